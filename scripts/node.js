@@ -1,0 +1,108 @@
+// Finds or provides the Node that Likeness runs on. Plain JavaScript, because it runs on Node 20.
+import { spawn, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const MAJOR = 24;
+const MINOR = 14;
+const WINDOWS = process.platform === 'win32';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+export const TOOLS = join(ROOT, '.tools');
+
+const HOME = join(TOOLS, 'node');
+const PROVIDED = WINDOWS ? join(HOME, 'node.exe') : join(HOME, 'bin', 'node');
+const COMPLETE = join(HOME, '.complete');
+
+/** The running Node if it is new enough, else the one that set-up provided, if any. */
+export function findNode() {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major > MAJOR || (major === MAJOR && minor >= MINOR)) return process.execPath;
+  return existsSync(COMPLETE) ? PROVIDED : undefined;
+}
+
+/** @param {string} url */
+async function download(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return Buffer.from(await response.arrayBuffer());
+}
+
+/** @param {string} command @param {string[]} args */
+export function mustRun(command, args, cwd = ROOT) {
+  const { error, status, stderr } = spawnSync(command, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
+  if (error) throw error;
+  if (status !== 0) throw new Error(`${command} failed:\n${stderr.slice(-2000)}`);
+}
+
+/** @param {string} prefix @param {string} spec */
+export function installFromCondaForge(prefix, spec) {
+  rmSync(prefix, { recursive: true, force: true });
+  mustRun('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', spec]);
+}
+
+async function installOfficialBuild() {
+  const releases = `https://nodejs.org/dist/latest-v${MAJOR}.x`;
+  const suffix = WINDOWS ? `-win-${process.arch}.zip` : `-${process.platform}-${process.arch}.tar.gz`;
+  const sums = String(await download(`${releases}/SHASUMS256.txt`)).split('\n');
+  const [sha256, name] = sums.find((line) => line.endsWith(suffix))?.split(/\s+/) ?? [];
+  if (!name) throw new Error(`there is no build for ${process.platform} on ${process.arch}`);
+  const archive = join(TOOLS, name);
+  writeFileSync(archive, await download(`${releases}/${name}`));
+  if (createHash('sha256').update(readFileSync(archive)).digest('hex') !== sha256) {
+    throw new Error(`${name} does not have its published SHA-256`);
+  }
+  // Windows' own tar reads ZIP files; the one that Git puts on the path does not.
+  mustRun(WINDOWS ? join(process.env.SystemRoot ?? '', 'System32', 'tar.exe') : 'tar', ['-xf', name], TOOLS);
+  rmSync(archive);
+  rmSync(HOME, { recursive: true, force: true });
+  renameSync(archive.replace(/\.(zip|tar\.gz)$/, ''), HOME);
+}
+
+/**
+ * Tries each route in turn.
+ * @param {Record<string, () => unknown>} routes
+ * @returns {Promise<void>} rejected with every route's reason if none works
+ */
+export async function firstRoute(routes) {
+  const reasons = [];
+  for (const [name, route] of Object.entries(routes)) {
+    try {
+      await route();
+      return;
+    } catch (error) {
+      console.error(`  ${name} did not work.`);
+      reasons.push(`From ${name}: ${error instanceof Error ? error.message : String(error)}`);
+    }
+  }
+  throw new Error(reasons.join('\n'));
+}
+
+export async function provideNode() {
+  console.error(`Setting up Node ${MAJOR} in .tools (this is Node ${process.versions.node})…`);
+  mkdirSync(TOOLS, { recursive: true });
+  await firstRoute({
+    'nodejs.org': installOfficialBuild,
+    'conda-forge': () => installFromCondaForge(HOME, `nodejs>=${MAJOR}.${MINOR},<${MAJOR + 1}`),
+  }).catch((/** @type {Error} */ error) => {
+    console.error(
+      `${error.message}\n\nInstall Node ${MAJOR}.${MINOR} or later from https://nodejs.org, then try again.`,
+    );
+    process.exit(1);
+  });
+  writeFileSync(COMPLETE, '');
+  return PROVIDED;
+}
+
+/**
+ * Runs a script on the given Node, with that Node first on the path, and ends as it ends.
+ * @param {string} node @param {string} script
+ */
+export function handOver(node, script) {
+  process.env.PATH = dirname(node) + delimiter + (process.env.PATH ?? '');
+  const child = spawn(node, [script, ...process.argv.slice(2)], { stdio: 'inherit' });
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => child.kill(signal));
+  child.on('exit', (status) => process.exit(status ?? 1));
+}
