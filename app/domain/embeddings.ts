@@ -1,0 +1,19 @@
+export function dot(p: Float32Array, q: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < p.length; i++) sum += p[i]! * q[i]!;
+  return sum;
+}
+
+export function norm(vector: Float32Array): number {
+  return Math.sqrt(dot(vector, vector));
+}
+
+export function unit(vector: Float32Array): Float32Array {
+  const length = norm(vector);
+  return vector.map((value) => value / length);
+}
+
+/** The cosine of two embeddings, which have length 1. It is a 32-bit float, however it is kept or compared. */
+export function scoreOf(id: Float32Array, spot: Float32Array): number {
+  return Math.fround(Math.max(-1, Math.min(1, dot(id, spot))));
+}

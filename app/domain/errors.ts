@@ -1,0 +1,10 @@
+/** Errors are shown as they are, so their messages are written for the user. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For looking up something that the caller has named. */
+export function found<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new Error(`There is no such ${what}.`);
+  return value;
+}

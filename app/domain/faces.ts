@@ -1,0 +1,40 @@
+import { area, centreOf, distance, frameOf, type Box, type Point, type Size } from './geometry.ts';
+
+/** What a face is to a search, which decides the tower that it goes through. */
+export type Role = 'id' | 'spot';
+
+export const OTHER_ROLE = { id: 'spot', spot: 'id' } as const;
+
+export interface Detection {
+  box: Box;
+  /** The eye on the image's left, the other eye, the nose, and the mouth's corners in the same order. */
+  landmarks: Point[];
+  confidence: number;
+}
+
+function best<T>(items: readonly T[], merit: (item: T) => number): T | undefined {
+  return items.toSorted((p, q) => merit(q) - merit(p))[0];
+}
+
+/** 0 at the image's centre and 1 in its corners. */
+function offCentre(box: Box, image: Size): number {
+  const centre = centreOf(frameOf(image));
+  return distance(centreOf(box), centre) / Math.hypot(...centre);
+}
+
+/** The face that a photo is of: large, and near the centre. */
+export function mainFace<T extends { box: Box }>(faces: readonly T[], image: Size): T | undefined {
+  return best(faces, ({ box }) => Math.sqrt(area(box)) * (1 - offCentre(box, image)));
+}
+
+export function centralFace<T extends { box: Box }>(faces: readonly T[], image: Size): T | undefined {
+  return best(faces, ({ box }) => -offCentre(box, image));
+}
+
+export function eyeDistance({ landmarks }: Pick<Detection, 'landmarks'>): number {
+  return distance(landmarks[0]!, landmarks[1]!);
+}
+
+/** The pictures of a stored face: small, large, the crop that a tower sees, and the whole image that it is in. */
+export const VIEWS = { thumbnail: 'image/jpeg', portrait: 'image/png', aligned: 'image/png', original: 'image/jpeg' };
+export type View = keyof typeof VIEWS;

@@ -1,0 +1,97 @@
+import type { Calibration } from './error-rates.ts';
+import type { Role } from './faces.ts';
+
+export const USES = ['research', 'casework'] as const;
+export type Use = (typeof USES)[number];
+
+export interface Licence {
+  name: string;
+  /** The terms in brief, shown before a download. */
+  terms: string;
+  url: string;
+  researchOnly: boolean;
+}
+
+/** How a network wants its pixels: (value − mean) / deviation, in planes of the given order. */
+export interface Preprocessing {
+  channels: 'rgb' | 'bgr';
+  mean: number;
+  deviation: number;
+}
+
+export const ARCHITECTURES = ['arcface', 'yunet', 'mtcnn'] as const;
+export type Architecture = (typeof ARCHITECTURES)[number];
+
+export type ModelKind = 'recogniser' | 'detector';
+
+export function kindOf({ architecture }: { architecture: Architecture }): ModelKind {
+  return architecture === 'arcface' ? 'recogniser' : 'detector';
+}
+
+/** What users are told of a catalogue entry. */
+export interface ModelInfo {
+  name: string;
+  title: string;
+  architecture: Architecture;
+  licence: Licence;
+  megabytes: number;
+  /** Whether the project has run these very weights. */
+  tested: boolean;
+  accuracy: string;
+}
+
+const SMALL_MEGABYTES = 50;
+
+export function allows({ licence }: ModelInfo, use: Use): boolean {
+  return use === 'research' || !licence.researchOnly;
+}
+
+/** The small models that a use allows, in the catalogue's order: the most accurate first. */
+export function offerFor<T extends ModelInfo>(catalogue: readonly T[], use: Use): T[] {
+  return catalogue.filter((entry) => entry.megabytes <= SMALL_MEGABYTES && allows(entry, use));
+}
+
+export const GRID = 7;
+export const CELLS = GRID * GRID;
+
+/** Where a tower looks, whatever the photo. Each map has 49 values, row by row, that sum to 1. */
+export interface WeightMap {
+  /** `dense` is a tower with no pooling, whose last layer reads the flattened feature map. */
+  source: 'pooling' | 'dense';
+  average: number[];
+  channels: number[][];
+}
+
+/** A pair's cosine, split over the cells of the spot's feature map: the cells and the bias sum to the score. */
+export interface Contributions {
+  cells: number[];
+  bias: number;
+}
+
+export const WEIGHT_FORMATS = ['onnx', 'mxnet', 'tfjs-mtcnn'] as const;
+
+export interface WeightFiles {
+  format: (typeof WEIGHT_FORMATS)[number];
+  paths: string[];
+}
+
+/** One network on disk, ready to load. */
+export interface NetworkSpec extends WeightFiles {
+  /** Equal for networks that give equal results, whichever file they are read from. Stored results are kept under it. */
+  key: string;
+  architecture: Architecture;
+  preprocessing: Preprocessing;
+}
+
+export const BACKENDS = ['onnxruntime', 'tfjs'] as const;
+export type BackendName = (typeof BACKENDS)[number];
+
+/** Everything that a score depends on, besides the two images. */
+export interface Model {
+  name: string;
+  researchOnly: boolean;
+  tested: boolean;
+  detector: NetworkSpec;
+  towers: Record<Role, NetworkSpec>;
+  calibration: Calibration | null;
+}

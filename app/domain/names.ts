@@ -1,0 +1,9 @@
+export const LONGEST_NAME = 200;
+
+/** A case's or gallery's name in the one form in which it is kept, however it was typed. */
+export function cleanName(typed: string): string {
+  const name = typed.normalize('NFC').replaceAll(/\s+/g, ' ').trim();
+  if (name === '') throw new Error('A name cannot be empty.');
+  if (name.length > LONGEST_NAME) throw new Error(`A name can have at most ${LONGEST_NAME} characters.`);
+  return name;
+}

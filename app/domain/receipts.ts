@@ -1,0 +1,40 @@
+export const RECEIPT_STATUSES = ['ok', 'duplicate', 'no-face', 'unreadable', 'refused'] as const;
+export type ReceiptStatus = (typeof RECEIPT_STATUSES)[number];
+
+/** What became of one file. */
+export interface Receipt {
+  file: string;
+  status: ReceiptStatus;
+  faces: number;
+  reason: string | null;
+}
+
+/** Why a file gave no pixels. */
+export interface Rejection {
+  status: 'unreadable' | 'refused';
+  reason: string;
+}
+
+export function isRejection(value: object): value is Rejection {
+  return 'status' in value;
+}
+
+interface Findings {
+  faces: number;
+  pages: number;
+  /** The name under which the case already holds the same bytes. */
+  duplicateOf?: string;
+}
+
+export function receiptFor(file: string, outcome: Findings | Rejection): Receipt {
+  if (isRejection(outcome)) return { file, status: outcome.status, faces: 0, reason: outcome.reason };
+  const { faces, pages, duplicateOf } = outcome;
+  const [status, finding]: [ReceiptStatus, string?] =
+    faces === 0
+      ? ['no-face', 'No face was found.']
+      : duplicateOf === undefined
+        ? ['ok']
+        : ['duplicate', `The case already holds this file as ${duplicateOf}.`];
+  const pagesLeft = pages > 1 && `Only the first of its ${pages} pages or frames was looked at.`;
+  return { file, status, faces, reason: [finding, pagesLeft].filter(Boolean).join(' ') || null };
+}

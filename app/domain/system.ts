@@ -1,0 +1,36 @@
+// What Likeness reports of the machine and of its models.
+import type { BackendName, ModelInfo } from './models.ts';
+
+export type BackendStatus = { name: BackendName } & ({ version: string; device: string } | { problem: string });
+
+export interface ModelStatus extends ModelInfo {
+  installed: boolean;
+  inUse: boolean;
+  calibrated: boolean;
+}
+
+export interface Installation {
+  /** What is being fetched now, or null between files. */
+  download: { title: string; bytes: number; total: number | undefined } | null;
+  /** Each source that failed, and what was tried next. */
+  notes: string[];
+}
+
+export interface ModelsStatus {
+  folder: string;
+  /** The folder was named by the user, so nothing is installed into it. */
+  readOnly: boolean;
+  /** Why there is nothing to search with, if so. */
+  problem: string | null;
+  catalogue: ModelStatus[];
+}
+
+export interface Diagnosis {
+  node: string;
+  workspace: string;
+  backend: BackendName;
+  workers: number;
+  backends: BackendStatus[];
+  gpus: string[];
+  models: ModelsStatus;
+}

@@ -1,0 +1,11 @@
+import type { Graph } from '../onnx/graph.ts';
+import type { Tensor } from '../tensor.ts';
+
+/** Runs a graph on its one input, and gives its outputs in the graph's order. */
+export type Network = (input: Tensor) => Promise<Tensor[]>;
+
+export interface Backend {
+  version: string;
+  device: 'CPU' | 'CUDA';
+  load(graph: Graph): Promise<Network>;
+}

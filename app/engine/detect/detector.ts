@@ -1,0 +1,24 @@
+import type { Detection } from '../../domain/faces.ts';
+import { boxAround, centreOf, scaleOf, transformPoint, type Box, type Similarity } from '../../domain/geometry.ts';
+import type { Pyramid } from '../../imaging/pyramid.ts';
+
+export type Detector = (image: Pyramid) => Promise<Detection[]>;
+
+/** Non-maximum suppression: of detections that overlap by more than `limit`, the most confident stays. */
+export function suppress(detections: Detection[], overlap: (p: Box, q: Box) => number, limit: number): Detection[] {
+  const kept: Detection[] = [];
+  for (const detection of detections.toSorted((p, q) => q.confidence - p.confidence)) {
+    if (kept.every(({ box }) => overlap(box, detection.box) <= limit)) kept.push(detection);
+  }
+  return kept;
+}
+
+/** The box stays upright, whatever the rotation. */
+export function transformDetection(transform: Similarity, { box, landmarks, confidence }: Detection): Detection {
+  const scale = scaleOf(transform);
+  return {
+    box: boxAround(transformPoint(transform, centreOf(box)), box[2] * scale, box[3] * scale),
+    landmarks: landmarks.map((point) => transformPoint(transform, point)),
+    confidence,
+  };
+}

@@ -1,0 +1,59 @@
+import { availableParallelism } from 'node:os';
+import { extname } from 'node:path';
+import { Piscina } from 'piscina';
+import { BACKENDS, type BackendName } from '../domain/models.ts';
+import type { BackendStatus } from '../domain/system.ts';
+import type * as tasks from './tasks.ts';
+
+type Tasks = typeof tasks;
+
+const MOST_WORKERS = 12;
+
+/** A worker decodes one file, off its own thread, while it computes on another. */
+const TASKS_A_WORKER = 2;
+
+/** The engine as the services see it: tasks that run on a pool of workers, one a core. No tensor comes out. */
+export class Engine {
+  readonly backend: BackendName;
+  readonly workers: number;
+  #pool?: Piscina;
+  #backends?: Promise<BackendStatus[]>;
+
+  constructor(backend: BackendName) {
+    this.backend = backend;
+    // TensorFlow's binding loads in only one thread of a process, and spreads its own work over the cores.
+    this.workers = backend === 'tfjs' ? 1 : Math.min(availableParallelism(), MOST_WORKERS);
+    process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
+  }
+
+  /** How many tasks a caller should keep under way for no worker to idle. */
+  get capacity(): number {
+    return this.workers * (TASKS_A_WORKER + 1);
+  }
+
+  run<Name extends keyof Tasks>(
+    name: Name,
+    task: Parameters<Tasks[Name]>[0],
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    this.#pool ??= new Piscina({
+      filename: new URL(`tasks${extname(import.meta.url)}`, import.meta.url).href,
+      minThreads: 1,
+      maxThreads: this.workers,
+      concurrentTasksPerWorker: TASKS_A_WORKER,
+      idleTimeout: Infinity,
+      atomics: 'disabled',
+      workerData: { backend: this.backend },
+    });
+    return this.#pool.run(task, { name });
+  }
+
+  /** Asked only once, since a second asking might reach another thread than the one that holds TensorFlow. */
+  backends(): Promise<BackendStatus[]> {
+    return (this.#backends ??= Promise.all(BACKENDS.map((name) => this.run('probe', name))));
+  }
+
+  /** Waits for running tasks, because native code does not survive losing its thread. */
+  async close(): Promise<void> {
+    await this.#pool?.close({ force: true });
+  }
+}

@@ -1,0 +1,35 @@
+import { CELLS, type WeightMap } from '../../domain/models.ts';
+import { numberAttribute, type Graph, type Node } from '../onnx/graph.ts';
+
+function shares(values: number[]): number[] {
+  const total = values.reduce((sum, value) => sum + value, 0);
+  return values.map((value) => (total > 0 ? value / total : 1 / values.length));
+}
+
+/** For each value of the feature map that `layer` reads, the size of the weights on it. */
+function magnitudes(head: Graph, layer: Node, pooling: boolean): number[] {
+  const { dims, data: stored } = head.weights.get(layer.inputs[1]!)!;
+  const data = Array.from<number | bigint, number>(stored, Number);
+  if (pooling) return data.map(Math.abs);
+  const inputsFirst = layer.op !== 'Conv' && numberAttribute(layer, 'transB', 0) === 0;
+  const inputs = inputsFirst ? dims[0]! : data.length / dims[0]!;
+  const squares = new Float64Array(inputs);
+  data.forEach((weight, at) => (squares[inputsFirst ? Math.floor(at / dims[1]!) : at % inputs]! += weight ** 2));
+  return Array.from(squares, Math.sqrt);
+}
+
+/** The weights of the layer that merges the 49 cells: W of the paper's equations 1 to 3, or a dense layer's. */
+export function weightMap(head: Graph): WeightMap {
+  const layer = head.nodes.find(({ op, inputs }) =>
+    op === 'Conv'
+      ? head.weights.get(inputs[1]!)!.dims[2]! ** 2 === CELLS
+      : ['Gemm', 'MatMul', 'GlobalAveragePool'].includes(op),
+  )!;
+  const pooling = layer.op === 'GlobalAveragePool' || numberAttribute(layer, 'group', 1) > 1;
+  const sizes = layer.op === 'GlobalAveragePool' ? Array<number>(CELLS).fill(1) : magnitudes(head, layer, pooling);
+  const channels = Array.from({ length: sizes.length / CELLS }, (_, c) =>
+    shares(sizes.slice(c * CELLS, (c + 1) * CELLS)),
+  );
+  const average = shares(channels.reduce((sums, channel) => sums.map((sum, cell) => sum + channel[cell]!)));
+  return { source: pooling ? 'pooling' : 'dense', average, channels };
+}

@@ -1,0 +1,101 @@
+// Graphs to and from the bytes of an .onnx file.
+import proto, { type onnx as Proto } from 'onnx-proto';
+import { floatsFrom } from '../tensor.ts';
+import type { Attribute, Graph, Port, Weight } from './graph.ts';
+
+const { ModelProto, AttributeProto, TensorProto } = proto.onnx;
+const { AttributeType } = AttributeProto;
+const { FLOAT, INT64 } = TensorProto.DataType;
+
+/** JavaScript cannot tell 1.0 from 1, so the attributes that ONNX declares as floats are known by name. */
+const FLOAT_ATTRIBUTES = new Set([
+  'alpha',
+  'beta',
+  'epsilon',
+  'momentum',
+  'ratio',
+  'cubic_coeff_a',
+  'extrapolation_value',
+]);
+
+function readWeight({ name, dataType, dims, rawData, floatData, int64Data }: Proto.ITensorProto): Weight {
+  const shape = (dims ?? []).map(Number);
+  const raw = rawData?.length ? rawData : undefined;
+  if (dataType === FLOAT) return { dims: shape, data: raw ? floatsFrom(raw) : Float32Array.from(floatData ?? []) };
+  if (dataType !== INT64) throw new Error(`The model's tensor ${name} is neither 32-bit float nor 64-bit integer.`);
+  const integers = BigInt64Array.from(int64Data ?? [], (value) => BigInt(Number(value)));
+  return { dims: shape, data: raw ? new BigInt64Array(new Uint8Array(raw).buffer) : integers };
+}
+
+function readAttribute({ name, type, f, i, s, ints }: Proto.IAttributeProto): Attribute {
+  if (type === AttributeType.FLOAT) return f ?? 0;
+  if (type === AttributeType.INT) return Number(i);
+  if (type === AttributeType.INTS) return (ints ?? []).map(Number);
+  if (type === AttributeType.STRING) return Buffer.from(s ?? []).toString();
+  throw new Error(`The model's attribute ${name} is of a type that Likeness does not read.`);
+}
+
+function writeAttribute([name, value]: [string, Attribute]): Proto.IAttributeProto {
+  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
+  if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value };
+  return FLOAT_ATTRIBUTES.has(name)
+    ? { name, type: AttributeType.FLOAT, f: value }
+    : { name, type: AttributeType.INT, i: value };
+}
+
+function readPort({ name, type }: Proto.IValueInfoProto): Port {
+  const dims = type?.tensorType?.shape?.dim?.map((dim, axis) => Number(dim.dimValue) || dim.dimParam || `axis${axis}`);
+  return { name: name ?? '', dims };
+}
+
+function writePort({ name, dims }: Port): Proto.IValueInfoProto {
+  const dim = dims?.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size }));
+  return { name, type: { tensorType: { elemType: FLOAT, shape: dim && { dim } } } };
+}
+
+export function readOnnx(bytes: Uint8Array): Graph {
+  const { graph, opsetImport } = ModelProto.decode(bytes);
+  const weights = new Map(graph?.initializer?.map((tensor) => [tensor.name ?? '', readWeight(tensor)]));
+  const nodes = (graph?.node ?? []).flatMap(({ opType, input, output, attribute }) => {
+    const constant = opType === 'Constant' && attribute?.[0]?.t;
+    if (constant) {
+      weights.set(output?.[0] ?? '', readWeight(constant));
+      return [];
+    }
+    const attributes = Object.fromEntries((attribute ?? []).map((each) => [each.name ?? '', readAttribute(each)]));
+    return { op: opType ?? '', inputs: input ?? [], outputs: output ?? [], attributes };
+  });
+  return {
+    opset: Number(opsetImport.find(({ domain }) => !domain)?.version),
+    // Older exporters list every weight as an input too.
+    inputs: (graph?.input ?? []).map(readPort).filter(({ name }) => !weights.has(name)),
+    outputs: (graph?.output ?? []).map(readPort),
+    nodes,
+    weights,
+  };
+}
+
+export function writeOnnx({ opset, inputs, outputs, nodes, weights }: Graph): Uint8Array {
+  return ModelProto.encode({
+    irVersion: 8,
+    producerName: 'likeness',
+    opsetImport: [{ version: opset }],
+    graph: {
+      name: 'network',
+      input: inputs.map(writePort),
+      output: outputs.map(writePort),
+      node: nodes.map((node) => ({
+        opType: node.op,
+        input: node.inputs,
+        output: node.outputs,
+        attribute: Object.entries(node.attributes).map(writeAttribute),
+      })),
+      initializer: [...weights].map(([name, { dims, data }]) => ({
+        name,
+        dims: [...dims],
+        dataType: data instanceof Float32Array ? FLOAT : INT64,
+        rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+      })),
+    },
+  }).finish();
+}

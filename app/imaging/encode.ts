@@ -1,0 +1,32 @@
+import type { Sharp } from 'sharp';
+import { centreOf, longSide, placing, type Box } from '../domain/geometry.ts';
+import { upright } from './decode.ts';
+import type { Pixels } from './pixels.ts';
+import type { Pyramid } from './pyramid.ts';
+import { sharp } from './sharp.ts';
+
+const PREVIEW_SIDE = 2560;
+
+/** Not toBuffer, which in the WebAssembly build is a view of a shared heap that cannot leave its process. */
+async function bytesOf(image: Sharp): Promise<Uint8Array> {
+  return (await image.toUint8Array()).data;
+}
+
+export function encode({ data, width, height }: Pixels, format: 'jpeg' | 'png'): Promise<Uint8Array> {
+  return bytesOf(sharp(data, { raw: { width, height, channels: 3 } }).toFormat(format));
+}
+
+/** A square view of a face with its hair, ears and neck. */
+export function portrait(image: Pyramid, box: Box, side: number): Pixels {
+  const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)));
+  return image.warp(view, { width: side, height: side });
+}
+
+/** A whole original in a form and size that a window can show. */
+export function preview(bytes: Uint8Array): Promise<Uint8Array> {
+  return bytesOf(
+    upright(bytes)
+      .resize(PREVIEW_SIDE, PREVIEW_SIDE, { fit: 'inside', withoutEnlargement: true })
+      .jpeg({ quality: 92, chromaSubsampling: '4:4:4' }),
+  );
+}
