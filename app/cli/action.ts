@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { resolveSettings, type Options } from '../services/settings.ts';
+import { openWorkbench, type Context, type Progress, type Workbench } from '../services/workbench.ts';
+import { note, printReport, ProgressBar, type Report } from './output.ts';
+
+export interface Tools {
+  workbench: Workbench;
+  bar: ProgressBar;
+  /** Shows files done on the bar. */
+  progress: Progress;
+}
+
+/** Opens the workbench that the global options name, does a command's work, and prints its report. */
+export async function perform(command: Command, work: (tools: Tools) => Promise<Report>): Promise<void> {
+  const options = command.optsWithGlobals<Options & { json?: true }>();
+  const workbench = openWorkbench(resolveSettings(options));
+  const bar = new ProgressBar();
+  try {
+    const progress: Progress = (done, total) => bar.show('Files', done, total);
+    const report = await work({ workbench, bar, progress }).finally(() => bar.stop());
+    await printReport(report, options.json === true);
+  } finally {
+    await workbench.close();
+  }
+}
+
+export async function noteModelLimits({ models }: Context): Promise<void> {
+  const { name, researchOnly, tested, calibration } = await models.model();
+  if (researchOnly) note(`The model ${name} is licensed for non-commercial research only.`);
+  if (!tested) note(`The model ${name} is untested with Likeness. "likeness evaluate" measures it.`);
+  if (!calibration)
+    note(`The model ${name} has no calibration, so error rates are not known. "likeness calibrate" makes one.`);
+}

@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { count } from '../../domain/wording.ts';
+import { calibrateModel } from '../../services/calibrate.ts';
+import { perform } from '../action.ts';
+
+export const calibrate = new Command('calibrate')
+  .description("measure the model's false match rates, which later searches then use")
+  .argument('<data-dir>', 'a folder with one subfolder a person, such as LFW; its training half is used')
+  .option('--exclude <dir>', 'leave out the people who also have a subfolder here')
+  .option('--output <file>', 'write the calibration here instead of putting it to use')
+  .action((folder: string, options: { exclude?: string; output?: string }, command: Command) =>
+    perform(command, async ({ workbench, progress }) => {
+      const { model, file, calibration } = await workbench.run(calibrateModel, { folder, ...options }, progress);
+      const { people, pairs } = calibration.data;
+      const line = `Calibrated ${model} on ${count(pairs, 'pair')} of ${count(people, 'person', 'people')}: ${file}`;
+      return { json: { model, file, ...calibration.data }, lines: () => [line] };
+    }),
+  );

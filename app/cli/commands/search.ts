@@ -1,0 +1,67 @@
+import { statSync } from 'node:fs';
+import { Command, InvalidArgumentError } from 'commander';
+import { chanceHitsText, outcomeText, rateText, scoreText } from '../../domain/wording.ts';
+import { searchFiles, type FileSearch } from '../../services/searches/search-files.ts';
+import { noteModelLimits, perform } from '../action.ts';
+import { note, receiptLines, table } from '../output.ts';
+
+function positiveInteger(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
+  return Number(text);
+}
+
+function oneFile(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InvalidArgumentError('It is a folder. Give one ID photo, or use "compare" for a folder of them.');
+  }
+  return path;
+}
+
+function* lines({ search, candidates, receipts }: FileSearch): Generator<string> {
+  const { headline, detail } = outcomeText(search);
+  yield* [`${headline} (model ${search.model}).`, detail, ''];
+  yield* table(
+    ['Rank', 'Score', 'False match rate', 'Chance hits', '', 'Box', 'File'],
+    candidates.map((candidate) => [
+      String(candidate.rank),
+      scoreText(candidate.score),
+      rateText(candidate.falseMatchRate, search.rarestRate),
+      chanceHitsText(candidate),
+      candidate.standsOut ? 'stands out' : '',
+      candidate.box.join(','),
+      candidate.file,
+    ]),
+  );
+  yield* ['', ...receiptLines(receipts)];
+}
+
+export const search = new Command('search')
+  .description('import an ID photo and stills into a case, and rank the faces in those stills')
+  .argument('<id-photo>', 'a portrait of the person sought', oneFile)
+  .argument('<still-or-folder...>', 'images to search; folders are read with their subfolders')
+  .option('--case <name>', 'the case to import into, created if need be', 'Unfiled')
+  .option('--top <n>', 'how many candidates to list', positiveInteger, 100)
+  .action((idPhoto: string, stills: string[], options: { case: string; top: number }, command: Command) =>
+    perform(command, async ({ workbench, bar, progress }) => {
+      await workbench.run(noteModelLimits);
+      const result = await workbench.run(
+        searchFiles,
+        { idPhoto, stills, caseName: options.case, top: options.top },
+        progress,
+      );
+      const { search: made, idFace, candidates, receipts } = result;
+      const { file, faces } = receipts[0]!;
+      bar.stop();
+      if (faces > 1) {
+        const which = idFace.undecided ? 'its main face' : 'the one picked in the window';
+        note(`The ID photo shows ${faces} faces. The search used ${which}, at ${idFace.box.join(',')}.`);
+      }
+      const json = {
+        model: made.model,
+        id: { file, box: idFace.box },
+        faces: made.faces,
+        standingOut: made.standingOut,
+      };
+      return { json: { ...json, candidates, receipts }, lines: () => lines(result) };
+    }),
+  );

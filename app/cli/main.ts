@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError, Option } from 'commander';
+import { messageOf } from '../domain/errors.ts';
+import { BACKENDS } from '../domain/models.ts';
+import { PACKAGE_JSON } from '../services/settings.ts';
+import { calibrate } from './commands/calibrate.ts';
+import { compare } from './commands/compare.ts';
+import { doctor } from './commands/doctor.ts';
+import { evaluate } from './commands/evaluate.ts';
+import { models } from './commands/models.ts';
+import { search } from './commands/search.ts';
+import { note } from './output.ts';
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+const { version, description } = JSON.parse(readFileSync(PACKAGE_JSON, 'utf8'));
+
+const program = new Command('likeness')
+  .description(description)
+  .version(version)
+  .option('--workspace <dir>', 'where cases are kept, created if need be (env: LIKENESS_WORKSPACE)')
+  .option('--models <dir>', 'use the best models in this folder, read-only (env: LIKENESS_MODELS)')
+  .option('--model <name>', 'the recogniser to use, from "models list"')
+  .option('--detector <name>', 'the detector to use, from "models list"')
+  .addOption(new Option('--backend <name>', `what runs the networks (default: ${BACKENDS[0]})`).choices(BACKENDS))
+  .option('--json', 'print one JSON document instead of a table');
+
+for (const command of [search, compare, evaluate, calibrate, models, doctor]) program.addCommand(command);
+
+function configure(command: Command): void {
+  command
+    .exitOverride()
+    .showHelpAfterError('(add --help to see how it is used)')
+    .configureHelp({ showGlobalOptions: true });
+  command.commands.forEach(configure);
+}
+configure(program);
+
+// A reader such as `head` may stop early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') note(`likeness: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? 0 : FAILED);
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  else {
+    note(`likeness: ${messageOf(error)}`);
+    process.exitCode = FAILED;
+  }
+}

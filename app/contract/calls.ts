@@ -1,0 +1,99 @@
+// The calls that the window may make. The engine process checks each message against these before acting on it.
+import { z } from 'zod';
+import { USES } from '../domain/models.ts';
+import { RECEIPT_STATUSES } from '../domain/receipts.ts';
+import type {
+  Candidate,
+  Case,
+  Explanation,
+  Face,
+  Gallery,
+  GalleryFace,
+  Import,
+  ReceiptRow,
+  Search,
+} from '../domain/records.ts';
+import type { Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
+
+const id = z.int().positive();
+const name = z.string().max(1000);
+const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(500) };
+/** Stands for files that the user dropped, pasted or picked. The page never names a path. */
+const selection = z.uuid();
+const nothing = z.strictObject({});
+
+export const INPUTS = {
+  listCases: nothing,
+  createCase: z.strictObject({ name }),
+
+  listGalleries: z.strictObject({ caseId: id }),
+  createGallery: z.strictObject({ caseId: id, role: z.enum(['id', 'spot']), name }),
+  renameGallery: z.strictObject({ galleryId: id, name }),
+  listGalleryFaces: z.strictObject({ galleryId: id, ...page }),
+  listFacesBeside: z.strictObject({ faceId: id }),
+  chooseFace: z.strictObject({ galleryId: id, faceId: id }),
+
+  createImport: z.strictObject({ galleryId: id, selection }),
+  runImport: z.strictObject({ importId: id }),
+  cancelImport: z.strictObject({ importId: id }),
+  listImports: z.strictObject({ caseId: id }),
+  listReceipts: z.strictObject({ importId: id, status: z.enum(RECEIPT_STATUSES).optional(), ...page }),
+  firstFaceOf: z.strictObject({ importId: id }),
+
+  createSearch: z.strictObject({ galleryId: id, probeFaceId: id }),
+  extendSearch: z.strictObject({ searchId: id }),
+  listSearches: z.strictObject({ caseId: id }),
+  getSearch: z.strictObject({ searchId: id }),
+  listCandidates: z.strictObject({ searchId: id, ...page }),
+  getCandidate: z.strictObject({ searchId: id, faceId: id }),
+  explainCandidate: z.strictObject({ searchId: id, faceId: id }),
+
+  modelsStatus: nothing,
+  installModels: z.strictObject({ use: z.enum(USES), names: z.array(name).min(1).max(50), from: selection.optional() }),
+  installation: nothing,
+  cancelInstallation: nothing,
+  diagnose: nothing,
+} satisfies Record<Method, z.ZodType>;
+
+export interface Results {
+  listCases: Case[];
+  createCase: Case;
+
+  listGalleries: Gallery[];
+  createGallery: Gallery;
+  renameGallery: void;
+  listGalleryFaces: GalleryFace[];
+  listFacesBeside: Face[];
+  chooseFace: void;
+
+  createImport: number;
+  /** Answers when the import ends or stops. */
+  runImport: void;
+  cancelImport: void;
+  listImports: Import[];
+  listReceipts: ReceiptRow[];
+  firstFaceOf: GalleryFace | null;
+
+  createSearch: number;
+  extendSearch: number;
+  listSearches: Search[];
+  getSearch: Search & { unscored: number };
+  listCandidates: Candidate[];
+  getCandidate: Candidate;
+  explainCandidate: Explanation;
+
+  modelsStatus: ModelsStatus;
+  installModels: string[];
+  installation: Installation;
+  cancelInstallation: void;
+  diagnose: Diagnosis;
+}
+
+export type Method = keyof Results;
+export type Input<M extends Method> = z.infer<(typeof INPUTS)[M]>;
+
+/** What the preload sends for dropped or pasted files. */
+export const SELECTION = z.strictObject({
+  paths: z.array(z.string().min(1)),
+  images: z.array(z.strictObject({ name, bytes: z.instanceof(Uint8Array) })),
+});

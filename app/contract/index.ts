@@ -1,0 +1,34 @@
+// All that the window knows of the rest of Likeness.
+import type { View } from '../domain/faces.ts';
+import type { Input, Method, Results } from './calls.ts';
+
+export type { Input, Method, Results };
+export type * from '../domain/records.ts';
+export type * from '../domain/system.ts';
+export { messageOf } from '../domain/errors.ts';
+export { eyeDistance, OTHER_ROLE, type Role, type View } from '../domain/faces.ts';
+export { GRID, kindOf, offerFor, type Use } from '../domain/models.ts';
+export { RECEIPT_STATUSES, type ReceiptStatus } from '../domain/receipts.ts';
+export * from '../domain/wording.ts';
+
+/** Errors lose their form on the way between processes, so they travel as values. */
+export type Reply<T> = { value: T } | { error: string };
+
+/** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
+export const DIALOGS = ['files', 'folders', 'models'] as const;
+export type Dialog = (typeof DIALOGS)[number];
+
+/** What the preload gives the page, as `window.likeness`. */
+export interface Bridge {
+  call<M extends Method>(method: M, input: Input<M>): Promise<Reply<Results[M]>>;
+  /** Both give a selection to pass to a call; a dialog gives null if it is dismissed. */
+  select(files: File[]): Promise<Reply<string>>;
+  browse(dialog: Dialog): Promise<Reply<string | null>>;
+}
+
+export const SCHEME = 'likeness';
+export const ORIGIN = `${SCHEME}://app`;
+
+export function pictureUrl(faceId: number, view: View): string {
+  return `${ORIGIN}/faces/${faceId}/${view}`;
+}

@@ -1,0 +1,62 @@
+import { found } from '../domain/errors.ts';
+import type { Role } from '../domain/faces.ts';
+import { cleanName } from '../domain/names.ts';
+import type { CaseFace, Face, Gallery, GalleryFace, Page } from '../domain/records.ts';
+import type { Store } from '../store/workspace.ts';
+import type { Context } from './workbench.ts';
+
+/** Fails for a face whose original the case does not hold. */
+export function caseFace(store: Store, caseId: number, faceId: number): CaseFace {
+  const face = found(store.faces.get(faceId), 'face');
+  return { ...face, file: found(store.cases.fileName(caseId, face.sha256), 'face in this case') };
+}
+
+function freeName(store: Store, caseId: number, typed: string, ownId?: number): string {
+  const name = cleanName(typed);
+  const taken = store.galleries.list(caseId).some((gallery) => gallery.name === name && gallery.id !== ownId);
+  if (taken) throw new Error(`This case already has a gallery named ${name}.`);
+  return name;
+}
+
+export function listGalleries(context: Context, caseId: number): Gallery[] {
+  return context.read((store) => store.galleries.list(caseId));
+}
+
+export function createGallery(context: Context, caseId: number, role: Role, name: string): Gallery {
+  return context.write((store) => {
+    found(store.cases.get(caseId), 'case');
+    return store.galleries.get(store.galleries.add(caseId, role, freeName(store, caseId, name)))!;
+  });
+}
+
+export function renameGallery(context: Context, id: number, name: string): void {
+  context.write((store) =>
+    store.galleries.rename(id, freeName(store, found(store.galleries.caseOf(id), 'gallery'), name, id)),
+  );
+}
+
+export function listGalleryFaces(context: Context, id: number, page: Page): GalleryFace[] {
+  return context.read((store) => {
+    const caseId = found(store.galleries.caseOf(id), 'gallery');
+    return store.galleries
+      .members(id, page)
+      .map(({ faceId, undecided }) => ({ ...caseFace(store, caseId, faceId), undecided: undecided === 1 }));
+  });
+}
+
+/** Every face in the same image as this one. */
+export function listFacesBeside(context: Context, faceId: number): Face[] {
+  return context.read((store) => store.faces.ofDetection(found(store.faces.get(faceId), 'face').detectionId));
+}
+
+/** Says which face an ID photo is of. */
+export function chooseFace(context: Context, galleryId: number, faceId: number): void {
+  context.write((store) => {
+    const gallery = found(store.galleries.get(galleryId), 'gallery');
+    const { sha256 } = caseFace(store, gallery.caseId, faceId);
+    if (gallery.role !== 'id' || store.galleries.membersFrom(galleryId, sha256).length === 0) {
+      throw new Error('That face is not in an ID photo of this gallery.');
+    }
+    store.galleries.setMembers(galleryId, sha256, [faceId], false);
+  });
+}

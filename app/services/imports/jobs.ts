@@ -1,0 +1,120 @@
+// An import is a stored job: its files are listed first, and each gets its receipt in a transaction of its own.
+import { randomUUID } from 'node:crypto';
+import { pMapIterable } from 'p-map';
+import { found, messageOf } from '../../domain/errors.ts';
+import type { ReceiptStatus } from '../../domain/receipts.ts';
+import type { GalleryFace, Import, Page, ReceiptRow } from '../../domain/records.ts';
+import type { ImportRow, Source } from '../../store/imports.ts';
+import { listFiles } from '../../store/sources.ts';
+import type { Store } from '../../store/workspace.ts';
+import { caseFace } from '../galleries.ts';
+import type { Context, Progress } from '../workbench.ts';
+import { Intake } from './intake.ts';
+
+export interface Selection {
+  /** Files and folders. */
+  paths: string[];
+  /** Images that have no file, such as pasted ones. */
+  images?: { name: string; bytes: Uint8Array }[];
+}
+
+const ownRunners = new Set<string>();
+
+function isAlive(runner: string): boolean {
+  const pid = Number.parseInt(runner);
+  if (pid === process.pid) return ownRunners.has(runner);
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return messageOf(error).includes('EPERM');
+  }
+}
+
+function describe(store: Store, { runner, ...row }: ImportRow): Import {
+  const tallies = store.imports.counts(row.id);
+  const files = tallies.reduce((sum, tally) => sum + tally.files, 0);
+  const pending = tallies.find(({ status }) => status === null)?.files ?? 0;
+  const counts = Object.fromEntries(tallies.flatMap((tally) => (tally.status ? [[tally.status, tally.files]] : [])));
+  const state = pending === 0 ? 'done' : runner && isAlive(runner) ? 'running' : 'stopped';
+  return { ...row, state, files, done: files - pending, counts };
+}
+
+export async function createImport(
+  context: Context,
+  galleryId: number,
+  { paths, images = [] }: Selection,
+): Promise<number> {
+  context.read((store) => found(store.galleries.caseOf(galleryId), 'gallery'));
+  const sources: Source[] = (await listFiles(paths, context.settings.workspace)).map((file) => ({
+    file,
+    inboxKey: null,
+  }));
+  for (const { name, bytes } of images) sources.push({ file: name, inboxKey: await context.inbox.add(bytes) });
+  if (sources.length === 0) throw new Error(`There are no files in ${paths.join(', ') || 'what was given'}.`);
+  return context.write((store, stamp) => store.imports.add(galleryId, sources, stamp));
+}
+
+/** Works through the files that have no receipt yet, in order, until they end or the import is cancelled. */
+export async function runImport(context: Context, id: number, onProgress?: Progress): Promise<void> {
+  const runner = `${process.pid} ${randomUUID()}`;
+  const isMine = (store: Store): boolean => store.imports.get(id)?.runner === runner;
+  const { job, gallery, pending } = context.write((store) => {
+    const described = describe(store, found(store.imports.get(id), 'import'));
+    if (described.state === 'running') throw new Error('This import is already running.');
+    store.imports.setRunner(id, runner);
+    return { job: described, gallery: store.galleries.get(described.galleryId)!, pending: store.imports.pending(id) };
+  });
+
+  let problem: string | null = null;
+  let { done } = job;
+  ownRunners.add(runner);
+  try {
+    onProgress?.(done, job.files);
+    const intake = new Intake(context, await context.models.model(), gallery);
+    const examined = pMapIterable(pending, (file) => intake.examine(file), { concurrency: context.engine.capacity });
+    for await (const file of examined) {
+      const recorded = context.write((store) => {
+        if (!isMine(store)) return false;
+        const { receipt, detectionId } = intake.record(store, file);
+        store.imports.settle(id, file.position, receipt, detectionId);
+        return true;
+      });
+      if (!recorded) return;
+      if (file.inboxKey) await context.inbox.remove(file.inboxKey);
+      onProgress?.(++done, job.files);
+    }
+  } catch (error) {
+    problem = messageOf(error);
+    throw error;
+  } finally {
+    ownRunners.delete(runner);
+    context.write((store) => isMine(store) && store.imports.setRunner(id, null, problem));
+  }
+}
+
+/** The runner, in whichever process, stops at its next file. What is done stays, and the rest can be resumed. */
+export function cancelImport(context: Context, id: number): void {
+  context.write((store) => store.imports.setRunner(id, null));
+}
+
+export function listImports(context: Context, caseId: number): Import[] {
+  return context.read((store) => store.imports.list(caseId).map((row) => describe(store, row)));
+}
+
+export function listReceipts(context: Context, id: number, page: Page, status?: ReceiptStatus): ReceiptRow[] {
+  return context.read((store) =>
+    store.imports.receipts(id, page, status).map(({ detectionId: _, ...receipt }) => receipt),
+  );
+}
+
+/** The face by which an import's first file stands in its gallery: for an ID photo, the one to search with. */
+export function firstFaceOf(context: Context, id: number): GalleryFace | null {
+  return context.read((store) => {
+    const { galleryId } = found(store.imports.get(id), 'import');
+    const detectionId = store.imports.receipts(id, { offset: 0, limit: 1 })[0]?.detectionId;
+    const [face] = detectionId ? store.faces.ofDetection(detectionId) : [];
+    const [member] = face ? store.galleries.membersFrom(galleryId, face.sha256) : [];
+    if (!member) return null;
+    return { ...caseFace(store, store.galleries.caseOf(galleryId)!, member.faceId), undecided: member.undecided === 1 };
+  });
+}

@@ -1,0 +1,39 @@
+import { findPackageJSON } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { BACKENDS, type BackendName } from '../domain/models.ts';
+
+export const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
+
+export interface Settings {
+  workspace: string;
+  /** Where installing puts models. */
+  installedModels: string;
+  /** A read-only folder to take models from instead. */
+  models?: string;
+  catalogue: string;
+  model?: string;
+  detector?: string;
+  backend: BackendName;
+}
+
+export type Options = Partial<Record<'workspace' | 'models' | 'model' | 'detector' | 'backend', string>>;
+
+/** An option outranks its environment variable, which outranks the default. An empty variable counts as unset. */
+export function resolveSettings(options: Options, env = process.env): Settings {
+  const given = (name: keyof Options): string | undefined =>
+    options[name] || env[`LIKENESS_${name.toUpperCase()}`] || undefined;
+  const home = resolve(env.LIKENESS_HOME || envPaths('likeness', { suffix: '' }).data);
+  const models = given('models');
+  const backend = BACKENDS.find((name) => name === (given('backend') ?? BACKENDS[0]));
+  if (!backend) throw new Error(`The back end must be ${BACKENDS.join(' or ')}, not ${given('backend')}.`);
+  return {
+    workspace: resolve(given('workspace') ?? join(home, 'workspace')),
+    installedModels: join(home, 'models'),
+    models: models && resolve(models),
+    catalogue: resolve(env.LIKENESS_CATALOGUE || join(dirname(PACKAGE_JSON), 'models', 'catalogue.json')),
+    model: given('model'),
+    detector: given('detector'),
+    backend,
+  };
+}

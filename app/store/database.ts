@@ -1,0 +1,64 @@
+import Sqlite from 'better-sqlite3';
+import { MIGRATIONS } from './migrations/index.ts';
+
+/** One connection, with each statement prepared once. */
+export class Database {
+  readonly #connection: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement<unknown[], any>>();
+
+  constructor(path: string, migrations: readonly string[] = MIGRATIONS) {
+    this.#connection = new Sqlite(path, { timeout: 30_000 });
+    try {
+      for (const setting of ['journal_mode = WAL', 'synchronous = FULL', 'foreign_keys = ON', 'secure_delete = ON']) {
+        this.#connection.pragma(setting);
+      }
+      this.#migrate(migrations);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  #migrate(migrations: readonly string[]): void {
+    const version = (): number => Number(this.#connection.pragma('user_version', { simple: true }));
+    if (version() > migrations.length) throw new Error('It was saved by a newer Likeness. Update Likeness to open it.');
+    while (version() < migrations.length) {
+      this.write(() => {
+        // Read again under the lock: another process may have got here first.
+        const done = version();
+        if (done < migrations.length) this.#connection.exec(`${migrations[done]}; PRAGMA user_version = ${done + 1}`);
+      });
+    }
+  }
+
+  #prepare<Row>(sql: string): Sqlite.Statement<unknown[], Row> {
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#connection.prepare(sql));
+    return this.#statements.get(sql)!;
+  }
+
+  all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+    return this.#prepare<Row>(sql).all(...parameters);
+  }
+
+  get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+    return this.#prepare<Row>(sql).get(...parameters);
+  }
+
+  /** Runs a statement, and gives the id of the row that it inserted, if any. */
+  run(sql: string, ...parameters: unknown[]): number {
+    return Number(this.#prepare(sql).run(...parameters).lastInsertRowid);
+  }
+
+  read<T>(work: () => T): T {
+    return this.#connection.transaction(work).deferred();
+  }
+
+  /** Takes the write lock at once, so that a second process waits its turn instead of failing midway. */
+  write<T>(work: () => T): T {
+    return this.#connection.transaction(work).immediate();
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+}

@@ -1,0 +1,62 @@
+import type { Detection } from '../domain/faces.ts';
+import type { Size } from '../domain/geometry.ts';
+import type { Face } from '../domain/records.ts';
+import type { Database } from './database.ts';
+
+export interface StoredDetection {
+  id: number;
+  pages: number;
+  faces: Face[];
+}
+
+type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image'> & Size & { box: string; landmarks: string };
+
+const SELECT = `
+  SELECT faces.id, detection_id AS detectionId, sha256, box, landmarks, confidence, width, height
+  FROM faces JOIN detections ON detections.id = detection_id JOIN originals USING (sha256)`;
+
+function toFace({ box, landmarks, width, height, ...rest }: FaceRow): Face {
+  return { ...rest, box: JSON.parse(box), landmarks: JSON.parse(landmarks), image: { width, height } };
+}
+
+export function toVector(blob: Uint8Array): Float32Array {
+  return new Float32Array(new Uint8Array(blob).buffer);
+}
+
+export const faceRepository = (db: Database) => ({
+  get(id: number): Face | undefined {
+    return db.all<FaceRow>(`${SELECT} WHERE faces.id = ?`, id).map(toFace)[0];
+  },
+
+  ofDetection: (id: number) => db.all<FaceRow>(`${SELECT} WHERE detection_id = ? ORDER BY faces.id`, id).map(toFace),
+
+  detection(sha256: string, detector: string): StoredDetection | undefined {
+    const sql = 'SELECT id, pages FROM detections JOIN originals USING (sha256) WHERE sha256 = ? AND detector = ?';
+    const row = db.get<{ id: number; pages: number }>(sql, sha256, detector);
+    return row && { ...row, faces: this.ofDetection(row.id) };
+  },
+
+  addDetection(original: Size & { sha256: string; bytes: number; pages: number }, detector: string): number {
+    const { sha256, bytes, width, height, pages } = original;
+    db.run('INSERT OR IGNORE INTO originals VALUES (?, ?, ?, ?, ?)', sha256, bytes, width, height, pages);
+    return db.run('INSERT INTO detections (sha256, detector) VALUES (?, ?)', sha256, detector);
+  },
+
+  add(detectionId: number, { box, landmarks, confidence, thumbnail }: Detection & { thumbnail?: Uint8Array }): number {
+    const sql = 'INSERT INTO faces (detection_id, box, landmarks, confidence) VALUES (?, ?, ?, ?)';
+    const id = db.run(sql, detectionId, JSON.stringify(box), JSON.stringify(landmarks), confidence);
+    db.run('INSERT INTO thumbnails VALUES (?, ?)', id, thumbnail);
+    return id;
+  },
+
+  thumbnail: (id: number) => db.get<{ jpeg: Buffer }>('SELECT jpeg FROM thumbnails WHERE face_id = ?', id)?.jpeg,
+
+  embedding(id: number, tower: string): Float32Array | undefined {
+    const row = db.get<{ vector: Buffer }>('SELECT vector FROM embeddings WHERE face_id = ? AND tower = ?', id, tower);
+    return row && toVector(row.vector);
+  },
+
+  addEmbedding(id: number, tower: string, { buffer, byteOffset, byteLength }: Float32Array): void {
+    db.run('INSERT OR IGNORE INTO embeddings VALUES (?, ?, ?)', id, tower, Buffer.from(buffer, byteOffset, byteLength));
+  },
+});

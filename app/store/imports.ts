@@ -1,0 +1,78 @@
+import type { Receipt, ReceiptStatus } from '../domain/receipts.ts';
+import type { Page, ReceiptRow, Stamp } from '../domain/records.ts';
+import type { Database } from './database.ts';
+
+export interface ImportRow extends Stamp {
+  id: number;
+  galleryId: number;
+  runner: string | null;
+  problem: string | null;
+}
+
+export interface Source {
+  file: string;
+  inboxKey: string | null;
+}
+
+export type PendingFile = Source & { position: number };
+
+const SELECT = `
+  SELECT imports.id, gallery_id AS galleryId, runner, problem, created_at AS createdAt, created_by AS createdBy FROM imports`;
+
+export const importRepository = (db: Database) => ({
+  list: (caseId: number) =>
+    db.all<ImportRow>(
+      `${SELECT} JOIN galleries ON galleries.id = gallery_id WHERE case_id = ? ORDER BY imports.id DESC`,
+      caseId,
+    ),
+
+  get: (id: number) => db.get<ImportRow>(`${SELECT} WHERE id = ?`, id),
+
+  add(galleryId: number, sources: Source[], { createdAt, createdBy }: Stamp): number {
+    const id = db.run(
+      'INSERT INTO imports (gallery_id, created_at, created_by) VALUES (?, ?, ?)',
+      galleryId,
+      createdAt,
+      createdBy,
+    );
+    sources.forEach(({ file, inboxKey }, position) =>
+      db.run(
+        'INSERT INTO receipts (import_id, position, file, inbox_key) VALUES (?, ?, ?, ?)',
+        id,
+        position,
+        file,
+        inboxKey,
+      ),
+    );
+    return id;
+  },
+
+  setRunner(id: number, runner: string | null, problem: string | null = null): void {
+    db.run('UPDATE imports SET runner = ?, problem = ? WHERE id = ?', runner, problem, id);
+  },
+
+  counts: (id: number) =>
+    db.all<{ status: ReceiptStatus | null; files: number }>(
+      'SELECT status, count(*) AS files FROM receipts WHERE import_id = ? GROUP BY status',
+      id,
+    ),
+
+  pending: (id: number) =>
+    db.all<PendingFile>(
+      'SELECT position, file, inbox_key AS inboxKey FROM receipts WHERE import_id = ? AND status IS NULL ORDER BY position',
+      id,
+    ),
+
+  settle(id: number, position: number, { status, faces, reason }: Receipt, detectionId: number | null): void {
+    const sql =
+      'UPDATE receipts SET status = ?, faces = ?, reason = ?, detection_id = ? WHERE import_id = ? AND position = ?';
+    db.run(sql, status, faces, reason, detectionId, id, position);
+  },
+
+  receipts: (id: number, { offset, limit }: Page, status?: ReceiptStatus) =>
+    db.all<ReceiptRow & { detectionId: number | null }>(
+      `SELECT file, status, faces, reason, detection_id AS detectionId FROM receipts
+       WHERE import_id = @id AND (@status IS NULL OR status = @status) ORDER BY position LIMIT @limit OFFSET @offset`,
+      { id, status: status ?? null, limit, offset },
+    ),
+});

@@ -1,0 +1,4 @@
+import casesAndSearches from './001-cases-and-searches.ts';
+
+/** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
+export const MIGRATIONS = [casesAndSearches];

@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { writeDurably } from './files.ts';
+
+/** The files that were imported, byte for byte, under their SHA-256. */
+export class Originals {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  #path(sha256: string): string {
+    return join(this.#folder, sha256.slice(0, 2), sha256);
+  }
+
+  read(sha256: string): Promise<Buffer> {
+    return readFile(this.#path(sha256));
+  }
+
+  keep(sha256: string, bytes: Uint8Array): Promise<void> {
+    return writeDurably(this.#path(sha256), bytes);
+  }
+}
+
+/** Where a pasted image, which has no file of its own, waits until its import reaches it. */
+export class Inbox {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  path(key: string): string {
+    return join(this.#folder, key);
+  }
+
+  async add(bytes: Uint8Array): Promise<string> {
+    const key = randomUUID();
+    await writeDurably(this.path(key), bytes);
+    return key;
+  }
+
+  remove(key: string): Promise<void> {
+    return rm(this.path(key), { force: true });
+  }
+}

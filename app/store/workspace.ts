@@ -1,0 +1,42 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../domain/errors.ts';
+import { caseRepository } from './cases.ts';
+import { Database } from './database.ts';
+import { faceRepository } from './faces.ts';
+import { OWNER_ONLY } from './files.ts';
+import { galleryRepository } from './galleries.ts';
+import { importRepository } from './imports.ts';
+import { Inbox, Originals } from './originals.ts';
+import { searchRepository } from './searches.ts';
+
+function openDatabase(folder: string): Database {
+  const path = join(folder, 'likeness.sqlite');
+  try {
+    mkdirSync(folder, { recursive: true, mode: OWNER_ONLY.folder });
+    // SQLite gives its log files the permissions of this one.
+    closeSync(openSync(path, 'a', OWNER_ONLY.file));
+    return new Database(path);
+  } catch (error) {
+    throw new Error(`The workspace ${folder} cannot be opened: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+export function openWorkspace(folder: string) {
+  const database = openDatabase(folder);
+  const store = {
+    cases: caseRepository(database),
+    faces: faceRepository(database),
+    galleries: galleryRepository(database),
+    imports: importRepository(database),
+    searches: searchRepository(database),
+  };
+  return {
+    database,
+    store,
+    originals: new Originals(join(folder, 'originals')),
+    inbox: new Inbox(join(folder, 'inbox')),
+  };
+}
+
+export type Store = ReturnType<typeof openWorkspace>['store'];
