@@ -1,0 +1,17 @@
+// Runs sandboxed, so it is CommonJS and can load nothing but Electron.
+import type { Bridge } from '../app/contract/index.ts' with { 'resolution-mode': 'import' };
+
+const { contextBridge, ipcRenderer, webUtils }: typeof Electron.Renderer = require('electron');
+
+const bridge: Bridge = {
+  call: (method, input) => ipcRenderer.invoke('call', method, input),
+  browse: (dialog) => ipcRenderer.invoke('browse', dialog),
+  async select(files) {
+    const paths = files.map((file) => webUtils.getPathForFile(file));
+    const pathless = files.filter((_, i) => !paths[i]);
+    const images = await Promise.all(pathless.map(async (file) => ({ name: file.name, bytes: await file.bytes() })));
+    return ipcRenderer.invoke('select', { paths: paths.filter(Boolean), images });
+  },
+};
+
+contextBridge.exposeInMainWorld('likeness', bridge);

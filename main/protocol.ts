@@ -1,0 +1,47 @@
+// Serves the page and its pictures. Pictures are asked for by a face's id, never by a path.
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { protocol, type Session } from 'electron/main';
+import { ORIGIN, SCHEME } from '../app/contract/index.ts';
+import { VIEWS, type View } from '../app/domain/faces.ts';
+import type { Supervisor } from './supervisor.ts';
+
+const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
+const PAGE_TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** Electron takes this only before it is ready. */
+export function registerScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+}
+
+function isView(name: string): name is View {
+  return Object.hasOwn(VIEWS, name);
+}
+
+function respond(body: Uint8Array, type: string): Response {
+  const headers = { 'content-type': type, 'content-security-policy': POLICY, 'x-content-type-options': 'nosniff' };
+  return new Response(new Uint8Array(body), { headers });
+}
+
+export function serve(session: Session, engine: Supervisor): void {
+  async function answer(path: string): Promise<Response> {
+    const [, faceId, view = ''] = /^\/faces\/(\d+)\/(\w+)$/.exec(path) ?? [];
+    if (isView(view)) return respond(await engine().picture(Number(faceId), view), VIEWS[view]);
+    const type = PAGE_TYPES[extname(path)];
+    if (!type || !/^(\/assets)?\/[\w-]+\.\w+$/.test(path)) throw new Error('Not a part of the page.');
+    return respond(await readFile(join(PAGE_FOLDER, path)), type);
+  }
+  session.protocol.handle(SCHEME, ({ url }) =>
+    answer(url.replace(ORIGIN, '')).catch(() => new Response(null, { status: 404 })),
+  );
+}

@@ -1,0 +1,48 @@
+import { Text, Title } from '@mantine/core';
+import { eyeDistance, type CaseFace, type Role } from '../../app/contract/index.ts';
+import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
+import { ROLE_WORDS } from '../shared/roles.ts';
+
+export type Pair = Record<Role, CaseFace>;
+
+const HEIGHT = 'min(40vh, 34vw)';
+
+function Side({ of: role, face }: { of: Role; face: CaseFace }) {
+  const { Face } = ROLE_WORDS[role];
+  return (
+    <section aria-label={Face} className="column" style={{ gap: 6 }}>
+      <Title order={2} size="h6">
+        {Face}{' '}
+        <Text span size="xs" c="dimmed">
+          {Math.round(eyeDistance(face))} px between the eyes
+        </Text>
+      </Title>
+      <div style={{ display: 'grid', justifyItems: role === 'id' ? 'end' : 'start', background: 'var(--surround)' }}>
+        <Picture
+          face={face}
+          view="portrait"
+          size={HEIGHT}
+          alt={`The face in the ${role === 'id' ? 'ID photo' : 'still'}`}
+        />
+      </div>
+      <Original face={face} height="28vh">
+        <FaceBox face={face} />
+      </Original>
+      <Text size="xs" className="path">
+        {face.file}
+        <Text span inherit c="dimmed" display="block">
+          {face.image.width}×{face.image.height} px. SHA-256 {face.sha256}
+        </Text>
+      </Text>
+    </section>
+  );
+}
+
+export function SideBySide({ pair }: { pair: Pair }) {
+  return (
+    <div className="columns" style={{ gap: 8 }}>
+      <Side of="id" face={pair.id} />
+      <Side of="spot" face={pair.spot} />
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { Button, NavLink, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { count } from '../../app/contract/index.ts';
+import { NewGallery } from '../galleries/NewGallery.tsx';
+import { query } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
+import { fileName, Picture } from '../shared/pictures.tsx';
+import { ROLE_WORDS } from '../shared/roles.ts';
+import { pickGallery, show, useWorkbench } from '../shared/state.ts';
+import { useCase } from './current.ts';
+
+function Heading({ children }: { children: ReactNode }) {
+  return (
+    <Text component="h2" size="xs" fw={700} c="dimmed" mt="md" mb={4}>
+      {children}
+    </Text>
+  );
+}
+
+export function Sidebar() {
+  const { caseId, galleries } = useCase();
+  const screen = useWorkbench((state) => state.screen);
+  const { data: searches = [] } = useQuery(query('listSearches', { caseId }));
+  useKey('newSearch', () => show({ kind: 'new' }));
+
+  return (
+    <nav className="side" style={{ width: 232, background: 'var(--panel)' }}>
+      <Button fullWidth size="xs" onClick={() => show({ kind: 'new' })}>
+        New search
+      </Button>
+      <Heading>Galleries</Heading>
+      {galleries.map((gallery) => (
+        <NavLink
+          key={gallery.id}
+          component="button"
+          p={6}
+          noWrap
+          label={gallery.name}
+          description={count(gallery.faces, ROLE_WORDS[gallery.role].face)}
+          active={screen.kind === 'gallery' && screen.galleryId === gallery.id}
+          onClick={() => {
+            pickGallery(gallery);
+            show({ kind: 'gallery', galleryId: gallery.id });
+          }}
+        />
+      ))}
+      <NewGallery />
+      <Heading>Searches</Heading>
+      {searches.length === 0 && (
+        <Text size="xs" c="dimmed">
+          Each search is kept here.
+        </Text>
+      )}
+      {searches.map(({ id, probe, faces, createdAt }) => (
+        <NavLink
+          key={id}
+          component="button"
+          p={6}
+          noWrap
+          leftSection={<Picture face={probe} view="thumbnail" size={40} />}
+          label={fileName(probe.file)}
+          title={new Date(createdAt).toLocaleString()}
+          description={`${count(faces, 'face')} searched`}
+          active={screen.kind === 'search' && screen.searchId === id}
+          onClick={() => show({ kind: 'search', searchId: id })}
+        />
+      ))}
+    </nav>
+  );
+}

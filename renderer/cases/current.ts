@@ -1,0 +1,16 @@
+import { createContext, use } from 'react';
+import type { Gallery, Import, Role } from '../../app/contract/index.ts';
+
+export interface OpenCase {
+  caseId: number;
+  galleries: Gallery[];
+  /** The newest first. */
+  imports: Import[];
+  picked: Record<Role, Gallery>;
+}
+
+export const CaseContext = createContext<OpenCase | null>(null);
+
+export function useCase(): OpenCase {
+  return use(CaseContext)!;
+}

@@ -1,0 +1,46 @@
+import { Button, Group, Modal, Text, Title } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { OTHER_ROLE } from '../../app/contract/index.ts';
+import { useCase } from '../cases/current.ts';
+import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
+import { act } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
+import { NameForm } from '../shared/NameForm.tsx';
+import { FaceGrid } from './FaceGrid.tsx';
+import { GallerySelect } from './GallerySelect.tsx';
+
+export function GalleryView({ galleryId }: { galleryId: number }) {
+  const gallery = useCase().galleries.find(({ id }) => id === galleryId);
+  const [renaming, { open, close }] = useDisclosure();
+  useKey('rename', open);
+  if (!gallery) return null;
+
+  return (
+    <DropZone gallery={gallery} className="column">
+      <Group className="bar" align="end" wrap="nowrap">
+        <div className="column">
+          <Title order={1} size="h4" lineClamp={1}>
+            {gallery.name}
+          </Title>
+          <Text size="xs" c="dimmed">
+            Choose a face to search with it.
+          </Text>
+        </div>
+        <GallerySelect label="Search in" of={OTHER_ROLE[gallery.role]} />
+        <Button variant="default" size="xs" onClick={open}>
+          Rename…
+        </Button>
+        {gallery.faces > 0 && <AddButtons gallery={gallery} />}
+      </Group>
+      {gallery.faces > 0 ? <FaceGrid gallery={gallery} /> : <EmptyGallery gallery={gallery} />}
+      <Modal opened={renaming} onClose={close} title="Rename the gallery">
+        <NameForm
+          label="Name of the gallery"
+          action="Rename"
+          initial={gallery.name}
+          onSubmit={(name) => act('renameGallery', { galleryId, name }).then(close)}
+        />
+      </Modal>
+    </DropZone>
+  );
+}

@@ -1,0 +1,64 @@
+import { Button, Group, Progress, Text } from '@mantine/core';
+import { count, tallyText, type Import } from '../../app/contract/index.ts';
+import { useCase } from '../cases/current.ts';
+import { act } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
+import { useWorkbench } from '../shared/state.ts';
+import { runImport } from './bring.ts';
+
+function showReceipts(job: Import | undefined): void {
+  useWorkbench.setState({ receiptsOf: job?.id });
+}
+
+function cancel({ id }: Import): Promise<void> {
+  return act('cancelImport', { importId: id });
+}
+
+function ImportRow({ job }: { job: Import }) {
+  const gallery = useCase().galleries.find(({ id }) => id === job.galleryId);
+  const files = count(job.files, 'file');
+  const heading = {
+    running: `Importing ${job.done.toLocaleString('en')} of ${files}`,
+    stopped: `Stopped after ${job.done.toLocaleString('en')} of ${files}`,
+    done: `Imported ${files}`,
+  }[job.state];
+  return (
+    <Group px="sm" py={6} gap="xs" wrap="nowrap" bg="var(--panel)" style={{ borderTop: 'var(--line)' }}>
+      <Text size="xs" truncate flex={1} title={job.problem ?? undefined}>
+        <b>{heading}</b> into “{gallery?.name}”. {tallyText(job.counts)} {job.problem}
+      </Text>
+      {job.state === 'running' && (
+        <>
+          <Progress w={200} aria-label="Import" value={(100 * job.done) / job.files} />
+          <Button variant="default" size="compact-xs" onClick={() => void cancel(job)}>
+            Cancel
+          </Button>
+        </>
+      )}
+      {job.state === 'stopped' && (
+        <Button variant="default" size="compact-xs" onClick={() => void runImport(job.id)}>
+          Resume
+        </Button>
+      )}
+      <Button variant="default" size="compact-xs" onClick={() => showReceipts(job)}>
+        Receipts
+      </Button>
+    </Group>
+  );
+}
+
+/** The latest import, and every unfinished one. */
+export function ImportBar() {
+  const { imports } = useCase();
+  useKey('receipts', () => showReceipts(imports[0]));
+  useKey('cancel', () => Promise.all(imports.filter(({ state }) => state === 'running').map(cancel)));
+  return (
+    <section aria-label="Imports" style={{ flex: 'none', maxHeight: 110, overflowY: 'auto' }}>
+      {imports
+        .filter(({ state }, i) => i === 0 || state !== 'done')
+        .map((job) => (
+          <ImportRow key={job.id} job={job} />
+        ))}
+    </section>
+  );
+}

@@ -1,0 +1,91 @@
+import { Badge, Group, Modal, NativeSelect, SegmentedControl, Text } from '@mantine/core';
+import { useState } from 'react';
+import { count, RECEIPT_STATUSES, type Import, type ReceiptStatus } from '../../app/contract/index.ts';
+import { useCase } from '../cases/current.ts';
+import { query } from '../shared/api.ts';
+import { PagedList } from '../shared/PagedList.tsx';
+import { useWorkbench } from '../shared/state.ts';
+
+const COLOURS: Record<ReceiptStatus, string> = {
+  ok: 'blue',
+  duplicate: 'gray',
+  'no-face': 'orange',
+  unreadable: 'red',
+  refused: 'red',
+};
+
+function ReceiptList({ job }: { job: Import }) {
+  const [filter, setFilter] = useState<ReceiptStatus | 'all'>('all');
+  const status = filter === 'all' ? undefined : filter;
+  const filters = RECEIPT_STATUSES.filter((each) => job.counts[each]).map((value) => ({
+    value,
+    label: `${job.counts[value]} ${value}`,
+  }));
+  return (
+    <div className="column" style={{ height: '60vh' }}>
+      <SegmentedControl
+        my="xs"
+        size="xs"
+        value={filter}
+        onChange={setFilter}
+        data={[{ value: 'all', label: `All ${job.files}` }, ...filters]}
+      />
+      <PagedList
+        role="list"
+        aria-label="Receipts"
+        count={status ? (job.counts[status] ?? 0) : job.files}
+        rowHeight={46}
+        page={(page) => query('listReceipts', { importId: job.id, status, ...page })}
+      >
+        {(receipt) => (
+          <Group role="listitem" wrap="nowrap" gap="xs">
+            <Badge
+              w={96}
+              flex="none"
+              tt="none"
+              variant="light"
+              color={receipt.status ? COLOURS[receipt.status] : 'gray'}
+            >
+              {receipt.status ?? 'waiting'}
+            </Badge>
+            <div className="column" title={`${receipt.file}\n${receipt.reason ?? ''}`}>
+              <Text size="sm" truncate="start">
+                <bdi>{receipt.file}</bdi>
+              </Text>
+              <Text size="xs" c="dimmed" truncate>
+                {receipt.faces > 0 && `${count(receipt.faces, 'face')}. `}
+                {receipt.status ? receipt.reason : 'Not looked at yet.'}
+              </Text>
+            </div>
+          </Group>
+        )}
+      </PagedList>
+    </div>
+  );
+}
+
+export function Receipts() {
+  const { imports, galleries } = useCase();
+  const importId = useWorkbench((state) => state.receiptsOf);
+  const job = imports.find(({ id }) => id === importId);
+  const choices = imports.map(({ id, createdAt, files, galleryId }) => ({
+    value: String(id),
+    label: `${new Date(createdAt).toLocaleString()}: ${count(files, 'file')} into ${galleries.find((each) => each.id === galleryId)?.name}`,
+  }));
+  return (
+    <Modal
+      opened={job !== undefined}
+      onClose={() => useWorkbench.setState({ receiptsOf: undefined })}
+      title="Receipts"
+      size="xl"
+    >
+      <NativeSelect
+        aria-label="Import"
+        data={choices}
+        value={importId}
+        onChange={(event) => useWorkbench.setState({ receiptsOf: Number(event.currentTarget.value) })}
+      />
+      {job && <ReceiptList key={job.id} job={job} />}
+    </Modal>
+  );
+}

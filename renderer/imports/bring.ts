@@ -1,0 +1,33 @@
+import type { Dialog, Gallery } from '../../app/contract/index.ts';
+import { useCase } from '../cases/current.ts';
+import { searchWith } from '../search/start.ts';
+import { act, call, refresh, unwrap } from '../shared/api.ts';
+import { show, useWorkbench } from '../shared/state.ts';
+
+/** Answers when the import ends or stops. */
+export async function runImport(importId: number): Promise<void> {
+  await Promise.all([act('runImport', { importId }), refresh()]);
+}
+
+/** Imports dropped or pasted files, or those from a dialog. One ID photo alone goes straight on to its search. */
+export function useBring(): (gallery: Gallery, source: File[] | Dialog) => Promise<void> {
+  const { caseId, picked } = useCase();
+  return async (gallery, source) => {
+    const selection = await unwrap(
+      Array.isArray(source) ? window.likeness.select(source) : window.likeness.browse(source),
+    );
+    if (selection === null) return;
+    const { screen } = useWorkbench.getState();
+    const importId = await call('createImport', { galleryId: gallery.id, selection });
+    await runImport(importId);
+
+    const movedOn = useWorkbench.getState().screen !== screen;
+    if (gallery.role !== 'id' || screen.kind === 'gallery' || movedOn) return;
+    const job = (await call('listImports', { caseId })).find(({ id }) => id === importId);
+    if (job?.files !== 1) return show({ kind: 'gallery', galleryId: gallery.id });
+    const face = await call('firstFaceOf', { importId });
+    if (face) return searchWith(face, gallery, picked.spot);
+    const [receipt] = await call('listReceipts', { importId, offset: 0, limit: 1 });
+    if (receipt?.reason) throw new Error(`This ID photo cannot be used. ${receipt.reason}`);
+  };
+}

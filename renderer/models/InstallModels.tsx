@@ -1,0 +1,132 @@
+import { Alert, Button, Group, Progress, Radio, Stack, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { kindOf, offerFor, type ModelsStatus, type ModelStatus, type Use } from '../../app/contract/index.ts';
+import { call, query, queryClient, unwrap } from '../shared/api.ts';
+import { Cautions } from './Cautions.tsx';
+
+const USES: Record<Use, string> = {
+  research: 'Non-commercial research',
+  casework: 'Casework, or any other use',
+};
+
+function Terms({ model: { licence, accuracy, megabytes } }: { model: ModelStatus }) {
+  return (
+    <Text size="xs" c="dimmed" span display="block">
+      {accuracy}. {megabytes} MB. <b>{licence.name}.</b> {licence.terms} {licence.url}
+    </Text>
+  );
+}
+
+function Offer({ status, use }: { status: ModelsStatus; use: Use }) {
+  const offer = offerFor(status.catalogue, use);
+  const recognisers = offer.filter((model) => kindOf(model) === 'recogniser');
+  const [first, setFirst] = useState(recognisers[0]?.name);
+  const names = offer.map(({ name }) => name).toSorted((p, q) => Number(q === first) - Number(p === first));
+
+  const install = useMutation({
+    async mutationFn(source: 'download' | 'folder') {
+      const from = source === 'folder' ? await unwrap(window.likeness.browse('models')) : undefined;
+      if (from === null) return;
+      await call('installModels', { use, names, from });
+      // This screen is about to go, and what it said of a change of plan must not go with it.
+      for (const message of (await call('installation', {})).notes) notifications.show({ message, autoClose: false });
+    },
+    onSettled: () => queryClient.invalidateQueries(),
+  });
+  const { data: progress } = useQuery({ ...query('installation', {}), refetchInterval: install.isPending && 200 });
+  const download = install.isPending ? progress?.download : null;
+
+  return (
+    <Stack>
+      <Radio.Group
+        value={first}
+        onChange={setFirst}
+        label="Which model?"
+        description="The most accurate comes first. If one cannot be had, the next is tried."
+      >
+        <Stack gap="xs" mt="xs">
+          {recognisers.map((model) => (
+            <Radio
+              key={model.name}
+              value={model.name}
+              label={
+                <Group gap={6}>
+                  {model.title}
+                  <Cautions model={model} />
+                </Group>
+              }
+              description={<Terms model={model} />}
+            />
+          ))}
+        </Stack>
+      </Radio.Group>
+      <div>
+        <Text size="sm" fw={600}>
+          With the first of these detectors that can be had
+        </Text>
+        {offer
+          .filter((model) => kindOf(model) === 'detector')
+          .map((model) => (
+            <Text key={model.name} size="sm" mt={4}>
+              {model.title}
+              <Terms model={model} />
+            </Text>
+          ))}
+      </div>
+      {(install.isPending || install.isError) &&
+        progress?.notes.map((note) => (
+          <Alert key={note} color="orange" p="xs">
+            {note}
+          </Alert>
+        ))}
+      {install.error && (
+        <Alert color="red" p="xs">
+          {install.error.message}
+        </Alert>
+      )}
+      {install.isPending ? (
+        <Group>
+          <Text size="sm">{download ? `${download.title}: ${(download.bytes / 1e6).toFixed(1)} MB` : 'Working…'}</Text>
+          <Progress
+            flex={1}
+            aria-label="Download"
+            value={download?.total ? (100 * download.bytes) / download.total : 0}
+          />
+          <Button variant="default" onClick={() => void call('cancelInstallation', {})}>
+            Cancel
+          </Button>
+        </Group>
+      ) : (
+        <Group>
+          <Button onClick={() => install.mutate('download')}>Accept the licences and download</Button>
+          <Button variant="default" onClick={() => install.mutate('folder')}>
+            Accept and copy from a folder…
+          </Button>
+        </Group>
+      )}
+    </Stack>
+  );
+}
+
+export function InstallModels({ status }: { status: ModelsStatus }) {
+  const [use, setUse] = useState<Use | null>(null);
+  return (
+    <Stack>
+      <Radio.Group
+        value={use}
+        onChange={setUse}
+        label="What will you use Likeness for?"
+        description="Models come from their publishers, and some are licensed for research only. This download is the only time that Likeness uses the network."
+      >
+        <Group mt="xs">
+          {Object.entries(USES).map(([value, label]) => (
+            <Radio key={value} value={value} label={label} />
+          ))}
+        </Group>
+      </Radio.Group>
+      {use && <Offer key={use} status={status} use={use} />}
+    </Stack>
+  );
+}

@@ -1,0 +1,84 @@
+import { Badge, Box, Group, Text } from '@mantine/core';
+import { chanceHitsText, count, rateText, scoreText, type Candidate, type Search } from '../../app/contract/index.ts';
+import { query } from '../shared/api.ts';
+import { PagedList } from '../shared/PagedList.tsx';
+import { fileName, Picture } from '../shared/pictures.tsx';
+import type { Cursor } from './use-cursor.ts';
+
+const FACE = 104;
+
+function Figure({ label, value, width }: { label: string; value: string; width: number }) {
+  return (
+    <Box w={width} flex="none">
+      <Text size="xs" c="dimmed">
+        {label}
+      </Text>
+      <Text size="sm" fw={600}>
+        {value}
+      </Text>
+    </Box>
+  );
+}
+
+/** A score never stands without what it means. */
+export function Figures({ candidate, search }: { candidate: Candidate; search: Search }) {
+  return (
+    <Group gap="xs" wrap="nowrap" flex="none">
+      <Figure width={56} label="Score" value={scoreText(candidate.score)} />
+      <Figure width={170} label="False match rate" value={rateText(candidate.falseMatchRate, search.rarestRate)} />
+      <Figure width={200} label={`Chance hits in ${count(search.faces, 'face')}`} value={chanceHitsText(candidate)} />
+    </Group>
+  );
+}
+
+export function StandsOut({ candidate }: { candidate: Candidate }) {
+  return (
+    candidate.standsOut && (
+      <Badge tt="none" flex="none">
+        Stands out
+      </Badge>
+    )
+  );
+}
+
+export function CandidateList({ search, cursor }: { search: Search; cursor: Cursor }) {
+  return (
+    <PagedList
+      role="listbox"
+      aria-label="Candidates"
+      aria-activedescendant={`candidate-${cursor.index}`}
+      count={search.faces}
+      rowHeight={FACE + 12}
+      reveal={cursor.index}
+      page={(page) => query('listCandidates', { searchId: search.id, ...page })}
+    >
+      {(candidate, index) => (
+        <Group
+          id={`candidate-${index}`}
+          role="option"
+          aria-selected={index === cursor.index}
+          className="pick"
+          h="100%"
+          px="xs"
+          wrap="nowrap"
+          style={{ cursor: 'pointer' }}
+          onClick={() => cursor.open(candidate)}
+        >
+          <Text miw={28} ta="right" fw={600} c="dimmed">
+            {candidate.rank}
+          </Text>
+          <Picture face={candidate.face} view="thumbnail" size={FACE} />
+          <div className="column">
+            <Group gap="xs" wrap="nowrap" mb={6}>
+              <Text size="sm" truncate title={candidate.face.file}>
+                {fileName(candidate.face.file)}
+              </Text>
+              <StandsOut candidate={candidate} />
+            </Group>
+            <Figures candidate={candidate} search={search} />
+          </div>
+        </Group>
+      )}
+    </PagedList>
+  );
+}

@@ -1,0 +1,19 @@
+import type { Gallery, GalleryFace } from '../../app/contract/index.ts';
+import { act, call } from '../shared/api.ts';
+import { show, useWorkbench } from '../shared/state.ts';
+
+/** The searches started or fed since the window opened. They take in new faces by themselves; older ones ask first. */
+export const liveSearches = new Set<number>();
+
+export async function startSearch(probeFaceId: number, galleryId: number): Promise<void> {
+  const searchId = await call('createSearch', { probeFaceId, galleryId });
+  liveSearches.add(searchId);
+  await act('extendSearch', { searchId });
+  show({ kind: 'search', searchId });
+}
+
+/** Searches `target` with a face of `source`, after asking which face is meant if that is open. */
+export async function searchWith(face: GalleryFace, source: Gallery, target: Gallery): Promise<void> {
+  if (face.undecided) useWorkbench.setState({ choice: { galleryId: source.id, faceId: face.id } });
+  else await startSearch(face.id, target.id);
+}

@@ -1,0 +1,48 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { Candidate } from '../../app/contract/index.ts';
+import { query, queryClient } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
+import { pageAround } from '../shared/PagedList.tsx';
+
+export interface Cursor {
+  index: number;
+  /** The face that is open. It stays the same face when new ones push it down the list. */
+  opened?: Candidate;
+  open: (candidate: Candidate) => void;
+  close: () => void;
+  move: (by: number) => void;
+}
+
+/** The place in a ranked list, which the keys move, and the candidate opened from there. */
+export function useCursor(searchId: number, faces: number): Cursor {
+  const [listIndex, setIndex] = useState(0);
+  const [openedAs, setOpened] = useState<Candidate>();
+  const faceId = openedAs?.face.id ?? 0;
+  const { data: current } = useQuery({ ...query('getCandidate', { searchId, faceId }), enabled: faceId > 0 });
+  const opened = current ?? openedAs;
+  const index = opened ? opened.rank - 1 : listIndex;
+
+  async function openAt(position: number): Promise<void> {
+    const page = pageAround(position);
+    const candidates = await queryClient.fetchQuery(query('listCandidates', { searchId, ...page }));
+    setOpened(candidates[position - page.offset]);
+  }
+
+  function move(by: number): void {
+    const position = Math.max(0, Math.min(faces - 1, index + by));
+    if (opened) void openAt(position);
+    else setIndex(position);
+  }
+
+  function close(): void {
+    setIndex(index);
+    setOpened(undefined);
+  }
+
+  useKey('next', () => move(1));
+  useKey('previous', () => move(-1));
+  useKey('open', () => openAt(index));
+  useKey('back', close);
+  return { index, opened, open: setOpened, close, move };
+}

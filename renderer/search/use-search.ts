@@ -1,0 +1,29 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { useCase } from '../cases/current.ts';
+import { act, query, showError } from '../shared/api.ts';
+import { liveSearches } from './start.ts';
+
+/** A search that fills in while its gallery does. `catchUp` is there when it is behind and waits to be asked. */
+export function useSearch(searchId: number) {
+  const { data: search } = useQuery(query('getSearch', { searchId }));
+  const fed = useCase().imports.some(({ galleryId, state }) => galleryId === search?.galleryId && state === 'running');
+  const { mutate, isPending, isError } = useMutation({
+    mutationFn: () => act('extendSearch', { searchId }),
+    onError: showError,
+  });
+  const behind = (search?.unscored ?? 0) > 0;
+
+  useEffect(() => {
+    if (fed) liveSearches.add(searchId);
+    if (behind && liveSearches.has(searchId) && !isPending && !isError) mutate();
+  }, [fed, behind, searchId, isPending, isError, mutate]);
+
+  function catchUp(): void {
+    liveSearches.add(searchId);
+    mutate();
+  }
+
+  const waiting = behind && (isError || !liveSearches.has(searchId));
+  return { search, filling: fed || (behind && !waiting), catchUp: waiting ? catchUp : undefined };
+}

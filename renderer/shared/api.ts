@@ -1,0 +1,55 @@
+import { notifications } from '@mantine/notifications';
+import { QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
+import { messageOf, type Bridge, type Input, type Method, type Reply, type Results } from '../../app/contract/index.ts';
+
+declare global {
+  interface Window {
+    likeness: Bridge;
+  }
+}
+
+export function showError(error: unknown): void {
+  const message = messageOf(error);
+  notifications.show({
+    id: message,
+    color: 'red',
+    message,
+    autoClose: 12_000,
+    closeButtonProps: { 'aria-label': 'Close' },
+  });
+}
+
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: showError }),
+  // Queries are local, so they must not pause when the machine is offline, as it usually is.
+  defaultOptions: { queries: { networkMode: 'always', retry: false }, mutations: { networkMode: 'always' } },
+});
+
+export async function unwrap<T>(answer: Promise<Reply<T>>): Promise<T> {
+  const reply = await answer;
+  if ('error' in reply) throw new Error(reply.error);
+  return reply.value;
+}
+
+export function call<M extends Method>(method: M, input: Input<M>): Promise<Results[M]> {
+  return unwrap(window.likeness.call(method, input));
+}
+
+/** The answers that no change to the workspace outdates. */
+const LASTING: Method[] = ['explainCandidate', 'listFacesBeside', 'modelsStatus', 'diagnose'];
+
+export function query<M extends Method>(method: M, input: Input<M>) {
+  const staleTime = LASTING.includes(method) ? Infinity : 0;
+  return queryOptions({ queryKey: [method, input], queryFn: () => call(method, input), staleTime });
+}
+
+export function refresh(...except: Method[]): Promise<void> {
+  return queryClient.invalidateQueries({
+    predicate: ({ queryKey }) => ![...LASTING, ...except].some((method) => method === queryKey[0]),
+  });
+}
+
+/** A call that changes something, after which what is on screen is read again. */
+export function act<M extends Method>(method: M, input: Input<M>): Promise<Results[M]> {
+  return call(method, input).finally(refresh);
+}

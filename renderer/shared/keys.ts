@@ -1,0 +1,36 @@
+import { useHotkeys } from '@mantine/hooks';
+
+/** Every shortcut, as the help lists them. `mod` is Ctrl, or Command on a Mac. */
+export const KEYS = {
+  cases: ['mod+K', 'Open or create a case'],
+  newSearch: ['mod+N', 'New search'],
+  addId: ['mod+I', 'Add ID photos'],
+  addStills: ['mod+O', 'Add stills'],
+  addFolder: ['mod+shift+O', 'Add a folder of stills'],
+  newGallery: ['mod+G', 'New gallery'],
+  rename: ['F2', 'Rename the gallery'],
+  receipts: ['mod+J', 'Receipts of the latest import'],
+  cancel: ['mod+.', 'Cancel running imports'],
+  next: ['ArrowDown', 'Next candidate'],
+  previous: ['ArrowUp', 'Previous candidate'],
+  open: ['Enter', 'Open the candidate'],
+  heatmaps: ['H', 'Heatmaps or images'],
+  back: ['Escape', 'Back to the list'],
+  system: ['mod+,', 'Models and system'],
+  theme: ['mod+shift+L', 'Light or dark'],
+  help: ['F1', 'Keys'],
+} as const;
+
+type Action = keyof typeof KEYS;
+
+/** A dialog keeps the keys for itself, and a focused button keeps Enter. */
+export function useKey(action: Action, run: () => unknown): void {
+  const [key] = KEYS[action];
+  const handle = (event: KeyboardEvent): void => {
+    const owner = key === 'Enter' ? '[role=dialog], button' : '[role=dialog], [role=slider]';
+    if (event.target instanceof Element && event.target.closest(owner)) return;
+    event.preventDefault();
+    void run();
+  };
+  useHotkeys([[key, handle, { preventDefault: false }]]);
+}

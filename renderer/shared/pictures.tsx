@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { pictureUrl, type Face, type View } from '../../app/contract/index.ts';
+
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).at(-1)!;
+}
+
+export function Picture({
+  face,
+  view,
+  size,
+  alt = '',
+}: {
+  face: Face;
+  view: View;
+  size: number | string;
+  alt?: string;
+}) {
+  return (
+    <img
+      key={face.id}
+      className="picture"
+      src={pictureUrl(face.id, view)}
+      alt={alt}
+      draggable={false}
+      style={{ width: size }}
+    />
+  );
+}
+
+/** The whole image that a face is in. Children are drawn over it in the image's own coordinates. */
+export function Original({ face, height, children }: { face: Face; height: number | string; children: ReactNode }) {
+  const { image } = face;
+  return (
+    <svg
+      role="img"
+      aria-label="The whole image"
+      viewBox={`0 0 ${image.width} ${image.height}`}
+      style={{ display: 'block', width: '100%', height, background: 'var(--surround)' }}
+    >
+      <image key={face.id} href={pictureUrl(face.id, 'original')} {...image} preserveAspectRatio="none" />
+      {children}
+    </svg>
+  );
+}
+
+/** A light line on a dark one, which shows on any ground. */
+export function FaceBox({
+  face: {
+    box: [x, y, width, height],
+  },
+}: {
+  face: Face;
+}) {
+  return [
+    { stroke: '#000', strokeWidth: 4 },
+    { stroke: '#ffe14d', strokeWidth: 2 },
+  ].map((line) => (
+    <rect key={line.stroke} {...{ x, y, width, height }} {...line} fill="none" vectorEffect="non-scaling-stroke" />
+  ));
+}

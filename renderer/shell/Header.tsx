@@ -1,0 +1,65 @@
+import { Button, Group, Kbd, Modal, Table, Text, useMantineColorScheme } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { kindOf, LEAD_ONLY } from '../../app/contract/index.ts';
+import { Cautions } from '../models/Cautions.tsx';
+import { System } from '../models/System.tsx';
+import { query } from '../shared/api.ts';
+import { KEYS, useKey } from '../shared/keys.ts';
+import { openCase, useWorkbench } from '../shared/state.ts';
+
+const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
+
+function KeyList() {
+  const body = Object.values(KEYS).map(([key, action]) => [
+    action,
+    <Kbd key={key}>{key.replace('mod', MOD).replace('shift', 'Shift').replace('Arrow', '')}</Kbd>,
+  ]);
+  return <Table verticalSpacing={4} data={{ body }} />;
+}
+
+export function Header() {
+  const caseId = useWorkbench((state) => state.caseId);
+  const cases = useQuery({ ...query('listCases', {}), enabled: caseId !== undefined }).data;
+  const inUse = useQuery(query('modelsStatus', {})).data?.catalogue.filter((model) => model.inUse) ?? [];
+  const model = inUse.find((each) => kindOf(each) === 'recogniser');
+  const [dialog, setDialog] = useState<'system' | 'keys'>();
+  const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
+  useKey('cases', () => openCase(undefined));
+  useKey('system', () => setDialog('system'));
+  useKey('help', () => setDialog('keys'));
+  useKey('theme', toggleColorScheme);
+
+  return (
+    <Group component="header" className="bar" gap="xs" wrap="nowrap" bg="var(--panel)">
+      <Text fw={700}>Likeness</Text>
+      {caseId !== undefined && (
+        <Button
+          variant="default"
+          size="compact-sm"
+          maw={320}
+          title="Open another case"
+          onClick={() => openCase(undefined)}
+        >
+          {cases?.find(({ id }) => id === caseId)?.name}
+        </Button>
+      )}
+      <Text size="sm" c="dimmed" flex={1} ta="center" truncate>
+        {LEAD_ONLY}
+      </Text>
+      {model && <Cautions model={model} />}
+      <Button variant="default" size="compact-sm" onClick={() => setDialog('system')}>
+        {model ? `Model ${model.name}` : 'System'}
+      </Button>
+      <Button variant="default" size="compact-sm" onClick={() => setDialog('keys')}>
+        Keys
+      </Button>
+      <Modal opened={dialog === 'system'} onClose={() => setDialog(undefined)} title="Models and system" size="xl">
+        <System />
+      </Modal>
+      <Modal opened={dialog === 'keys'} onClose={() => setDialog(undefined)} title="Keys">
+        <KeyList />
+      </Modal>
+    </Group>
+  );
+}

@@ -1,0 +1,119 @@
+// Small seeded networks with the inputs and outputs of the real ones.
+import { CROP_LANDMARKS } from '../../app/engine/align.ts';
+import { GraphBuilder } from '../../app/engine/onnx/graph.ts';
+import { sizeOf } from '../../app/engine/tensor.ts';
+import { noise } from './random.ts';
+
+/** A tower of random weights with each kind of layer that face networks use. */
+export function seededTower(seed, head = 'gsc') {
+  const graph = new GraphBuilder();
+  let made = 0;
+  const random = (dims, scale = 1, shift = 0) =>
+    graph.weight(`w${++made}`, {
+      dims,
+      data: noise(`${seed} ${made}`, sizeOf(dims)).map((value) => value * scale + shift),
+    });
+  const normalise = (x, n) =>
+    graph.node(
+      'BatchNormalization',
+      [x, random([n], 0.2, 1), random([n], 0.05), random([n], 0.05), random([n], 0.2, 1)],
+      { epsilon: 0.001 },
+    );
+  const convolve = (x, from, to, side, { stride = 1, group = 1, pad = side >> 1 } = {}) => {
+    const weights = random([to, from / group, side, side], Math.sqrt((4 * group) / (from * side * side)));
+    return normalise(
+      graph.node('Conv', [x, weights], { strides: [stride, stride], group, pads: [pad, pad, pad, pad] }),
+      to,
+    );
+  };
+  const block = (x, from, to, side, options?) =>
+    graph.node('PRelu', [convolve(x, from, to, side, options), random([to, 1, 1], 0.3, 0.5)]);
+
+  let x = block('image', 3, 8, 3, { stride: 2 });
+  x = block(x, 8, 16, 3, { stride: 2, group: 4 });
+  x = block(x, 16, 16, 3, { stride: 2, group: 16 });
+  x = graph.node('Add', [x, convolve(x, 16, 16, 1)]);
+  x = block(x, 16, 64, 3, { stride: 2 });
+  if (head === 'gsc') x = convolve(x, 64, 64, 7, { group: 64, pad: 0 });
+  if (head === 'gap') x = graph.node('GlobalAveragePool', [x]);
+  const inputs = head === 'dense' ? 64 * 49 : 64;
+  x = normalise(
+    graph.node('Gemm', [graph.node('Flatten', [x]), random([48, inputs], inputs ** -0.5), random([48], 0.05)], {
+      transB: 1,
+    }),
+    48,
+  );
+  return graph.build([{ name: 'image', dims: ['batch', 3, 112, 112] }], [{ name: x, dims: ['batch', 48] }]);
+}
+
+/** Finds the red squares of drawn.ts by the area and centroid of the red around each cell, and answers as YuNet does. */
+export function squareDetector() {
+  const graph = new GraphBuilder();
+  let made = 0;
+  const weight = (dims, value) =>
+    graph.weight(`w${++made}`, { dims, data: Float32Array.from({ length: sizeOf(dims) }, (_, i) => value(i)) });
+  const op = (name, ...inputs) =>
+    graph.node(
+      name,
+      inputs.map((input) => (typeof input === 'number' ? weight([], () => input) : input)),
+    );
+  const red = graph.node('Conv', ['input', weight([1, 3, 4, 4], (i) => ((i >> 4) - 1) / (16 * 255))], {
+    strides: [4, 4],
+  });
+
+  const outputs = [8, 16, 32].flatMap((stride) => {
+    const step = stride / 4;
+    const sum = (value) =>
+      graph.node('Conv', [red, weight([1, 1, 40, 40], (i) => value((i % 40) - 19.5, Math.floor(i / 40) - 19.5))], {
+        strides: [step, step],
+        pads: [20, 20, 20 - step, 20 - step],
+      });
+    const area = op(
+      'Add',
+      op(
+        'Relu',
+        sum(() => 1),
+      ),
+      0.01,
+    );
+    const [x, y] = [
+      op(
+        'Div',
+        sum((dx) => dx / step),
+        area,
+      ),
+      op(
+        'Div',
+        sum((_, dy) => dy / step),
+        area,
+      ),
+    ];
+    const side = op('Div', op('Sqrt', area), step);
+    const along = (centre, inCrop) => op('Add', centre, op('Mul', side, inCrop / 112 - 0.5));
+    const heads = {
+      cls: [
+        op(
+          'Sigmoid',
+          op(
+            'Mul',
+            op(
+              'Sub',
+              sum((dx, dy) => (Math.hypot(dx, dy) < 1 ? 0.25 : 0)),
+              0.7,
+            ),
+            30,
+          ),
+        ),
+      ],
+      obj: [op('Sigmoid', op('Sub', 12, op('Mul', op('Add', op('Mul', x, x), op('Mul', y, y)), 12)))],
+      bbox: [x, y, op('Log', side), op('Log', side)],
+      kps: CROP_LANDMARKS.flatMap(([u, v]) => [along(x, u), along(y, v)]),
+    };
+    return Object.entries(heads).map(([head, planes]) => {
+      const cells = graph.node('Transpose', [graph.node('Concat', planes, { axis: 1 })], { perm: [0, 2, 3, 1] });
+      const shape = graph.weight(`w${++made}`, { dims: [3], data: BigInt64Array.of(1n, -1n, BigInt(planes.length)) });
+      return { name: graph.node('Reshape', [cells, shape], {}, `${head}_${stride}`) };
+    });
+  });
+  return graph.build([{ name: 'input', dims: [1, 3, 'height', 'width'] }], outputs);
+}

@@ -1,0 +1,22 @@
+// The real parts that a machine may lack, and the tests that are left out without each.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const ROOT = join(import.meta.dirname, '..', '..');
+export const MODELS = process.env.LIKENESS_MODELS ?? '';
+export const DATA = process.env.LIKENESS_TEST_DATA ?? '';
+export const ELECTRON = process.env.LIKENESS_TEST_ELECTRON ?? '';
+
+export const has = {
+  data:
+    ['lfw', 'london', 'nasa', 'formats', 'mfr2'].every((set) => existsSync(join(DATA, set))) &&
+    ['model-0000.params', 'yunet_n_dynamic.onnx'].every((file) => existsSync(join(MODELS, file))),
+  electron: existsSync(ELECTRON),
+  tensorflow: existsSync(join(ROOT, 'node_modules', '.likeness', 'TensorFlow')),
+};
+
+export const LEFT_OUT = {
+  data: 'No real weights and photos (LIKENESS_MODELS, LIKENESS_TEST_DATA). Left out: LFW accuracy, the calibration, London, face sizes and formats, y1 conversion and parity, and the main job in the window on real photos.',
+  electron: 'No Electron or no display. Left out: every test of the window.',
+  tensorflow: 'No TensorFlow binding. Left out: tfjs parity, gradients and tensor counts.',
+};

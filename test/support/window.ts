@@ -1,0 +1,63 @@
+// A page model of the real Electron app.
+import { join } from 'node:path';
+import { _electron, expect as playwrightExpect } from '@playwright/test';
+import { onTestFinished } from 'vitest';
+import { ELECTRON, ROOT } from './real.ts';
+
+export const expect = playwrightExpect.configure({ timeout: 30_000 });
+
+export async function launch({ env, folder }) {
+  const root = process.getuid?.() === 0;
+  const args = [ROOT, `--user-data-dir=${join(folder, 'electron')}`, ...(root ? ['--no-sandbox'] : [])];
+  const app = await _electron.launch({ executablePath: ELECTRON, args, env });
+  const page = await app.firstWindow();
+  const complaints: string[] = [];
+  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+  app.process().stderr!.on('data', (text) => /GLib-GObject|Error:/.test(text) && complaints.push(String(text)));
+  onTestFinished(() => app.close().catch(() => {}));
+
+  const button = (name) => page.getByRole('button', { name });
+  return {
+    app,
+    page,
+    button,
+    complaints,
+    candidates: page.getByRole('listbox', { name: 'Candidates' }).getByRole('option'),
+    outcome: page.getByRole('status'),
+    imports: page.getByRole('region', { name: 'Imports' }),
+    dialog: page.getByRole('dialog'),
+
+    async createCase(name) {
+      await page.getByLabel('Name of a new case').fill(name);
+      await page.keyboard.press('Enter');
+      await button('New search').waitFor();
+    },
+
+    /** Drags files in through the browser's own input, as the system would. */
+    async drop(images, files) {
+      const { x, y, width, height } = (await page.getByRole('region', { name: `Drop ${images} here` }).boundingBox())!;
+      const devtools = await page.context().newCDPSession(page);
+      for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+        await devtools.send('Input.dispatchDragEvent', {
+          type,
+          x: x + width / 2,
+          y: y + height / 2,
+          data: { items: [], files, dragOperationsMask: 1 },
+        });
+      }
+    },
+
+    /** The system's file dialog cannot be driven, so its answer is set beforehand. */
+    answerDialog: (filePaths) =>
+      app.evaluate(
+        ({ dialog }, paths) => void (dialog.showOpenDialog = async () => ({ canceled: false, filePaths: paths })),
+        filePaths,
+      ),
+
+    async screenshot(name) {
+      if (!process.env.LIKENESS_TEST_SCREENSHOTS) return;
+      await page.waitForTimeout(800);
+      await page.screenshot({ path: join(process.env.LIKENESS_TEST_SCREENSHOTS, `${name}.png`) });
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { describe, test } from 'vitest';
+import { scratch } from '../support/files.ts';
+import { has } from '../support/real.ts';
+import { modelHost } from '../support/server.ts';
+import { emptySite, SEEDED, seededModels, site } from '../support/site.ts';
+import { expect, launch } from '../support/window.ts';
+
+describe.runIf(has.electron)('first run', () => {
+  test('shows licences first, can be cancelled, and goes on to the next model when a source fails', async () => {
+    const host = await modelHost(SEEDED, { 'strict.onnx': ['stall', 'forbidden'], 'squares.onnx': ['redirect'] });
+    const { page, button, dialog, screenshot } = await launch(emptySite(host.url));
+    await page.getByLabel('Casework').check();
+    await expect(page.getByText('The open model')).toBeVisible();
+    await expect(page.getByText('The strict model')).toBeHidden();
+    await page.getByLabel('Non-commercial research').check();
+    await expect(page.getByRole('radio', { name: 'The strict model' })).toBeChecked();
+    await expect(page.getByText('Research terms.')).toBeVisible();
+    expect(host.requests).toEqual([]);
+
+    await button('Accept the licences and download').click();
+    await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', /^(49|50)/);
+    await button('Cancel').click();
+    await expect(page.getByText('The download was cancelled')).toBeVisible();
+
+    await button('Accept the licences and download').click();
+    await expect(page.getByRole('heading', { name: 'Cases' })).toBeVisible();
+    await expect(page.getByText(/The strict model: .*403.*Going on to The open model/)).toBeVisible();
+    expect(host.requests[1].range).toMatch(/^bytes=[1-9]/);
+    await expect(page.getByRole('banner')).toContainText('UntestedNo error ratesModel open');
+    await button('Model open').click();
+    await expect(dialog).toContainText(has.tensorflow ? /tfjs4\.22\.0 on/ : 'training needs it');
+    await screenshot('system');
+  });
+
+  test('takes a folder, and keeps a research-only licence in view', async () => {
+    const { page, button, answerDialog } = await launch(emptySite());
+    await page.getByLabel('Non-commercial research').check();
+    await answerDialog([scratch()]);
+    await button('copy from a folder').click();
+    await expect(page.getByText('holds no face recogniser')).toBeVisible();
+    await answerDialog([seededModels()]);
+    await button('copy from a folder').click();
+    await expect(page.getByRole('banner')).toContainText('Research use only');
+  });
+
+  test("offers the catalogue's most accurate small model that the use allows", async () => {
+    const { page, screenshot } = await launch(site());
+    await page.getByLabel('Casework').check();
+    await expect(page.getByRole('radio', { name: 'SFace' })).toBeChecked();
+    await page.getByLabel('Non-commercial research').check();
+    await expect(page.getByRole('radio', { name: /w600k.*Untested/ })).toBeChecked();
+    await screenshot('first-run');
+  });
+});

@@ -1,0 +1,8 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: 'renderer',
+  plugins: [react()],
+  build: { outDir: '../out/renderer', emptyOutDir: true, modulePreload: { polyfill: false } },
+});
