@@ -4,5 +4,5 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   root: 'renderer',
   plugins: [react()],
-  build: { outDir: '../out/renderer', emptyOutDir: true, modulePreload: { polyfill: false } },
+  build: { target: 'chrome146', outDir: '../out/renderer', emptyOutDir: true, modulePreload: { polyfill: false } },
 });

@@ -7,6 +7,7 @@ export default defineConfig({
     setupFiles: 'test/support/seed.ts',
     // Each test already fills the cores with the engine's workers.
     fileParallelism: false,
+    env: { TF_CPP_MIN_LOG_LEVEL: '2' },
     testTimeout: 240_000,
     hookTimeout: 120_000,
   },

@@ -54,9 +54,7 @@ export function chooseFace(context: Context, galleryId: number, faceId: number):
   context.write((store) => {
     const gallery = found(store.galleries.get(galleryId), 'gallery');
     const { sha256 } = caseFace(store, gallery.caseId, faceId);
-    if (gallery.role !== 'id' || store.galleries.membersFrom(galleryId, sha256).length === 0) {
-      throw new Error('That face is not in an ID photo of this gallery.');
-    }
+    if (gallery.role !== 'id') throw new Error('A gallery of stills holds every face, so there is none to pick.');
     store.galleries.setMembers(galleryId, sha256, [faceId], false);
   });
 }

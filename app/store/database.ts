@@ -1,21 +1,37 @@
 import Sqlite from 'better-sqlite3';
 import { MIGRATIONS } from './migrations/index.ts';
 
+/** How long to wait for another process that is writing. */
+const WAIT_MS = 30_000;
+
 /** One connection, with each statement prepared once. */
 export class Database {
   readonly #connection: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement<unknown[], any>>();
 
   constructor(path: string, migrations: readonly string[] = MIGRATIONS) {
-    this.#connection = new Sqlite(path, { timeout: 30_000 });
+    this.#connection = new Sqlite(path, { timeout: WAIT_MS });
     try {
-      for (const setting of ['journal_mode = WAL', 'synchronous = FULL', 'foreign_keys = ON', 'secure_delete = ON']) {
+      this.#useWriteAheadLog();
+      for (const setting of ['synchronous = FULL', 'foreign_keys = ON', 'secure_delete = ON']) {
         this.#connection.pragma(setting);
       }
       this.#migrate(migrations);
     } catch (error) {
       this.close();
       throw error;
+    }
+  }
+
+  /** When two processes create one database, SQLite refuses one of them this change at once, without the usual wait. */
+  #useWriteAheadLog(): void {
+    for (const deadline = Date.now() + WAIT_MS; ;) {
+      try {
+        return void this.#connection.pragma('journal_mode = WAL');
+      } catch (error) {
+        if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') || Date.now() > deadline)
+          throw error;
+      }
     }
   }
 

@@ -33,7 +33,9 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
       </Group>
       <Text size="sm" c="dimmed">
         {detail}
-        {!filling && unsearched > 0 && ` ${count(unsearched, 'file')} gave no face to compare; see the receipts.`}
+        {!filling &&
+          unsearched > 0 &&
+          ` ${count(unsearched, 'file is', 'files are')} not in this search; the receipts say why.`}
       </Text>
       {onCatchUp && (
         <Button mt={6} size="compact-sm" variant="light" onClick={onCatchUp}>

@@ -1,4 +1,5 @@
-import { Stack, Text, Title } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Button, Stack, Text, Title } from '@mantine/core';
 import { useEffect } from 'react';
 import { OTHER_ROLE, type Gallery, type Search } from '../../app/contract/index.ts';
 import { CandidateView } from '../candidate/CandidateView.tsx';
@@ -7,7 +8,8 @@ import { GallerySelect } from '../galleries/GallerySelect.tsx';
 import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
 import { fileName, Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
-import { pickGallery } from '../shared/state.ts';
+import { query } from '../shared/api.ts';
+import { pickGallery, useWorkbench } from '../shared/state.ts';
 import { CandidateList } from './CandidateList.tsx';
 import { Outcome } from './Outcome.tsx';
 import { startSearch } from './start.ts';
@@ -16,6 +18,8 @@ import { useSearch } from './use-search.ts';
 
 function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
   const { probe, role, model, createdAt, createdBy, importId } = search;
+  const { picked } = useCase();
+  const { data: beside = [] } = useQuery(query('listFacesBeside', { faceId: probe.id }));
   const words = ROLE_WORDS[OTHER_ROLE[role]];
   return (
     <Stack gap="xs">
@@ -26,6 +30,15 @@ function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
       <Text size="sm" className="path" title={probe.file}>
         {fileName(probe.file)}
       </Text>
+      {role === 'spot' && beside.length > 1 && (
+        <Button
+          variant="default"
+          size="xs"
+          onClick={() => useWorkbench.setState({ choice: { galleryId: picked.id.id, faceId: probe.id } })}
+        >
+          Pick another face…
+        </Button>
+      )}
       <GallerySelect
         label="Searched in"
         of={role}

@@ -89,23 +89,14 @@ export function squareDetector() {
       ),
     ];
     const side = op('Div', op('Sqrt', area), step);
-    const along = (centre, inCrop) => op('Add', centre, op('Mul', side, inCrop / 112 - 0.5));
+    const along = (middle, inCrop) => op('Add', middle, op('Mul', side, inCrop / 112 - 0.5));
+    const above = (value, limit, sharpness) => op('Sigmoid', op('Mul', op('Sub', value, limit), sharpness));
+    const centre = sum((dx, dy) => (Math.hypot(dx, dy) < 1 ? 0.25 : 0));
+    const rim = sum((dx, dy) => Number(Math.max(Math.abs(dx), Math.abs(dy)) > 17));
     const heads = {
-      cls: [
-        op(
-          'Sigmoid',
-          op(
-            'Mul',
-            op(
-              'Sub',
-              sum((dx, dy) => (Math.hypot(dx, dy) < 1 ? 0.25 : 0)),
-              0.7,
-            ),
-            30,
-          ),
-        ),
-      ],
-      obj: [op('Sigmoid', op('Sub', 12, op('Mul', op('Add', op('Mul', x, x), op('Mul', y, y)), 12)))],
+      // Red at the centre, and none at the window's rim: like YuNet, it knows only some sizes.
+      cls: [op('Mul', above(centre, 0.7, 30), above(rim, 1, -10))],
+      obj: [above(op('Add', op('Mul', x, x), op('Mul', y, y)), 64 / stride ** 2, -(stride ** 2) / 5)],
       bbox: [x, y, op('Log', side), op('Log', side)],
       kps: CROP_LANDMARKS.flatMap(([u, v]) => [along(x, u), along(y, v)]),
     };

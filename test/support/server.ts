@@ -24,6 +24,6 @@ export async function modelHost(files, faults: Record<string, string[]> = {}) {
     );
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${(server.address() as any).port}`, requests };
 }

@@ -70,8 +70,8 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
 
   // The window decodes with another build of sharp than the command line does.
   const { pairs } = await site.json('compare', portrait, stills[30]);
-  const [{ value }] = await second.page.evaluate(() =>
-    Promise.all([window.likeness.call('listCandidates', { searchId: 1, offset: 0, limit: 1 })]),
+  const { value } = await second.page.evaluate(() =>
+    window.likeness.call('listCandidates', { searchId: 1, offset: 0, limit: 1 }),
   );
   expect(value[0].score).toBeCloseTo(pairs[0].score, 5);
 });

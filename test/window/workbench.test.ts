@@ -42,7 +42,11 @@ describe.runIf(has.electron)('the window', () => {
     await screenshot('choose-face');
     await button('Face 1').click();
     await expect(candidates.first()).toContainText('3.png');
-    await expect(outcome).toContainText(/Error rates are not known.*2 files gave no face/);
+    await expect(outcome).toContainText(/Error rates are not known.*2 files are not in this search/);
+
+    await button('Pick another face…').click();
+    await button('Face 2').click();
+    await expect(candidates.first()).toContainText('4.png');
     expect(complaints).toEqual([]);
   });
 

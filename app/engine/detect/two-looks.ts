@@ -35,7 +35,10 @@ const SAME_FACE = 0.3;
 const SAME_ANSWER = 0.5;
 const PART_OF_FACE = 0.8;
 
-/** Tiles bound the memory that a large image takes. A face too large for the overlap is found a level up. */
+/** On a face larger than this the network boxes mere parts, so it is left to the next level, where it is a quarter of that. */
+const LARGEST_FACE = 160;
+
+/** Tiles bound the memory that a large image takes. */
 const TILE = 1024;
 const OVERLAP = 128;
 
@@ -74,6 +77,13 @@ function isConfirmed({ box, confidence }: Detection): boolean {
   return confidence >= (longSide(box) < SMALL.side ? SMALL.confirm : CONFIRM);
 }
 
+/** An eye or a mouth can pass for a doubtful face. A sure one is somebody behind, in a corner of the other's box. */
+function isPartOfAnother({ box, confidence }: Detection, faces: Detection[]): boolean {
+  const covers = (other: Detection): boolean =>
+    other.confidence > confidence && containment(box, other.box) > PART_OF_FACE;
+  return confidence < TURNING.turned && faces.some(covers);
+}
+
 export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
   /** Looks at `box` in the middle of a small view, with room around it even where the image ends. */
   async function lookAt(image: Pyramid, box: Box, radians = 0): Promise<Detection[]> {
@@ -92,7 +102,8 @@ export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
       const pixels = image.level(level);
       for (const tile of tiles(pixels.width, pixels.height)) {
         const toImage = placing([-tile[0], -tile[1]], [0, 0], 2 ** level);
-        looks.push(await look(imageTensor(pixels, preprocessing, tile), toImage));
+        const proposals = await look(imageTensor(pixels, preprocessing, tile), toImage);
+        looks.push(proposals.filter(({ box }) => longSide(box) <= LARGEST_FACE * 2 ** level));
       }
     }
     return suppress(looks.flat(), intersectionOverUnion, SAME_FACE);
@@ -122,6 +133,6 @@ export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
       const face = await confirm(image, proposal);
       if (face && isConfirmed(face)) faces.push(face);
     }
-    return suppress(suppress(faces, intersectionOverUnion, SAME_FACE), containment, PART_OF_FACE);
+    return suppress(faces, intersectionOverUnion, SAME_FACE).filter((face) => !isPartOfAnother(face, faces));
   };
 }

@@ -1,0 +1,21 @@
+// Resident memory while 2,000 images are imported, on each back end.
+import { globSync } from 'node:fs';
+import { join } from 'node:path';
+import { BACKENDS } from '../app/domain/models.ts';
+import { searchFiles } from '../app/services/searches/search-files.ts';
+import { DATA, inWorkbench } from './places.ts';
+
+export async function memory(): Promise<void> {
+  const [idPhoto = '', ...stills] = globSync(join(DATA, 'lfw/*/*_0001.jpg')).slice(0, 2001);
+  const rows: Record<string, Record<string, number>> = {};
+  for (const backend of BACKENDS) {
+    const row: Record<string, number> = (rows[backend] = {});
+    const sample = (done: number): void => {
+      if (done > 0 && done % 400 === 0) row[`MB at ${done}`] = Math.round(process.memoryUsage.rss() / 1e6);
+    };
+    await inWorkbench({ backend }, (context) =>
+      searchFiles(context, { idPhoto, stills, caseName: 'Memory', top: 1 }, sample),
+    );
+  }
+  console.table(rows);
+}

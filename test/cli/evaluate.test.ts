@@ -1,0 +1,39 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { draw, photoOf } from '../support/drawn.ts';
+import { seededSite } from '../support/site.ts';
+
+const LINES = ['2\t2', 'A 1 2', 'B 1 2', 'A 1 B 2', 'B 1 C 1', 'C 1 2', 'D 1 2', 'C 2 A 1', 'D 1 A 2'];
+
+test('evaluate counts a pair with no face as a miss, reads the list as people save it, and refuses an incomplete set', async () => {
+  const { json, cli, put } = seededSite();
+  for (const name of 'ABCD') for (const n of [1, 2]) put(`set/${name}/${name}_000${n}.jpg`, await photoOf(name));
+  const blank = put('set/D/D_0002.jpg', await draw([]).png().toBuffer());
+  const evaluate = ['evaluate', '--protocol', 'lfw', 'set'];
+
+  for (const text of [LINES.join('\n'), `\uFEFF${LINES.join(' \r\n\r\n')}\r\n`]) {
+    put('set/pairs.txt', text);
+    expect(await json(...evaluate)).toMatchObject({
+      model: 'strict',
+      pairs: 8,
+      accuracy: 7 / 8,
+      receipts: [{ file: blank, status: 'no-face' }],
+    });
+  }
+
+  rmSync(blank);
+  expect(await cli(...evaluate)).toMatchObject({ status: 1, stderr: expect.stringContaining('incomplete') });
+  put('set/pairs.txt', LINES.with(3, 'A,1,B,2').join('\n'));
+  expect((await cli(...evaluate)).stderr).toContain('Line 4');
+});
+
+test('calibrate gives a model its error rates', async () => {
+  const { json, put } = seededSite();
+  for (let person = 0; person < 450; person++) put(`people/person ${person}/1.png`, await photoOf(person));
+  const { people } = await json('calibrate', 'people');
+  expect(people).toBeGreaterThan(200);
+  expect(people).toBeLessThan(250);
+  const { candidates } = await json('search', put('id.png', await photoOf(7)), 'people');
+  expect(candidates[0].falseMatchRate).toBeLessThan(0.01);
+  expect(candidates[99].falseMatchRate).toBeGreaterThan(0.1);
+});

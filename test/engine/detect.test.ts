@@ -1,0 +1,39 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { intersectionOverUnion } from '../../app/domain/geometry.ts';
+import { openBackend } from '../../app/engine/backends/index.ts';
+import { loadDetector } from '../../app/engine/detect/index.ts';
+import { Pyramid } from '../../app/imaging/pyramid.ts';
+import { drawPixels } from '../support/drawn.ts';
+import { specOf } from '../support/engine.ts';
+import { squareDetector } from '../support/networks.ts';
+
+const detect = await loadDetector(await openBackend('onnxruntime'), specOf(squareDetector(), 'yunet'));
+
+test('a face is found once, wherever it lies among the tiles and whatever its size', async () => {
+  const place = fc.double({ min: 0, max: 1, noNaN: true });
+  await fc.assert(
+    fc.asyncProperty(fc.integer({ min: 20, max: 1100 }), place, place, async (side, across, down) => {
+      const [x, y] = [Math.floor(across * (1500 - side)), Math.floor(down * (1100 - side))];
+      const faces = await detect(new Pyramid(drawPixels([{ person: 1, x, y, side }], { width: 1500, height: 1100 })));
+      expect(faces).toHaveLength(1);
+      expect(intersectionOverUnion(faces[0].box, [x, y, side, side])).toBeGreaterThan(0.85);
+    }),
+    {
+      numRuns: 25,
+      examples: [
+        [30, 0.5, 0.5],
+        [30, 0.47, 0.46],
+        [120, 0.5, 0.5],
+      ],
+    },
+  );
+});
+
+test.each([
+  [1, 1],
+  [1, 3000],
+  [3000, 2],
+])('an image of %d×%d has no face, and is no error', async (width, height) => {
+  expect(await detect(new Pyramid(drawPixels([], { width, height })))).toEqual([]);
+});

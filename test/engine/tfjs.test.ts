@@ -1,0 +1,62 @@
+import { describe, expect, test } from 'vitest';
+import { scoreOf } from '../../app/domain/embeddings.ts';
+import { align } from '../../app/engine/align.ts';
+import { openBackend } from '../../app/engine/backends/index.ts';
+import { loadDetector } from '../../app/engine/detect/index.ts';
+import { loadTower } from '../../app/engine/tower.ts';
+import { Pyramid } from '../../app/imaging/pyramid.ts';
+import { drawPixels } from '../support/drawn.ts';
+import { specOf } from '../support/engine.ts';
+import { seededTower, squareDetector } from '../support/networks.ts';
+import { noise } from '../support/random.ts';
+import { has } from '../support/real.ts';
+
+const crop = (person) => drawPixels([{ person, x: 0, y: 0, side: 112 }], { width: 112, height: 112 });
+const tensorflow = async () => (await import('../../app/engine/backends/tfjs/tensorflow.ts')).tf;
+
+describe.runIf(has.tensorflow)('the tfjs back end', () => {
+  test.each(['gsc', 'gap', 'dense'])('agrees with onnxruntime on a tower with a %s head', async (head) => {
+    const spec = specOf(seededTower(1, head));
+    const [ours, theirs] = [
+      await loadTower(await openBackend('tfjs'), spec),
+      await loadTower(await openBackend('onnxruntime'), spec),
+    ];
+    for (const person of [1, 2, 3])
+      expect(scoreOf(await ours(crop(person)), await theirs(crop(person)))).toBeGreaterThan(0.999_999);
+    expect(scoreOf(await ours(crop(1)), await theirs(crop(2)))).toBeLessThan(0.9999);
+  });
+
+  test('gives gradients that agree with finite differences', async () => {
+    const tf = await tensorflow();
+    const { interpret, uploadWeights } = await import('../../app/engine/backends/tfjs/interpreter.ts');
+    const graph = seededTower(1);
+    const weights = uploadWeights(graph);
+    const input = tf.tensor(noise('input', 2 * 3 * 112 * 112), [2, 3, 112, 112]);
+    for (const {
+      inputs: [, name],
+    } of graph.nodes.filter(({ op }) => op === 'Conv')) {
+      const loss = (weight) => interpret(graph, new Map(weights).set(name, weight), input)[0].square().sum();
+      const start = weights.get(name)!;
+      const gradient = tf.grad(loss)(start);
+      const step = gradient.div(gradient.norm()).mul(0.003);
+      const slope = loss(start.add(step))
+        .sub(loss(start.sub(step)))
+        .div(0.006);
+      expect(slope.div(gradient.norm()).arraySync()).toBeCloseTo(1, 1);
+    }
+  });
+
+  test('holds no more tensors after 2,000 images than after one', async () => {
+    const [tf, backend] = await Promise.all([tensorflow(), openBackend('tfjs')]);
+    const detect = await loadDetector(backend, specOf(squareDetector(), 'yunet'));
+    const tower = await loadTower(backend, specOf(seededTower(1)));
+    const counts = new Set();
+    for (let person = 0; person < 2000; person++) {
+      const image = new Pyramid(drawPixels([{ person, x: 8, y: 8 }], { width: 80, height: 80 }));
+      const [face] = await detect(image);
+      await tower(align(image, face.landmarks));
+      counts.add(`${tf.memory().numTensors} ${tf.backend().numDataIds()}`);
+    }
+    expect(counts.size).toBe(1);
+  });
+});

@@ -1,0 +1,76 @@
+import { hash } from 'node:crypto';
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { scoreOf } from '../../app/domain/embeddings.ts';
+import { embedFiles } from '../../app/services/embed-files.ts';
+import { put, scratch } from '../support/files.ts';
+import { DATA, has, MODELS, ROOT } from '../support/real.ts';
+import { modelHost } from '../support/server.ts';
+import { realSite, site } from '../support/site.ts';
+
+const CATALOGUE = JSON.parse(readFileSync(join(ROOT, 'models/catalogue.json'), 'utf8'));
+const photos = () => globSync(join(DATA, 'london/smiling_front/00*.jpg'));
+
+/** The embeddings of a few real photos, through detection and alignment. */
+function embedWith({ run }, files = photos()) {
+  return run(async (context) => {
+    const { spot } = await embedFiles(context, await context.models.model(), { id: [], spot: files }, 'main');
+    return spot.map(({ embedding }) => embedding);
+  });
+}
+
+function leastAgreement(first, second) {
+  expect(first.length).toBeGreaterThan(5);
+  return Math.min(...first.map((embedding, i) => scoreOf(embedding, second[i])));
+}
+
+describe.runIf(has.data)('real weights', () => {
+  test("with the hub refusing, first run downloads y1's checkpoint and converts it to the same network", async () => {
+    const published = ['model-symbol.json', 'model-0000.params', 'yunet_n_dynamic.onnx'];
+    const host = await modelHost(Object.fromEntries(published.map((name) => [name, readFileSync(join(MODELS, name))])));
+    const local = JSON.stringify(CATALOGUE, (key, value) =>
+      key === 'urls' ? value.map((url) => host.url + new URL(url).pathname) : value,
+    );
+    const fresh = site({ LIKENESS_CATALOGUE: put(scratch(), 'catalogue.json', local) });
+
+    const { status, stderr } = await fresh.cli('models', 'install', '--use', 'research', '--accept-licence');
+    expect(status).toBe(0);
+    expect(stderr).toMatch(/w600k.*403.*Going on to MobileFaceNet y1/);
+    expect(globSync('y1/*', { cwd: join(fresh.folder, 'home/models') })).toEqual([join('y1', 'y1.onnx')]);
+    expect(leastAgreement(await embedWith(fresh.open()), await embedWith(realSite().open()))).toBeGreaterThan(0.999_99);
+  });
+
+  test.each(['y1', 'mtcnn'])('converting %s gives the file that the catalogue pins', async (name) => {
+    const { format, files, conversions } = CATALOGUE.find((entry) => entry.name === name);
+    const paths = files.map((file) => join(MODELS, file.name));
+    const bytes = await realSite()
+      .open()
+      .run(({ engine }) => engine.run('convert', { format, paths }));
+    expect({ sha256: hash('sha256', bytes), bytes: bytes.length }).toEqual({
+      sha256: conversions[0].sha256,
+      bytes: conversions[0].bytes,
+    });
+  });
+
+  test.runIf(has.tensorflow)('both back ends agree to a cosine of 0.9999, with each detector', async () => {
+    const tfjs = realSite().open({ backend: 'tfjs' });
+    for (const detector of ['yunet-n', 'yunet-s', 'mtcnn']) {
+      // TensorFlow loads once in a process, so one workbench serves all three.
+      tfjs.run(({ settings }) => (settings.detector = detector));
+      expect(leastAgreement(await embedWith(tfjs), await embedWith(realSite().open({ detector })))).toBeGreaterThan(
+        0.9999,
+      );
+    }
+  });
+
+  test('memory stays flat over 2,000 images', async () => {
+    const workbench = realSite().open();
+    const files = globSync(join(DATA, 'lfw/*/*_0001.jpg'));
+    await embedWith(workbench, files.slice(0, 1000));
+    const before = process.memoryUsage.rss();
+    await embedWith(workbench, files.slice(1000, 3000));
+    // Keeping just each decoded image would take 375 MB.
+    expect(process.memoryUsage.rss() - before).toBeLessThan(100e6);
+  });
+});

@@ -1,0 +1,101 @@
+import { hash } from 'node:crypto';
+import { globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { createCase } from '../../app/services/cases.ts';
+import { chooseFace, listFacesBeside, listGalleries, listGalleryFaces } from '../../app/services/galleries.ts';
+import { cancelImport, createImport, listImports, listReceipts, runImport } from '../../app/services/imports/jobs.ts';
+import { photoOf, photoOfTwo } from '../support/drawn.ts';
+import { seededSite } from '../support/site.ts';
+
+const ALL = { offset: 0, limit: 500 };
+const POSIX = process.platform !== 'win32';
+
+function setUp(site = seededSite(), name = 'Case') {
+  const { run } = site.open();
+  const caseId = run(createCase, name).id;
+  const [ids, stills] = run(listGalleries, caseId).map(({ id }) => id);
+  const tasks = run(({ engine }) => vi.spyOn(engine, 'run'));
+  async function bring(paths, galleryId = stills, images?) {
+    const id = await run(createImport, galleryId, { paths, images });
+    await run(runImport, id);
+    return run(listReceipts, id, ALL).map(({ file, status }) => `${basename(file)} ${status}`);
+  }
+  return { site, run, caseId, ids, stills, tasks, bring };
+}
+
+test('the same bytes are embedded once, and a changed file under the same name again', async () => {
+  const { site, run, stills, tasks, bring } = setUp();
+  const [first, copy] = [site.put('a.png', await photoOf(1)), site.put('b.png', await photoOf(1))];
+  expect(await bring([first, copy, first])).toEqual(['a.png ok', 'b.png duplicate']);
+  expect(await bring([first])).toEqual(['a.png duplicate']);
+  expect(tasks).toHaveBeenCalledTimes(1);
+
+  expect(await bring([site.put('a.png', await photoOf(2))])).toEqual(['a.png ok']);
+  expect(tasks).toHaveBeenCalledTimes(2);
+  expect(run(listGalleryFaces, stills, ALL)).toHaveLength(2);
+
+  const other = setUp(site, 'Another case');
+  expect(await other.bring([copy])).toEqual(['b.png ok']);
+  expect(other.tasks).not.toHaveBeenCalled();
+});
+
+test('originals, pasted ones too, are kept byte for byte under their SHA-256, for their owner alone', async () => {
+  const { site, stills, bring } = setUp();
+  const bytes = await photoOf(1);
+  expect(await bring([], stills, [{ name: '../pasted.png', bytes }])).toEqual(['pasted.png ok']);
+  const sha256 = hash('sha256', bytes);
+  expect(readFileSync(join(site.workspace, 'originals', sha256.slice(0, 2), sha256))).toEqual(bytes);
+  expect(readdirSync(join(site.workspace, 'inbox'))).toEqual([]);
+  const open = globSync('**', { cwd: site.workspace }).filter(
+    (name) => POSIX && statSync(join(site.workspace, name)).mode & 0o077,
+  );
+  expect(open).toEqual([]);
+});
+
+test.runIf(POSIX)('a messy folder gives one receipt a file, and the workspace inside it none', async () => {
+  const { site, bring } = setUp();
+  site.put('in/Überwachung 監視/10.PNG', await photoOf(1));
+  site.put('in/Überwachung 監視/9 no extension', await photoOf(2));
+  site.put('in/Thumbs.db', 'litter');
+  truncateSync(site.put('in/huge.jpg', ''), 251e6);
+  symlinkSync(site.folder, join(site.folder, 'in/loop'));
+  symlinkSync('nowhere', join(site.folder, 'in/broken.jpg'));
+  symlinkSync('/dev/null', join(site.folder, 'in/device.jpg'));
+  expect(await bring([site.folder, join(site.folder, 'missing.jpg')])).toEqual([
+    'broken.jpg unreadable',
+    'device.jpg refused',
+    'huge.jpg refused',
+    'Thumbs.db unreadable',
+    '9 no extension ok',
+    '10.PNG ok',
+    'missing.jpg unreadable',
+  ]);
+});
+
+test('a cancelled import resumes in another workbench, where a file that vanished meanwhile gets its receipt', async () => {
+  const { site, run, caseId, stills } = setUp();
+  for (let person = 0; person < 20; person++) site.put(`in/${person}.png`, await photoOf(person));
+  const id = await run(createImport, stills, { paths: [join(site.folder, 'in')] });
+  await run(runImport, id, (done) => done === 5 && run(cancelImport, id));
+  expect(run(listImports, caseId)).toMatchObject([{ state: 'stopped', done: 5, files: 20 }]);
+
+  rmSync(join(site.folder, 'in/19.png'));
+  const resumed = site.open().run(runImport, id);
+  await expect(run(runImport, id)).rejects.toThrow('already running');
+  await resumed;
+  expect(run(listImports, caseId)).toMatchObject([{ state: 'done', counts: { ok: 19, unreadable: 1 } }]);
+});
+
+test("an ID photo stands by its main face until the user picks, and the pick outlasts the file's return", async () => {
+  const { site, run, ids, bring } = setUp();
+  const photo = site.put('two.png', await photoOfTwo(1, 2));
+  await bring([photo], ids);
+  const [main] = run(listGalleryFaces, ids, ALL);
+  const [left, right] = run(listFacesBeside, main.id);
+  expect(main).toMatchObject({ id: right.id, undecided: true });
+
+  run(chooseFace, ids, left.id);
+  await bring([photo], ids);
+  expect(run(listGalleryFaces, ids, ALL)).toMatchObject([{ id: left.id, undecided: false }]);
+});

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { createCase } from '../../app/services/cases.ts';
+import { listGalleries } from '../../app/services/galleries.ts';
+import { explainCandidate, getCandidate, getSearch, listCandidates } from '../../app/services/searches/results.ts';
+import { createSearch, extendSearch } from '../../app/services/searches/scoring.ts';
+import { searchFiles } from '../../app/services/searches/search-files.ts';
+import { photoOf } from '../support/drawn.ts';
+import { seededSite } from '../support/site.ts';
+
+const ALL = { offset: 0, limit: 500 };
+
+async function setUp() {
+  const site = seededSite();
+  const stills = await Promise.all(
+    [0, 1, 2, 3].map(async (person) => site.put(`${person}.png`, await photoOf(person, 1))),
+  );
+  const request = { idPhoto: site.put('id.png', await photoOf(2)), stills, caseName: 'Case', top: 100 };
+  const { run } = site.open();
+  return { site, run, request, ...(await run(searchFiles, request)) };
+}
+
+test('another model embeds stored faces afresh, and leaves the earlier search as it was', async () => {
+  const { site, request, search, candidates } = await setUp();
+  const { run } = site.open({ model: 'open' });
+  const second = await run(searchFiles, request);
+  const fresh = await seededSite().open({ model: 'open' }).run(searchFiles, request);
+  expect(second.candidates).toEqual(fresh.candidates);
+  expect(second.candidates[0].score).not.toBe(candidates[0].score);
+
+  expect(run(getSearch, search.id)).toEqual(search);
+  const [top] = run(listCandidates, search.id, ALL);
+  const { cells, bias } = (await run(explainCandidate, search.id, top.face.id)).contributions;
+  expect(cells.reduce((sum, cell) => sum + cell, bias)).toBeCloseTo(candidates[0].score, 4);
+});
+
+test('a spot against the ID photos gives a pair the same score, and the same explanation', async () => {
+  const { run, search, idFace } = await setUp();
+  const spot = run(listCandidates, search.id, ALL)[2];
+  expect(run(getCandidate, search.id, spot.face.id)).toEqual(spot);
+
+  const reverse = await run(createSearch, {
+    galleryId: run(listGalleries, 1)[0].id,
+    importId: null,
+    probeFaceId: spot.face.id,
+  });
+  expect(await run(extendSearch, reverse)).toBe(0);
+  expect(run(listCandidates, reverse, ALL)).toMatchObject([{ score: spot.score, face: { id: idFace.id } }]);
+  expect(await run(explainCandidate, reverse, idFace.id)).toEqual(await run(explainCandidate, search.id, spot.face.id));
+});
+
+test("one case's face cannot be searched in another case", async () => {
+  const { run, idFace } = await setUp();
+  const [, stills] = run(listGalleries, run(createCase, 'Other').id);
+  await expect(run(createSearch, { galleryId: stills.id, importId: null, probeFaceId: idFace.id })).rejects.toThrow(
+    'in this case',
+  );
+  expect(() => run(createCase, ' Other\t')).toThrow('already a case named Other');
+});
