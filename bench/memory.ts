@@ -11,7 +11,7 @@ export async function memory(): Promise<void> {
   for (const backend of BACKENDS) {
     const row: Record<string, number> = (rows[backend] = {});
     const sample = (done: number): void => {
-      if (done > 0 && done % 400 === 0) row[`MB at ${done}`] = Math.round(process.memoryUsage.rss() / 1e6);
+      if (done >= 400) row[`MB at ${done - (done % 400)}`] ??= Math.round(process.memoryUsage.rss() / 1e6);
     };
     await inWorkbench({ backend }, (context) =>
       searchFiles(context, { idPhoto, stills, caseName: 'Memory', top: 1 }, sample),

@@ -23,14 +23,14 @@ function bestThreshold(pairs: readonly ScoredPair[]): number {
   return threshold;
 }
 
-/** Each fold is judged at the threshold that is best on the others. */
+/** Each of several equal folds is judged at the threshold that is best on the others. */
 export function foldAccuracy(pairs: readonly ScoredPair[]): { accuracy: number; standardError: number } {
-  const accuracies = [...Map.groupBy(pairs, ({ fold }) => fold)].map(([fold, held]) => {
+  const right = [...Map.groupBy(pairs, ({ fold }) => fold)].map(([fold, held]) => {
     const threshold = bestThreshold(pairs.filter((pair) => pair.fold !== fold));
-    return held.filter(({ same, score }) => score > threshold === same).length / held.length;
+    return held.map(({ same, score }) => score > threshold === same);
   });
-  const folds = accuracies.length;
-  const accuracy = accuracies.reduce((sum, each) => sum + each) / folds;
+  const share = (flags: boolean[]): number => flags.filter(Boolean).length / flags.length;
+  const [folds, accuracy, accuracies] = [right.length, share(right.flat()), right.map(share)];
   const variance = accuracies.reduce((sum, each) => sum + (each - accuracy) ** 2, 0) / (folds - 1);
   return { accuracy, standardError: Math.sqrt(variance / folds) };
 }

@@ -28,7 +28,7 @@ export class Engine {
 
   /** How many tasks a caller should keep under way for no worker to idle. */
   get capacity(): number {
-    return this.workers * (TASKS_A_WORKER + 1);
+    return this.workers * (TASKS_A_WORKER + 2);
   }
 
   run<Name extends keyof Tasks>(

@@ -16,15 +16,16 @@ export function sizeOf(dims: readonly number[]): number {
 export function imageTensor(image: Pixels, preprocessing: Preprocessing, region: Box = frameOf(image)): Tensor {
   const { channels, mean, deviation } = preprocessing;
   const [left, top, width, height] = region;
-  const [plane, gain, from] = [width * height, 1 / deviation, image.data];
+  const [plane, from] = [width * height, image.data];
   const [red, blue] = channels === 'rgb' ? [0, 2 * plane] : [2 * plane, 0];
   const [columns, rows] = [Math.min(width, image.width - left), Math.min(height, image.height - top)];
   const data = new Float32Array(3 * plane);
+  const levels = Float32Array.from({ length: 256 }, (_, level) => (level - mean) / deviation);
   for (let y = 0; y < rows; y++) {
     for (let at = ((top + y) * image.width + left) * 3, out = y * width, end = out + columns; out < end; out++) {
-      data[red + out] = (from[at++]! - mean) * gain;
-      data[plane + out] = (from[at++]! - mean) * gain;
-      data[blue + out] = (from[at++]! - mean) * gain;
+      data[red + out] = levels[from[at++]!]!;
+      data[plane + out] = levels[from[at++]!]!;
+      data[blue + out] = levels[from[at++]!]!;
     }
   }
   return { dims: [1, 3, height, width], data };

@@ -13,13 +13,13 @@ async function bytesOf(image: Sharp): Promise<Uint8Array> {
 }
 
 export function encode({ data, width, height }: Pixels, format: 'jpeg' | 'png'): Promise<Uint8Array> {
-  return bytesOf(sharp(data, { raw: { width, height, channels: 3 } }).toFormat(format));
+  return bytesOf(sharp(data, { raw: { width, height, channels: 3 } }).toFormat(format, { optimiseCoding: false }));
 }
 
 /** A square view of a face with its hair, ears and neck. */
 export function portrait(image: Pyramid, box: Box, side: number): Pixels {
   const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)));
-  return image.warp(view, { width: side, height: side });
+  return image.warp(view, { width: side, height: side }, 128);
 }
 
 /** A whole original in a form and size that a window can show. */

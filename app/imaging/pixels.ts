@@ -22,11 +22,17 @@ export function halve(source: Pixels): Pixels {
   return { width, height, data };
 }
 
-/** Draws `source` through `transform` with bilinear sampling. What lies outside it is black. */
-export function warp(source: Pixels, transform: Similarity, { width, height }: Size): Pixels {
+function blend(from: Uint8Array, at: number, right: number, down: number, fx: number, fy: number): number {
+  const upper = from[at]! * (256 - fx) + from[at + right]! * fx;
+  const lower = from[at + down]! * (256 - fx) + from[at + down + right]! * fx;
+  return (upper * (256 - fy) + lower * fy + 32_768) >> 16;
+}
+
+/** Draws `source` through `transform` with bilinear sampling. What lies outside it gets the grey level `outside`. */
+export function warp(source: Pixels, transform: Similarity, { width, height }: Size, outside: number): Pixels {
   const { a, b, tx, ty } = invert(transform);
   const [from, stride, lastX, lastY] = [source.data, source.width * 3, source.width - 1, source.height - 1];
-  const data = new Uint8Array(width * height * 3);
+  const data = new Uint8Array(width * height * 3).fill(outside);
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       const u = a * (x + 0.5) - b * (y + 0.5) + tx;
@@ -36,15 +42,16 @@ export function warp(source: Pixels, transform: Similarity, { width, height }: S
       const row = v > 0.5 ? v - 0.5 : 0;
       const left = column | 0;
       const top = row | 0;
-      const fx = column - left;
-      const fy = row - top;
+      // Weights in 256ths, so that the blend stays in integers.
+      const fx = ((column - left) * 256 + 0.5) | 0;
+      const fy = ((row - top) * 256 + 0.5) | 0;
       const right = left < lastX ? 3 : 0;
       const down = top < lastY ? stride : 0;
-      for (let at = top * stride + left * 3, end = at + 3, out = (y * width + x) * 3; at < end; at++) {
-        const upper = from[at]! + fx * (from[at + right]! - from[at]!);
-        const lower = from[at + down]! + fx * (from[at + down + right]! - from[at + down]!);
-        data[out++] = upper + fy * (lower - upper) + 0.5;
-      }
+      const at = top * stride + left * 3;
+      const out = (y * width + x) * 3;
+      data[out] = blend(from, at, right, down, fx, fy);
+      data[out + 1] = blend(from, at + 1, right, down, fx, fy);
+      data[out + 2] = blend(from, at + 2, right, down, fx, fy);
     }
   }
   return { width, height, data };

@@ -17,6 +17,9 @@ interface Props {
   opacity: number;
 }
 
+/** Padded strides centre cell n on pixel 16n of the crop, which is about half a cell before its even share. */
+const SHIFT = 0.47;
+
 /** 7×7 values over the crop that the tower saw, with a legend. Cells stay square, since nothing finer is known. */
 export function Heatmap({ label, face, cells, scale: { low, high, colour, format }, opacity }: Props) {
   const ramp = Array.from({ length: 11 }, (_, i) => colour(i / 10)).join();
@@ -33,8 +36,8 @@ export function Heatmap({ label, face, cells, scale: { low, high, colour, format
         {cells.map((value, cell) => (
           <rect
             key={cell}
-            x={cell % GRID}
-            y={Math.floor(cell / GRID)}
+            x={(cell % GRID) - SHIFT}
+            y={Math.floor(cell / GRID) - SHIFT}
             width={1}
             height={1}
             fill={colour((value - low) / (high - low))}

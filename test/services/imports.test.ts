@@ -77,8 +77,8 @@ test('a cancelled import resumes in another workbench, where a file that vanishe
   const { site, run, caseId, stills } = setUp();
   for (let person = 0; person < 20; person++) site.put(`in/${person}.png`, await photoOf(person));
   const id = await run(createImport, stills, { paths: [join(site.folder, 'in')] });
-  await run(runImport, id, (done) => done === 5 && run(cancelImport, id));
-  expect(run(listImports, caseId)).toMatchObject([{ state: 'stopped', done: 5, files: 20 }]);
+  await run(runImport, id, (done) => done === 1 && run(cancelImport, id));
+  expect(run(listImports, caseId)).toMatchObject([{ state: 'stopped', done: 1, files: 20 }]);
 
   rmSync(join(site.folder, 'in/19.png'));
   const resumed = site.open().run(runImport, id);

@@ -2,6 +2,7 @@
 // A second look at each, upright and at the size that the network knows best, confirms it and places its landmarks.
 import type { Detection } from '../../domain/faces.ts';
 import {
+  area,
   centreOf,
   containment,
   frameOf,
@@ -23,9 +24,10 @@ import { LARGEST_STRIDE, type Pass } from './yunet.ts';
 /** The confidence that each look asks for. */
 const PROPOSE = 0.3;
 const CONFIRM = 0.5;
+const STAND_ALONE = 0.6;
 
 /** Enlarging a real small face makes it sure, even masked; enlarging a speck does not. */
-const SMALL = { side: 48, confirm: 0.75 };
+const SMALL = { side: 44, confirm: 0.75 };
 
 /** Below `sure`, a face is also tried turned. A turn must reach `turned`, and beat the face as it was by `margin`. */
 const TURNING = { sure: 0.91, turned: 0.88, margin: 0.01 };
@@ -44,6 +46,10 @@ const OVERLAP = 128;
 
 const VIEW_SIDE = 128;
 const FACE_SIDE = 80;
+/** The whole image is also seen this small, for a face that fills it. */
+const OVERVIEW_SIDE = 54;
+/** Around a tight crop. A dark mask would merge with black. */
+const GREY = 128;
 
 function spans(length: number): [start: number, length: number][] {
   const count = Math.max(1, Math.ceil((length - OVERLAP) / (TILE - OVERLAP)));
@@ -73,8 +79,17 @@ function mostConfident(detections: Detection[]): Detection | undefined {
   return detections.toSorted((p, q) => q.confidence - p.confidence)[0];
 }
 
+function isSmall(box: Box): boolean {
+  return area(box) < SMALL.side ** 2;
+}
+
 function isConfirmed({ box, confidence }: Detection): boolean {
-  return confidence >= (longSide(box) < SMALL.side ? SMALL.confirm : CONFIRM);
+  return confidence >= (isSmall(box) ? SMALL.confirm : CONFIRM);
+}
+
+/** A heavily covered face can be clearer at the survey's size than on the second look. */
+function standsAlone({ box, confidence }: Detection): boolean {
+  return confidence >= STAND_ALONE && !isSmall(box);
 }
 
 /** An eye or a mouth can pass for a doubtful face. A sure one is somebody behind, in a corner of the other's box. */
@@ -86,9 +101,9 @@ function isPartOfAnother({ box, confidence }: Detection, faces: Detection[]): bo
 
 export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
   /** Looks at `box` in the middle of a small view, with room around it even where the image ends. */
-  async function lookAt(image: Pyramid, box: Box, radians = 0): Promise<Detection[]> {
-    const view = placing(centreOf(box), [VIEW_SIDE / 2, VIEW_SIDE / 2], FACE_SIDE / longSide(box), radians);
-    const pixels = image.warp(view, { width: VIEW_SIDE, height: VIEW_SIDE });
+  async function lookAt(image: Pyramid, box: Box, side: number, radians = 0): Promise<Detection[]> {
+    const view = placing(centreOf(box), [VIEW_SIDE / 2, VIEW_SIDE / 2], side / longSide(box), radians);
+    const pixels = image.warp(view, { width: VIEW_SIDE, height: VIEW_SIDE }, GREY);
     return look(imageTensor(pixels, preprocessing), invert(view));
   }
 
@@ -97,8 +112,8 @@ export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
   }
 
   async function survey(image: Pyramid): Promise<Detection[]> {
-    const looks = [await lookAt(image, frameOf(image))];
-    for (let level = 0; longSide(frameOf(image)) / 2 ** level > FACE_SIDE; level += 2) {
+    const looks = [await lookAt(image, frameOf(image), OVERVIEW_SIDE)];
+    for (let level = 0; longSide(frameOf(image)) / 2 ** level > OVERVIEW_SIDE; level += 2) {
       const pixels = image.level(level);
       for (const tile of tiles(pixels.width, pixels.height)) {
         const toImage = placing([-tile[0], -tile[1]], [0, 0], 2 ** level);
@@ -112,7 +127,7 @@ export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
   /** The face at a proposal, seen upright by its landmarks and then turned by so many quarters. */
   async function lookAgain(image: Pyramid, proposal: Detection, quarters = 0): Promise<Detection | undefined> {
     const { a, b } = alignment(proposal.landmarks);
-    const answers = await lookAt(image, proposal.box, Math.atan2(b, a) + (quarters * Math.PI) / 2);
+    const answers = await lookAt(image, proposal.box, FACE_SIDE, Math.atan2(b, a) + (quarters * Math.PI) / 2);
     const best = mostConfident(answers.filter(({ box }) => intersectionOverUnion(box, proposal.box) > SAME_FACE));
     return best && consensus(answers, best);
   }
@@ -132,6 +147,7 @@ export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
     for (const proposal of await survey(image)) {
       const face = await confirm(image, proposal);
       if (face && isConfirmed(face)) faces.push(face);
+      else if (standsAlone(proposal)) faces.push(proposal);
     }
     return suppress(faces, intersectionOverUnion, SAME_FACE).filter((face) => !isPartOfAnother(face, faces));
   };

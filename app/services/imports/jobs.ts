@@ -1,4 +1,4 @@
-// An import is a stored job: its files are listed first, and each gets its receipt in a transaction of its own.
+// An import is a stored job: its files are listed first, and each one's rows and receipt are stored together.
 import { randomUUID } from 'node:crypto';
 import { pMapIterable } from 'p-map';
 import { found, messageOf } from '../../domain/errors.ts';
@@ -18,6 +18,8 @@ export interface Selection {
   images?: { name: string; bytes: Uint8Array }[];
 }
 
+const COMMIT_EVERY_MS = 100;
+
 const ownRunners = new Set<string>();
 
 function isAlive(runner: string): boolean {
@@ -28,6 +30,18 @@ function isAlive(runner: string): boolean {
   } catch (error) {
     return messageOf(error).includes('EPERM');
   }
+}
+
+/** Each commit waits for the disk, so files that are ready within a moment of each other share one. */
+async function* inBatches<T>(items: AsyncIterable<T>): AsyncGenerator<T[]> {
+  let [batch, due]: [T[], number] = [[], 0];
+  for await (const item of items) {
+    batch.push(item);
+    if (performance.now() < due) continue;
+    yield batch;
+    [batch, due] = [[], performance.now() + COMMIT_EVERY_MS];
+  }
+  if (batch.length > 0) yield batch;
 }
 
 function describe(store: Store, { runner, ...row }: ImportRow): Import {
@@ -72,16 +86,18 @@ export async function runImport(context: Context, id: number, onProgress?: Progr
     onProgress?.(done, job.files);
     const intake = new Intake(context, await context.models.model(), gallery);
     const examined = pMapIterable(pending, (file) => intake.examine(file), { concurrency: context.engine.capacity });
-    for await (const file of examined) {
+    for await (const batch of inBatches(examined)) {
       const recorded = context.write((store) => {
         if (!isMine(store)) return false;
-        const { receipt, detectionId } = intake.record(store, file);
-        store.imports.settle(id, file.position, receipt, detectionId);
+        for (const file of batch) {
+          const { receipt, detectionId } = intake.record(store, file);
+          store.imports.settle(id, file.position, receipt, detectionId);
+        }
         return true;
       });
       if (!recorded) return;
-      if (file.inboxKey) await context.inbox.remove(file.inboxKey);
-      onProgress?.(++done, job.files);
+      for (const { inboxKey } of batch) if (inboxKey) await context.inbox.remove(inboxKey);
+      onProgress?.((done += batch.length), job.files);
     }
   } catch (error) {
     problem = messageOf(error);
