@@ -1,51 +1,37 @@
 // How the stated error rates hold on people that the calibration never saw, for searches of several sizes.
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { strangerScores, type Labelled } from '../app/domain/calibration.ts';
 import { scoreOf } from '../app/domain/embeddings.ts';
 import { baselineOf, meaningOf, type Calibration, type Meaning } from '../app/domain/error-rates.ts';
-import type { Role } from '../app/domain/faces.ts';
+import { filesOf, type Photo, type Trial } from '../app/domain/trials.ts';
 import { embedFiles, type Embedded } from '../app/services/embed-files.ts';
-import { readPeople } from '../app/store/datasets/people.ts';
+import { PROTOCOLS } from '../app/store/datasets/protocols.ts';
 import { listFiles } from '../app/store/sources.ts';
 import { DATA, inWorkbench } from './places.ts';
 
 const STATED = 0.001;
 const SIZES = [5, 50, Infinity];
 
-function rowsOf(file: string): string[][] {
-  return readFileSync(join(DATA, file), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => line.split(',').map((cell) => cell.trim()));
-}
-
-async function dataSets(): Promise<Record<string, Record<Role, string[]>>> {
-  const lfw = (await readPeople(join(DATA, 'lfw'))).filter(({ half }) => half === 'test');
-  const mfr2 = (masked: boolean): string[] =>
-    rowsOf('mfr2/mfr2_labels.txt')
-      .filter(([, , mask]) => (mask !== 'no-mask') === masked)
-      .map(([name = '', number = '']) => join(DATA, 'mfr2', name, `${name}_${number.padStart(4, '0')}.png`));
-  const rmfrd = (masked: string): string[] =>
-    rowsOf('rmfrd/labels.csv').flatMap(([path = '', , mask]) => (mask === masked ? join(DATA, 'rmfrd', path) : []));
-  const london = (folder: string): Promise<string[]> => listFiles([join(DATA, 'london', folder)]);
+async function trials(): Promise<Record<string, Trial>> {
+  const london = async (folder: string): Promise<Photo[]> =>
+    (await listFiles([join(DATA, 'london', folder)])).map((file) => ({ file, person: basename(file).slice(0, 3) }));
+  const lfw = await PROTOCOLS['id-spot'](join(DATA, 'lfw'));
+  const rmfrd = await PROTOCOLS.rmfrd(join(DATA, 'rmfrd'));
   return {
-    'LFW test half': { id: lfw.map(({ images }) => images[0]!), spot: lfw.flatMap(({ images }) => images.slice(1, 6)) },
+    'LFW test half': lfw,
     London: { id: await london('neutral_front'), spot: await london('smiling_front') },
-    'MFR2 masked': { id: mfr2(false), spot: mfr2(true) },
-    'RMFRD masked': { id: rmfrd('0'), spot: rmfrd('1') },
-    'RMFRD unmasked': { id: rmfrd('0'), spot: rmfrd('0') },
+    'MFR2 masked': await PROTOCOLS['mfr2-masked'](join(DATA, 'mfr2')),
+    'RMFRD masked': rmfrd,
+    'RMFRD unmasked': { id: rmfrd.id, spot: rmfrd.id },
+    'RMFRD in a crowd of LFW': { id: rmfrd.id, spot: [...rmfrd.id.filter((_, i) => i % 3 === 0), ...lfw.spot] },
   };
 }
 
-type Photo = Labelled & { file: string };
+type Face = Labelled & Photo;
 
-function photos(files: Embedded[]): Photo[] {
-  return files.flatMap(({ receipt: { file }, embedding }) => {
-    const person = file.includes('london') ? basename(file).slice(0, 3) : basename(dirname(file));
-    return embedding ? { person, embedding, file } : [];
-  });
+function faces(photos: Photo[], embedded: Embedded[]): Face[] {
+  return embedded.flatMap(({ embedding }, i) => (embedding ? { ...photos[i]!, embedding } : []));
 }
 
 function search(scores: Float32Array, calibration: Calibration): Meaning[] {
@@ -57,7 +43,7 @@ function percent(flags: boolean[]): string {
   return `${((100 * flags.filter(Boolean).length) / flags.length).toFixed(1)}%`;
 }
 
-function measure(ids: Photo[], spots: Photo[], calibration: Calibration): Record<string, string> {
+function measure(ids: Face[], spots: Face[], calibration: Calibration): Record<string, string> {
   const shuffled = spots.toSorted((p, q) =>
     hash('sha256', basename(p.file)).localeCompare(hash('sha256', basename(q.file))),
   );
@@ -91,9 +77,9 @@ export async function errorRates(): Promise<void> {
   await inWorkbench({}, async (context) => {
     const model = await context.models.model();
     if (!model.calibration) throw new Error(`The model ${model.name} has no calibration.`);
-    for (const [name, files] of Object.entries(await dataSets())) {
-      const { id, spot } = await embedFiles(context, model, files, 'central');
-      const [ids, spots] = [photos(id), photos(spot)];
+    for (const [name, trial] of Object.entries(await trials())) {
+      const { id, spot } = await embedFiles(context, model, filesOf(trial), { pick: 'central' });
+      const [ids, spots] = [faces(trial.id, id), faces(trial.spot, spot)];
       table[name] = {
         found: `${ids.length}/${id.length}, ${spots.length}/${spot.length}`,
         ...measure(ids, spots, model.calibration),

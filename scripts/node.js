@@ -19,7 +19,8 @@ const COMPLETE = join(HOME, '.complete');
 /** The running Node if it is new enough, else the one that set-up provided, if any. */
 export function findNode() {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major > MAJOR || (major === MAJOR && minor >= MINOR)) return process.execPath;
+  // Node 25 got what Likeness needs only midway.
+  if (major > MAJOR + 1 || (major === MAJOR && minor >= MINOR)) return process.execPath;
   return existsSync(COMPLETE) ? PROVIDED : undefined;
 }
 

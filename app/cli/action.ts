@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { resolveSettings, type Options } from '../services/settings.ts';
+import type { Watcher } from '../services/training/run.ts';
 import { openWorkbench, type Context, type Progress, type Workbench } from '../services/workbench.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
 
@@ -25,9 +26,24 @@ export async function perform(command: Command, work: (tools: Tools) => Promise<
 }
 
 export async function noteModelLimits({ models }: Context): Promise<void> {
-  const { name, researchOnly, tested, calibration } = await models.model();
-  if (researchOnly) note(`The model ${name} is licensed for non-commercial research only.`);
+  const { name, licence, tested, calibration } = await models.model();
+  if (licence.researchOnly) note(`The model ${name} is licensed for non-commercial research only.`);
   if (!tested) note(`The model ${name} is untested with Likeness. "likeness evaluate" measures it.`);
   if (!calibration)
     note(`The model ${name} has no calibration, so error rates are not known. "likeness calibrate" makes one.`);
+}
+
+/** Shows a training on the bar. Ctrl+C stops it with a checkpoint, after the step under way. */
+export function trainingWatcher(bar: ProgressBar): Watcher {
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.on(signal, () => stop.abort(new Error('Stopped. The same command goes on from there.')));
+  return {
+    signal: stop.signal,
+    onProgress(stage, done, total, detail) {
+      // Only a training step has a detail. The stages around it have nothing to save, and stop at once.
+      if (detail === undefined) stop.signal.throwIfAborted();
+      bar.show(stage, done, total, detail);
+    },
+  };
 }

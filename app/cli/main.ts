@@ -1,13 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
 import { messageOf } from '../domain/errors.ts';
-import { BACKENDS } from '../domain/models.ts';
+import { BACKENDS, FRAMINGS } from '../domain/models.ts';
 import { PACKAGE_JSON } from '../services/settings.ts';
 import { calibrate } from './commands/calibrate.ts';
 import { compare } from './commands/compare.ts';
 import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/evaluate.ts';
 import { models } from './commands/models.ts';
+import { experiment } from './commands/experiment.ts';
+import { occlude } from './commands/occlude.ts';
+import { pretrain, train } from './commands/train.ts';
 import { search } from './commands/search.ts';
 import { note } from './output.ts';
 
@@ -21,12 +24,16 @@ const program = new Command('likeness')
   .version(version)
   .option('--workspace <dir>', 'where cases are kept, created if need be (env: LIKENESS_WORKSPACE)')
   .option('--models <dir>', 'use the best models in this folder, read-only (env: LIKENESS_MODELS)')
-  .option('--model <name>', 'the recogniser to use, from "models list"')
+  .option('--model <name>', 'the recogniser to use, from "models list", or the folder of a trained one')
   .option('--detector <name>', 'the detector to use, from "models list"')
   .addOption(new Option('--backend <name>', `what runs the networks (default: ${BACKENDS[0]})`).choices(BACKENDS))
+  .addOption(
+    new Option('--id-crop <by>', "how ID photos are cut; box is the paper's (default: landmarks)").choices(FRAMINGS),
+  )
   .option('--json', 'print one JSON document instead of a table');
 
-for (const command of [search, compare, evaluate, calibrate, models, doctor]) program.addCommand(command);
+for (const command of [search, compare, evaluate, calibrate, occlude, train, pretrain, experiment, models, doctor])
+  program.addCommand(command);
 
 function configure(command: Command): void {
   command

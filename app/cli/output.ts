@@ -81,7 +81,7 @@ export function* receiptLines(receipts: Receipt[]): Generator<string> {
 /** A bar on a terminal; elsewhere a line every few seconds. */
 export class ProgressBar {
   readonly #bar = new SingleBar({
-    format: '{label} [{bar}] {value}/{total}, {eta_formatted} left',
+    format: '{label} [{bar}] {value}/{total}, {eta_formatted} left {detail}',
     stream: process.stderr,
     barsize: 24,
     etaBuffer: 200,
@@ -93,13 +93,13 @@ export class ProgressBar {
   });
   #label?: string;
 
-  show(label: string, done: number, total: number): void {
+  show(label: string, done: number, total: number, detail = ''): void {
     if (label !== this.#label || total !== this.#bar.getTotal()) {
       this.stop();
-      this.#bar.start(total, done, { label });
+      this.#bar.start(total, done, { label, detail });
       this.#label = label;
     }
-    this.#bar.update(done);
+    this.#bar.update(done, { detail });
   }
 
   stop(): void {

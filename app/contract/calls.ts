@@ -31,7 +31,7 @@ export const INPUTS = {
   renameGallery: z.strictObject({ galleryId: id, name }),
   listGalleryFaces: z.strictObject({ galleryId: id, ...page }),
   listFacesBeside: z.strictObject({ faceId: id }),
-  chooseFace: z.strictObject({ galleryId: id, faceId: id }),
+  chooseFace: z.strictObject({ caseId: id, insteadOf: id, faceId: id }),
 
   createImport: z.strictObject({ galleryId: id, selection }),
   runImport: z.strictObject({ importId: id }),
@@ -77,7 +77,7 @@ export interface Results {
   createSearch: number;
   extendSearch: number;
   listSearches: Search[];
-  getSearch: Search & { unscored: number };
+  getSearch: Search & { unscored: number; filesLeftOut: number };
   listCandidates: Candidate[];
   getCandidate: Candidate;
   explainCandidate: Explanation;

@@ -75,22 +75,27 @@ export interface WeightFiles {
   paths: string[];
 }
 
+/** Part of every network's key. Raise it when detection or alignment changes what a file yields. */
+export const PIPELINE = 1;
+
+export const FRAMINGS = ['landmarks', 'box'] as const;
+export type Framing = (typeof FRAMINGS)[number];
+
 /** One network on disk, ready to load. */
 export interface NetworkSpec extends WeightFiles {
   /** Equal for networks that give equal results, whichever file they are read from. Stored results are kept under it. */
   key: string;
   architecture: Architecture;
   preprocessing: Preprocessing;
+  /** How a tower's crop is cut: by the landmarks, unless this says otherwise. */
+  framing?: Framing;
 }
 
 export const BACKENDS = ['onnxruntime', 'tfjs'] as const;
 export type BackendName = (typeof BACKENDS)[number];
 
 /** Everything that a score depends on, besides the two images. */
-export interface Model {
-  name: string;
-  researchOnly: boolean;
-  tested: boolean;
+export interface Model extends ModelInfo {
   detector: NetworkSpec;
   towers: Record<Role, NetworkSpec>;
   calibration: Calibration | null;

@@ -21,20 +21,20 @@ export function isRejection(value: object): value is Rejection {
 
 interface Findings {
   faces: number;
-  pages: number;
+  /** What of the file was not, or may not have been, looked at. */
+  caveat: string | null;
   /** The name under which the case already holds the same bytes. */
   duplicateOf?: string;
 }
 
 export function receiptFor(file: string, outcome: Findings | Rejection): Receipt {
   if (isRejection(outcome)) return { file, status: outcome.status, faces: 0, reason: outcome.reason };
-  const { faces, pages, duplicateOf } = outcome;
+  const { faces, caveat, duplicateOf } = outcome;
   const [status, finding]: [ReceiptStatus, string?] =
     faces === 0
       ? ['no-face', 'No face was found.']
       : duplicateOf === undefined
         ? ['ok']
         : ['duplicate', `The case already holds this file as ${duplicateOf}.`];
-  const pagesLeft = pages > 1 && `Only the first of its ${pages} pages or frames was looked at.`;
-  return { file, status, faces, reason: [finding, pagesLeft].filter(Boolean).join(' ') || null };
+  return { file, status, faces, reason: [finding, caveat].filter(Boolean).join(' ') || null };
 }

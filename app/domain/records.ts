@@ -72,7 +72,7 @@ export interface Search extends Stamp {
 export interface Candidate extends Meaning {
   rank: number;
   score: number;
-  face: CaseFace;
+  face: GalleryFace;
 }
 
 export interface Explanation {

@@ -32,5 +32,7 @@ export interface Diagnosis {
   workers: number;
   backends: BackendStatus[];
   gpus: string[];
+  /** The libraries that tfjs needs to use a GPU, and that are not installed. */
+  missingForCuda: string[];
   models: ModelsStatus;
 }

@@ -1,4 +1,14 @@
 // The metrics of the paper's section 4.3.
+import { randomPoisson } from 'd3-random';
+import { quantile } from './error-rates.ts';
+import { seeded } from './random.ts';
+
+export type Interval = [low: number, high: number];
+
+export interface Genuine {
+  person: string;
+  score: number;
+}
 
 export interface ScoredPair {
   same: boolean;
@@ -10,6 +20,10 @@ export interface ScoredPair {
 export const LOWEST_SCORE = -2;
 
 const FALSE_ACCEPT_RATES = [0.01, 0.001, 0.0001, 0.00001];
+const FEWEST_FALSE_ACCEPTS = 3;
+const RESAMPLINGS = 400;
+/** Student's t for a 95% interval from 2, 3, … 10 folds. */
+const STUDENT = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
 
 /** The threshold that gets most of these pairs right, midway between two scores. Pairs above it are accepted. */
 function bestThreshold(pairs: readonly ScoredPair[]): number {
@@ -23,8 +37,12 @@ function bestThreshold(pairs: readonly ScoredPair[]): number {
   return threshold;
 }
 
-/** Each of several equal folds is judged at the threshold that is best on the others. */
-export function foldAccuracy(pairs: readonly ScoredPair[]): { accuracy: number; standardError: number } {
+/** Each fold is judged at the threshold that is best on the others. */
+export function foldAccuracy(pairs: readonly ScoredPair[]): {
+  accuracy: number;
+  standardError: number;
+  interval: Interval;
+} {
   const right = [...Map.groupBy(pairs, ({ fold }) => fold)].map(([fold, held]) => {
     const threshold = bestThreshold(pairs.filter((pair) => pair.fold !== fold));
     return held.map(({ same, score }) => score > threshold === same);
@@ -32,18 +50,51 @@ export function foldAccuracy(pairs: readonly ScoredPair[]): { accuracy: number; 
   const share = (flags: boolean[]): number => flags.filter(Boolean).length / flags.length;
   const [folds, accuracy, accuracies] = [right.length, share(right.flat()), right.map(share)];
   const variance = accuracies.reduce((sum, each) => sum + (each - accuracy) ** 2, 0) / (folds - 1);
-  return { accuracy, standardError: Math.sqrt(variance / folds) };
+  const standardError = Math.sqrt(variance / folds);
+  const reach = (STUDENT[folds - 2] ?? STUDENT.at(-1)!) * standardError;
+  return { accuracy, standardError, interval: [Math.max(0, accuracy - reach), Math.min(1, accuracy + reach)] };
+}
+
+/**
+ * The share of scores above a threshold. Its interval comes from resampling whole people, whose pairs are not independent.
+ * @param drawThreshold gives each resampling its threshold, where that is uncertain too
+ */
+export function resampledShare(
+  scores: readonly Genuine[],
+  threshold: number,
+  drawThreshold: () => number,
+): { share: number; interval: Interval } {
+  const above = (some: readonly Genuine[], limit: number): number =>
+    some.filter(({ score }) => score > limit).length / some.length;
+  const people = [...Map.groupBy(scores, ({ person }) => person).values()];
+  const { pick } = seeded('resampling');
+  const shares = Float64Array.from({ length: RESAMPLINGS }, () =>
+    above(
+      people.flatMap(() => pick(people)),
+      drawThreshold(),
+    ),
+  ).toSorted();
+  // Resampling cannot show what never happened: with no miss among n people, up to 3 in n may yet be missed.
+  const unseen = Math.min(1, 3 / people.length);
+  const interval: Interval = [Math.min(quantile(shares, 0.025), 1 - unseen), Math.max(quantile(shares, 0.975), unseen)];
+  return { share: above(scores, threshold), interval };
 }
 
 /** The true accept rate at each false accept rate that there are enough impostor pairs to show. */
-export function tarAtFar(genuine: Float32Array, impostors: Float32Array): Record<string, number> {
+export function ratesAtFar(
+  genuine: readonly Genuine[],
+  impostors: Float32Array,
+): { rates: Record<string, number>; intervals: Record<string, Interval> } {
   const ascending = impostors.toSorted();
-  return Object.fromEntries(
-    FALSE_ACCEPT_RATES.flatMap((far) => {
-      const allowed = Math.floor(far * ascending.length + 1e-9);
-      if (allowed < 1) return [];
-      const threshold = ascending.at(-1 - allowed)!;
-      return [[String(far), genuine.filter((score) => score > threshold).length / genuine.length]];
-    }),
-  );
+  const letting = (accepted: number): number => ascending.at(-1 - accepted) ?? LOWEST_SCORE;
+  const [rates, intervals]: [Record<string, number>, Record<string, Interval>] = [{}, {}];
+  for (const far of FALSE_ACCEPT_RATES) {
+    const allowed = Math.floor(far * ascending.length + 1e-9);
+    if (allowed < FEWEST_FALSE_ACCEPTS) continue;
+    const drawAllowed = randomPoisson.source(seeded(far).next)(allowed);
+    ({ share: rates[far], interval: intervals[far] } = resampledShare(genuine, letting(allowed), () =>
+      letting(drawAllowed()),
+    ));
+  }
+  return { rates, intervals };
 }

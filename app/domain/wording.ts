@@ -83,6 +83,7 @@ export function diagnosisRows({
   workers,
   backends,
   gpus,
+  missingForCuda,
   models,
 }: Diagnosis): [string, string][] {
   const inUse = models.catalogue
@@ -98,7 +99,17 @@ export function diagnosisRows({
         : `${status.version} on ${status.device}${status.name === backend ? `, in use with ${count(workers, 'worker')}` : ''}`,
     ]),
     ['GPU', gpus.join(', ') || 'No NVIDIA card was found'],
+    ['Missing for CUDA', missingForCuda.join(', ') || 'No library'],
     ['Models folder', models.folder],
     ['Models in use', models.problem ?? inUse.join('; ')],
   ];
+}
+
+/** For measured rates. A score is never shown so. */
+export function percentText(share: number): string {
+  return `${(100 * share).toFixed(2)}%`;
+}
+
+export function farText(far: string): string {
+  return `FAR ${Number((100 * Number(far)).toPrecision(1))}%`;
 }

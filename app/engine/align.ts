@@ -1,6 +1,9 @@
-import { fitSimilarity, type Point, type Similarity } from '../domain/geometry.ts';
+import { centreOf, fitSimilarity, longSide, placing, type Point, type Similarity } from '../domain/geometry.ts';
+import type { Detection } from '../domain/faces.ts';
+import type { Framing } from '../domain/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import type { Pyramid } from '../imaging/pyramid.ts';
+import { PLAIN_RASTER } from './raster.ts';
 
 export const CROP_SIDE = 112;
 
@@ -17,6 +20,17 @@ export function alignment(landmarks: readonly Point[]): Similarity {
   return fitSimilarity(landmarks, CROP_LANDMARKS);
 }
 
-export function align(image: Pyramid, landmarks: readonly Point[]): Pixels {
-  return image.warp(alignment(landmarks), { width: CROP_SIDE, height: CROP_SIDE });
+/** Where a detector's box usually lies in an aligned crop. */
+const BOX_IN_CROP = { centre: [56, 62], side: 104 } as const;
+
+export const CROP_SIZE = { width: CROP_SIDE, height: CROP_SIDE };
+
+/** From an image to a face's crop. By its `box` is the paper's crop-and-resize for ID photos, which does not rotate. */
+export function framingOf({ box, landmarks }: Detection, framing: Framing = 'landmarks'): Similarity {
+  if (framing === 'landmarks') return alignment(landmarks);
+  return placing(centreOf(box), BOX_IN_CROP.centre, BOX_IN_CROP.side / longSide(box));
+}
+
+export function align(image: Pyramid, face: Detection, framing?: Framing, raster = PLAIN_RASTER): Pixels {
+  return image.warp(framingOf(face, framing), CROP_SIZE, 0, raster.warp);
 }

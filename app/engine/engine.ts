@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { Piscina } from 'piscina';
 import { BACKENDS, type BackendName } from '../domain/models.ts';
 import type { BackendStatus } from '../domain/system.ts';
-import type * as tasks from './tasks.ts';
+import type * as tasks from './tasks/index.ts';
 
 type Tasks = typeof tasks;
 
@@ -36,7 +36,7 @@ export class Engine {
     task: Parameters<Tasks[Name]>[0],
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     this.#pool ??= new Piscina({
-      filename: new URL(`tasks${extname(import.meta.url)}`, import.meta.url).href,
+      filename: new URL(`tasks/index${extname(import.meta.url)}`, import.meta.url).href,
       minThreads: 1,
       maxThreads: this.workers,
       concurrentTasksPerWorker: TASKS_A_WORKER,

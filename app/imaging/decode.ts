@@ -4,7 +4,7 @@ import type { Rejection } from '../domain/receipts.ts';
 import type { Pixels } from './pixels.ts';
 import { sharp } from './sharp.ts';
 
-const MAX_MEGAPIXELS = 120;
+export const MAX_MEGAPIXELS = 120;
 const FORMATS = 'JPEG, PNG, WebP or TIFF';
 
 // Evidence is untrusted, so only these parsers ever see it. SVG, for one, can name other files.
@@ -12,27 +12,48 @@ sharp.block({ operation: ['VipsForeignLoad'] });
 sharp.unblock({ operation: ['Jpeg', 'Png', 'Webp', 'Tiff'].map((format) => `VipsForeignLoad${format}Buffer`) });
 
 /** The image upright, in 8-bit sRGB, on white where it is transparent. */
-export function upright(bytes: Uint8Array): Sharp {
-  return sharp(bytes, { autoOrient: true, failOn: 'truncated', limitInputPixels: false })
+export function upright(bytes: Uint8Array, failOn: 'warning' | 'truncated' = 'truncated'): Sharp {
+  return sharp(bytes, { autoOrient: true, failOn, limitInputPixels: false })
     .flatten({ background: 'white' })
     .toColourspace('srgb');
 }
 
-export async function decode(bytes: Uint8Array): Promise<(Pixels & { pages: number }) | Rejection> {
+/** From the header alone; 0 for what is not an image. */
+export function megapixelsOf(bytes: Uint8Array): Promise<number> {
+  return Promise.try(() => upright(bytes).metadata()).then(
+    ({ width, height }) => (width * height) / 1e6,
+    () => 0,
+  );
+}
+
+function rejectionFor(error: unknown): Rejection {
+  const detail = messageOf(error).split('\n')[0]!;
+  if (detail.includes('out of memory')) {
+    return { status: 'refused', reason: 'There is not enough memory to read it. Save a copy as a JPEG, or in parts.' };
+  }
+  const reason = detail.includes('unsupported image format')
+    ? `It is not a ${FORMATS} image. If it is a picture, save a copy in one of these formats.`
+    : `The image is damaged or cut off; copy it from its source again. (${detail})`;
+  return { status: 'unreadable', reason };
+}
+
+/** @returns with the pixels, what of the file they may leave out */
+export async function decode(bytes: Uint8Array): Promise<(Pixels & { caveat: string | null }) | Rejection> {
   if (bytes.length === 0) return { status: 'unreadable', reason: 'The file is empty.' };
   try {
-    const image = upright(bytes);
-    const { width, height, pages = 1 } = await image.metadata();
+    const { width, height, pages = 1 } = await upright(bytes).metadata();
     if (width * height > MAX_MEGAPIXELS * 1e6) {
       return { status: 'refused', reason: `It has ${width}×${height} pixels; the limit is ${MAX_MEGAPIXELS} million.` };
     }
-    const { data, info } = await image.raw({ depth: 'uchar' }).toUint8Array();
-    return { width: info.width, height: info.height, data, pages };
+    const caveats = pages > 1 ? [`Only the first of its ${pages} pages or frames was looked at.`] : [];
+    const read = (failOn?: 'warning') => upright(bytes, failOn).raw({ depth: 'uchar' }).toUint8Array();
+    // A damaged image may still show the face that matters, so it is searched, and its receipt says so.
+    const { data, info } = await read('warning').catch((error: unknown) => {
+      caveats.push(`It may be damaged, and faces in it lost. (${messageOf(error).split('\n')[0]})`);
+      return read();
+    });
+    return { width: info.width, height: info.height, data, caveat: caveats.join(' ') || null };
   } catch (error) {
-    const detail = messageOf(error).split('\n')[0];
-    const reason = detail?.includes('unsupported image format')
-      ? `It is not a ${FORMATS} image. If it is a picture, save a copy in one of these formats.`
-      : `The image is damaged or cut off; copy it from its source again. (${detail})`;
-    return { status: 'unreadable', reason };
+    return rejectionFor(error);
   }
 }

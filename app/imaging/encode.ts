@@ -12,8 +12,17 @@ async function bytesOf(image: Sharp): Promise<Uint8Array> {
   return (await image.toUint8Array()).data;
 }
 
-export function encode({ data, width, height }: Pixels, format: 'jpeg' | 'png'): Promise<Uint8Array> {
-  return bytesOf(sharp(data, { raw: { width, height, channels: 3 } }).toFormat(format, { optimiseCoding: false }));
+export function encode(
+  { data, width, height }: Pixels,
+  format: 'jpeg' | 'png' | 'webp' | 'tiff',
+  quality = 80,
+): Promise<Uint8Array> {
+  return bytesOf(
+    sharp(data, { raw: { width, height, channels: 3 } }).toFormat(
+      format,
+      format === 'png' ? {} : { quality, optimiseCoding: false },
+    ),
+  );
 }
 
 /** A square view of a face with its hair, ears and neck. */

@@ -22,10 +22,10 @@ export class Pyramid implements Size {
   }
 
   /** Draws the image through `transform`, from the level that suits its scale. */
-  warp(transform: Similarity, size: Size, outside = 0): Pixels {
+  warp(transform: Similarity, size: Size, outside = 0, draw = warp): Pixels {
     const wanted = Math.ceil(-Math.log2(scaleOf(transform) * SAFE_REDUCTION));
     const level = Math.min(Math.max(wanted, 0), Math.ceil(Math.log2(Math.max(this.width, this.height))));
     const factor = 2 ** level;
-    return warp(this.level(level), { ...transform, a: transform.a * factor, b: transform.b * factor }, size, outside);
+    return draw(this.level(level), { ...transform, a: transform.a * factor, b: transform.b * factor }, size, outside);
   }
 }

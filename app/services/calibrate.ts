@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { calibrate, type Labelled } from '../domain/calibration.ts';
 import type { Calibration } from '../domain/error-rates.ts';
-import { readPeople } from '../store/datasets/people.ts';
+import { readTrainingPeople, type Population } from '../store/datasets/people.ts';
 import { calibrationPath, saveCalibration } from '../store/models/calibrations.ts';
 import { embedFiles, type Embedded } from './embed-files.ts';
 import type { Context, Progress } from './workbench.ts';
@@ -9,11 +9,6 @@ import type { Context, Progress } from './workbench.ts';
 const IMAGES_A_PERSON = 6;
 /** Pairs grow with the square of this. */
 const MOST_PEOPLE = 5000;
-
-/** Data sets spell one name as Ben_Affleck and as BenAffleck. */
-function letters(name: string): string {
-  return name.replaceAll(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-}
 
 function labelled(files: Embedded[]): Labelled[] {
   return files.flatMap(({ receipt, embedding }) =>
@@ -24,19 +19,16 @@ function labelled(files: Embedded[]): Labelled[] {
 /** Calibrates the model in use on the training half of a folder with one subfolder a person. */
 export async function calibrateModel(
   context: Context,
-  request: { folder: string; exclude?: string; output?: string },
+  request: Population & { output?: string },
   onProgress?: Progress,
 ): Promise<{ model: string; file: string; calibration: Calibration }> {
   const model = await context.models.model();
-  const excluded = new Set((request.exclude ? await readPeople(request.exclude) : []).map(({ name }) => letters(name)));
-  const people = (await readPeople(request.folder))
-    .filter(({ name, half }) => half === 'training' && !excluded.has(letters(name)))
-    .slice(0, MOST_PEOPLE);
+  const people = (await readTrainingPeople(request)).slice(0, MOST_PEOPLE);
   const files = {
     id: people.map(({ images }) => images[0]!),
     spot: people.flatMap(({ images }) => images.slice(0, IMAGES_A_PERSON)),
   };
-  const { id, spot } = await embedFiles(context, model, files, 'central', onProgress);
+  const { id, spot } = await embedFiles(context, model, files, { pick: 'central' }, onProgress);
 
   const towers = { id: model.towers.id.key, spot: model.towers.spot.key };
   const calibration = { towers, ...calibrate(labelled(id), labelled(spot)) };

@@ -1,8 +1,9 @@
 import { scoreOf } from '../domain/embeddings.ts';
 import { baselineOf, meaningOf, rarestRate } from '../domain/error-rates.ts';
 import type { Receipt } from '../domain/receipts.ts';
-import { listFiles } from '../store/sources.ts';
+
 import { embedFiles, type Embedded } from './embed-files.ts';
+import { listGiven } from './given-files.ts';
 import type { Context, Progress } from './workbench.ts';
 
 export interface Pair {
@@ -32,16 +33,11 @@ export async function compare(
   onProgress?: Progress,
 ): Promise<Comparison> {
   const model = await context.models.model();
-  const list = async (path: string): Promise<string[]> => {
-    const files = await listFiles([path], context.settings.workspace);
-    if (files.length === 0) throw new Error(`There are no files in ${path}.`);
-    return files;
-  };
   const { id, spot } = await embedFiles(
     context,
     model,
-    { id: await list(idPath), spot: await list(spotPath) },
-    'main',
+    { id: await listGiven(context, [idPath]), spot: await listGiven(context, [spotPath]) },
+    { pick: 'main' },
     onProgress,
   );
   const { calibration } = model;

@@ -1,8 +1,9 @@
 import pMap from 'p-map';
 import type { Role } from '../domain/faces.ts';
-import type { Model } from '../domain/models.ts';
+import type { Model, NetworkSpec } from '../domain/models.ts';
+import type { Treatment } from '../domain/occlusion.ts';
 import { isRejection, receiptFor, type Receipt } from '../domain/receipts.ts';
-import type { FacePick } from '../engine/tasks.ts';
+import type { FacePick, Found } from '../engine/tasks/data-sets.ts';
 import { readSource } from '../store/sources.ts';
 import type { Context, Progress } from './workbench.ts';
 
@@ -12,40 +13,69 @@ export interface Embedded {
   embedding?: Float32Array;
 }
 
-/** Embeds one face of each file and stores nothing. A file named more than once is read once for each tower. */
-export async function embedFiles(
-  { engine }: Context,
-  { detector, towers }: Model,
-  files: Record<Role, readonly string[]>,
-  pick: FacePick,
-  onProgress?: Progress,
-): Promise<Record<Role, Embedded[]>> {
-  const keyOf = (role: Role, file: string): string => `${towers[role].key} ${file}`;
-  const roles = ['id', 'spot'] as const;
-  const jobs = new Map(
-    roles.flatMap((role) => files[role].map((file) => [keyOf(role, file), { file, tower: towers[role] }] as const)),
-  );
-  const results = new Map<string, Embedded>();
+/** The face found in each file. Work that reads the same files many times hands one along. */
+export type Located = Map<string, Found>;
 
-  onProgress?.(0, jobs.size);
-  await pMap(
+export interface Reading {
+  pick: FacePick;
+  /** Done to the spots, never to the ID photos. */
+  treatment?: Treatment;
+  located?: Located;
+}
+
+interface Job {
+  file: string;
+  tower?: NetworkSpec;
+  treatment?: Treatment;
+}
+
+/** Finds one face in each file, embeds it if the job has a tower, and stores nothing. */
+export function findFaces(
+  { engine }: Context,
+  detector: NetworkSpec,
+  jobs: Job[],
+  { pick, located }: Reading,
+  onProgress?: Progress,
+): Promise<Embedded[]> {
+  let done = 0;
+  onProgress?.(done, jobs.length);
+  return pMap(
     jobs,
-    async ([key, { file, tower }]) => {
+    async ({ file, ...job }) => {
       const bytes = await readSource(file);
-      const outcome = isRejection(bytes) ? bytes : await engine.run('analyse', { bytes, detector, tower, pick });
-      results.set(
-        key,
-        isRejection(outcome)
-          ? { receipt: receiptFor(file, outcome) }
-          : {
-              receipt: receiptFor(file, { faces: outcome.found, pages: outcome.pages }),
-              embedding: outcome.faces[0]?.embedding,
-            },
-      );
-      onProgress?.(results.size, jobs.size);
+      const outcome = isRejection(bytes)
+        ? bytes
+        : await engine.run('findOne', { bytes, detector, pick, known: located?.get(file), ...job });
+      onProgress?.(++done, jobs.length);
+      if (isRejection(outcome)) return { receipt: receiptFor(file, outcome) };
+      located?.set(file, outcome.found);
+      const lost = job.tower && !outcome.embedding;
+      return {
+        receipt: receiptFor(file, { ...outcome.found, ...(lost && { faces: 0 }) }),
+        embedding: outcome.embedding,
+      };
     },
     { concurrency: engine.capacity },
   );
+}
+
+/** Sends each role's files through its tower. A file named more than once for the same work is read once. */
+export async function embedFiles(
+  context: Context,
+  { detector, towers }: Pick<Model, 'detector' | 'towers'>,
+  files: Record<Role, readonly string[]>,
+  reading: Reading,
+  onProgress?: Progress,
+): Promise<Record<Role, Embedded[]>> {
+  const treatments = { id: undefined, spot: reading.treatment };
+  const keyOf = (role: Role, file: string): string => `${towers[role].key} ${treatments[role] ? role : ''} ${file}`;
+  const jobs = new Map<string, Job>();
+  for (const role of ['id', 'spot'] as const) {
+    for (const file of files[role])
+      jobs.set(keyOf(role, file), { file, tower: towers[role], treatment: treatments[role] });
+  }
+  const embedded = await findFaces(context, detector, [...jobs.values()], reading, onProgress);
+  const results = new Map([...jobs.keys()].map((key, i) => [key, embedded[i]!]));
   const of = (role: Role): Embedded[] => files[role].map((file) => results.get(keyOf(role, file))!);
   return { id: of('id'), spot: of('spot') };
 }

@@ -1,37 +1,38 @@
 import { resolve } from 'node:path';
-import { scoreOf } from '../domain/embeddings.ts';
+import { measure, type Metrics } from '../domain/metrics.ts';
+import type { Model } from '../domain/models.ts';
+import type { Treatment } from '../domain/occlusion.ts';
 import type { Receipt } from '../domain/receipts.ts';
-import { foldAccuracy, LOWEST_SCORE, tarAtFar } from '../domain/verification.ts';
-import { readLfwPairs } from '../store/datasets/lfw.ts';
-import { embedFiles } from './embed-files.ts';
+import { filesOf, type Trial } from '../domain/trials.ts';
+import { PROTOCOLS } from '../store/datasets/protocols.ts';
+import { embedFiles, type Reading } from './embed-files.ts';
 import type { Context, Progress } from './workbench.ts';
-
-const PROTOCOLS = { lfw: readLfwPairs };
 
 export type Protocol = keyof typeof PROTOCOLS;
 export const PROTOCOL_NAMES = Object.keys(PROTOCOLS);
 
-export interface Evaluation {
-  model: string;
-  pairs: number;
-  accuracy: number;
-  standardError: number;
-  tarAtFar: Record<string, number>;
+/** Every score of a trial is held at once, in 4 bytes, and then sorted in a copy. */
+const MOST_PAIRS = 250e6;
+
+export interface Evaluation extends Metrics {
   /** Of the images that gave no face. Their pairs stay in the count, with the lowest score. */
   receipts: Receipt[];
 }
 
-export async function evaluate(
+export async function runTrial(
   context: Context,
-  protocol: Protocol,
-  folder: string,
+  model: Pick<Model, 'detector' | 'towers'>,
+  trial: Trial,
+  reading: Omit<Reading, 'pick'>,
   onProgress?: Progress,
 ): Promise<Evaluation> {
-  const pairs = await PROTOCOLS[protocol](resolve(folder));
-  const model = await context.models.model();
-  const files = { id: pairs.map((pair) => pair.id), spot: pairs.map((pair) => pair.spot) };
-  const { id, spot } = await embedFiles(context, model, files, 'central', onProgress);
-
+  if (!trial.folds && trial.id.length * trial.spot.length > MOST_PAIRS) {
+    throw new Error(
+      `${trial.id.length} ID photos and ${trial.spot.length} spots make more than ${MOST_PAIRS / 1e6} million pairs.`,
+    );
+  }
+  const pick = trial.aligned ? 'whole' : 'central';
+  const { id, spot } = await embedFiles(context, model, filesOf(trial), { ...reading, pick }, onProgress);
   const receipts = [...new Set([...id, ...spot])].flatMap(({ receipt, embedding }) => (embedding ? [] : receipt));
   const unread = receipts.filter(({ status }) => status !== 'no-face');
   if (unread[0]) {
@@ -39,21 +40,18 @@ export async function evaluate(
       `The data set is incomplete: ${unread.length} of its images cannot be read. ${unread[0].file}: ${unread[0].reason}`,
     );
   }
-
-  const scored = pairs.map(({ same, fold }, i) => {
-    const [first, second] = [id[i]!.embedding, spot[i]!.embedding];
-    return { same, fold, score: first && second ? scoreOf(first, second) : LOWEST_SCORE };
-  });
-  const scores = (same: boolean): Float32Array =>
-    Float32Array.from(
-      scored.filter((pair) => pair.same === same),
-      ({ score }) => score,
-    );
   return {
-    model: model.name,
-    pairs: pairs.length,
-    ...foldAccuracy(scored),
-    tarAtFar: tarAtFar(scores(true), scores(false)),
+    ...measure(trial, { id: id.map(({ embedding }) => embedding), spot: spot.map(({ embedding }) => embedding) }),
     receipts,
   };
+}
+
+export async function evaluate(
+  context: Context,
+  { protocol, folder, treatment }: { protocol: Protocol; folder: string; treatment?: Treatment },
+  onProgress?: Progress,
+): Promise<Evaluation & { model: string }> {
+  const trial = await PROTOCOLS[protocol](resolve(folder));
+  const model = await context.models.model();
+  return { model: model.name, ...(await runTrial(context, model, trial, { treatment }, onProgress)) };
 }

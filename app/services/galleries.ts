@@ -49,12 +49,11 @@ export function listFacesBeside(context: Context, faceId: number): Face[] {
   return context.read((store) => store.faces.ofDetection(found(store.faces.get(faceId), 'face').detectionId));
 }
 
-/** Says which face an ID photo is of. */
-export function chooseFace(context: Context, galleryId: number, faceId: number): void {
+/** Says which face an ID photo is of, in place of the one that stood for it. */
+export function chooseFace(context: Context, caseId: number, insteadOf: number, faceId: number): void {
   context.write((store) => {
-    const gallery = found(store.galleries.get(galleryId), 'gallery');
-    const { sha256 } = caseFace(store, gallery.caseId, faceId);
-    if (gallery.role !== 'id') throw new Error('A gallery of stills holds every face, so there is none to pick.');
-    store.galleries.setMembers(galleryId, sha256, [faceId], false);
+    const [before, after] = [insteadOf, faceId].map((id) => caseFace(store, caseId, id).detectionId);
+    if (before !== after) throw new Error('That face is not in the same ID photo.');
+    store.galleries.replaceIdFace(caseId, insteadOf, faceId);
   });
 }

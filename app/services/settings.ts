@@ -1,7 +1,7 @@
 import { findPackageJSON } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { BACKENDS, type BackendName } from '../domain/models.ts';
+import { BACKENDS, type BackendName, type Framing } from '../domain/models.ts';
 
 export const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
 
@@ -15,9 +15,10 @@ export interface Settings {
   model?: string;
   detector?: string;
   backend: BackendName;
+  idCrop: Framing;
 }
 
-export type Options = Partial<Record<'workspace' | 'models' | 'model' | 'detector' | 'backend', string>>;
+export type Options = Partial<Record<'workspace' | 'models' | 'model' | 'detector' | 'backend' | 'idCrop', string>>;
 
 /** An option outranks its environment variable, which outranks the default. An empty variable counts as unset. */
 export function resolveSettings(options: Options, env = process.env): Settings {
@@ -35,5 +36,6 @@ export function resolveSettings(options: Options, env = process.env): Settings {
     model: given('model'),
     detector: given('detector'),
     backend,
+    idCrop: options.idCrop === 'box' ? 'box' : 'landmarks',
   };
 }

@@ -10,6 +10,8 @@ import type { Settings } from './settings.ts';
 export interface Context {
   settings: Settings;
   engine: Engine;
+  /** Always on tfjs. Its worker starts only when a training does. */
+  trainingEngine: Engine;
   models: ModelLibrary;
   originals: Originals;
   inbox: Inbox;
@@ -39,6 +41,7 @@ export function openWorkbench(settings: Settings): Workbench {
   const models = new ModelLibrary(settings);
   const { database, store, originals, inbox } = openWorkspace(settings.workspace);
   const engine = new Engine(settings.backend);
+  const trainingEngine = settings.backend === 'tfjs' ? engine : new Engine('tfjs');
   const actor = systemUser();
 
   return {
@@ -47,6 +50,7 @@ export function openWorkbench(settings: Settings): Workbench {
         {
           settings,
           engine,
+          trainingEngine,
           models,
           originals,
           inbox,
@@ -56,7 +60,7 @@ export function openWorkbench(settings: Settings): Workbench {
         ...args,
       ),
     async close() {
-      await engine.close();
+      for (const each of new Set([engine, trainingEngine])) await each.close();
       database.close();
     },
   };

@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 
 export interface StoredDetection {
   id: number;
-  pages: number;
+  caveat: string | null;
   faces: Face[];
 }
 
@@ -31,18 +31,18 @@ export const faceRepository = (db: Database) => ({
   ofDetection: (id: number) => db.all<FaceRow>(`${SELECT} WHERE detection_id = ? ORDER BY faces.id`, id).map(toFace),
 
   detection(sha256: string, detector: string): StoredDetection | undefined {
-    const sql = 'SELECT id, pages FROM detections JOIN originals USING (sha256) WHERE sha256 = ? AND detector = ?';
-    const row = db.get<{ id: number; pages: number }>(sql, sha256, detector);
+    const sql = 'SELECT id, caveat FROM detections JOIN originals USING (sha256) WHERE sha256 = ? AND detector = ?';
+    const row = db.get<{ id: number; caveat: string | null }>(sql, sha256, detector);
     return row && { ...row, faces: this.ofDetection(row.id) };
   },
 
-  addDetection(original: Size & { sha256: string; bytes: number; pages: number }, detector: string): number {
-    const { sha256, bytes, width, height, pages } = original;
-    db.run('INSERT OR IGNORE INTO originals VALUES (?, ?, ?, ?, ?)', sha256, bytes, width, height, pages);
+  addDetection(original: Size & { sha256: string; bytes: number; caveat: string | null }, detector: string): number {
+    const { sha256, bytes, width, height, caveat } = original;
+    db.run('INSERT OR IGNORE INTO originals VALUES (?, ?, ?, ?, ?)', sha256, bytes, width, height, caveat);
     return db.run('INSERT INTO detections (sha256, detector) VALUES (?, ?)', sha256, detector);
   },
 
-  add(detectionId: number, { box, landmarks, confidence, thumbnail }: Detection & { thumbnail?: Uint8Array }): number {
+  add(detectionId: number, { box, landmarks, confidence, thumbnail }: Detection & { thumbnail: Uint8Array }): number {
     const sql = 'INSERT INTO faces (detection_id, box, landmarks, confidence) VALUES (?, ?, ?, ?)';
     const id = db.run(sql, detectionId, JSON.stringify(box), JSON.stringify(landmarks), confidence);
     db.run('INSERT INTO thumbnails VALUES (?, ?)', id, thumbnail);

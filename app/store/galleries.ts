@@ -34,9 +34,19 @@ export const galleryRepository = (db: Database) => ({
 
   membersFrom: (id: number, sha256: string) => db.all<Member>(`${MEMBERS} AND ${OF_ORIGINAL}`, id, sha256),
 
-  /** Makes these the faces by which an original stands in the gallery. */
-  setMembers(id: number, sha256: string, faceIds: number[], undecided: boolean): void {
-    db.run(`DELETE FROM gallery_faces WHERE gallery_id = ? AND ${OF_ORIGINAL}`, id, sha256);
+  addMembers(id: number, faceIds: number[], undecided: boolean): void {
     for (const faceId of faceIds) db.run('INSERT INTO gallery_faces VALUES (?, ?, ?)', id, faceId, Number(undecided));
+  },
+
+  isUndecided: (id: number, faceId: number) =>
+    db.get<Member>(`${MEMBERS} AND face_id = ?`, id, faceId)?.undecided === 1,
+
+  /** In each of the case's galleries of ID photos that holds the one face, the other takes its place. */
+  replaceIdFace(caseId: number, faceId: number, byFaceId: number): void {
+    db.run(
+      `UPDATE gallery_faces SET face_id = ?, undecided = 0
+       WHERE face_id = ? AND gallery_id IN (SELECT id FROM galleries WHERE case_id = ? AND role = 'id')`,
+      [byFaceId, faceId, caseId],
+    );
   },
 });

@@ -63,6 +63,20 @@ export const importRepository = (db: Database) => ({
       id,
     ),
 
+  isPending: (id: number, position: number) =>
+    db.get('SELECT 1 FROM receipts WHERE import_id = ? AND position = ? AND status IS NULL', id, position) !==
+    undefined,
+
+  /** How many of the files given to a gallery, or to one import, have never brought it a face. */
+  countLeftOut: (galleryId: number, importId: number | null) =>
+    db.get<{ files: number }>(
+      `SELECT count(*) AS files FROM (
+         SELECT 1 FROM receipts JOIN imports ON imports.id = import_id
+         WHERE gallery_id = @galleryId AND (@importId IS NULL OR import_id = @importId)
+         GROUP BY file, inbox_key HAVING max(faces) = 0)`,
+      { galleryId, importId },
+    )!.files,
+
   settle(id: number, position: number, { status, faces, reason }: Receipt, detectionId: number | null): void {
     const sql =
       'UPDATE receipts SET status = ?, faces = ?, reason = ?, detection_id = ? WHERE import_id = ? AND position = ?';

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeDurably } from './files.ts';
@@ -13,6 +14,10 @@ export class Originals {
 
   #path(sha256: string): string {
     return join(this.#folder, sha256.slice(0, 2), sha256);
+  }
+
+  has(sha256: string): boolean {
+    return existsSync(this.#path(sha256));
   }
 
   read(sha256: string): Promise<Buffer> {

@@ -25,10 +25,11 @@ const SELECT = `
 
 /** The faces that a search should cover and has not scored yet. */
 const UNSCORED = `
-  SELECT face_id FROM gallery_faces AS member
-  WHERE gallery_id = @galleryId
-    AND NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND scores.face_id = member.face_id)
-    AND (@importId IS NULL OR face_id IN (SELECT id FROM receipts JOIN faces USING (detection_id) WHERE import_id = @importId))`;
+  SELECT face_id FROM (
+    SELECT face_id FROM gallery_faces WHERE gallery_id = @galleryId AND @importId IS NULL
+    UNION ALL SELECT DISTINCT id FROM receipts JOIN faces USING (detection_id) WHERE import_id = @importId
+  ) AS covered
+  WHERE NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND scores.face_id = covered.face_id)`;
 
 function toSearch({ name, idTower, spotTower, calibration, baseline, ...rest }: SearchRow): StoredSearch {
   const model = { name, towers: { id: idTower, spot: spotTower }, calibration: JSON.parse(calibration) };
@@ -63,6 +64,15 @@ export const searchRepository = (db: Database) => ({
         { id, galleryId, importId, tower, limit },
       )
       .map(({ faceId, vector }) => ({ faceId, embedding: vector && toVector(vector) })),
+
+  /** Forgets the faces of ID photos for which another face has since been picked. */
+  dropReplaced({ id, galleryId }: Scope): void {
+    db.run(
+      'DELETE FROM scores WHERE search_id = ? AND face_id NOT IN (SELECT face_id FROM gallery_faces WHERE gallery_id = ?)',
+      id,
+      galleryId,
+    );
+  },
 
   addScore(id: number, faceId: number, score: number): void {
     db.run('INSERT INTO scores VALUES (?, ?, ?)', id, faceId, score);

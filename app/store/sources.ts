@@ -17,11 +17,11 @@ const CAUSES: Record<string, string> = {
 /**
  * The absolute path of every file in or at `paths`, in order, each once. Links are followed, but never round a loop.
  * What cannot be listed is given as a file, so that reading it yields its receipt.
- * @param skip a folder to stay out of
+ * @param skip real paths to pass over inside folders
  */
-export async function listFiles(paths: readonly string[], skip?: string): Promise<string[]> {
+export async function listFiles(paths: readonly string[], skip: readonly string[] = []): Promise<string[]> {
   const files = new Set<string>();
-  const visited = new Set(skip ? [await realpath(skip)] : []);
+  const visited = new Set<string>();
 
   async function visit(path: string): Promise<void> {
     const entries = await readdir(path, { withFileTypes: true }).catch(() => undefined);
@@ -30,6 +30,7 @@ export async function listFiles(paths: readonly string[], skip?: string): Promis
     if (visited.has(real)) return;
     visited.add(real);
     for (const entry of entries.toSorted((p, q) => byName(p.name, q.name))) {
+      if (skip.includes(join(real, entry.name))) continue;
       if (entry.isFile()) files.add(join(path, entry.name));
       else await visit(join(path, entry.name));
     }
@@ -54,6 +55,9 @@ export async function readSource(path: string): Promise<Buffer<ArrayBuffer> | Re
     return await readFile(path);
   } catch (error) {
     const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+    if (code === 'ENOENT' && path.includes('\uFFFD')) {
+      return { status: 'unreadable', reason: 'Its name is not in UTF-8. Rename it, or its folder.' };
+    }
     return { status: 'unreadable', reason: CAUSES[code] ?? messageOf(error) };
   }
 }

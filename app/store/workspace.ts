@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../domain/errors.ts';
 import { caseRepository } from './cases.ts';
@@ -10,8 +10,17 @@ import { importRepository } from './imports.ts';
 import { Inbox, Originals } from './originals.ts';
 import { searchRepository } from './searches.ts';
 
+const NAMES = { database: 'likeness.sqlite', originals: 'originals', inbox: 'inbox' };
+
+/** What a workspace keeps in its folder, which is never taken for evidence. */
+export function ownPaths(folder: string): string[] {
+  return [...Object.values(NAMES), `${NAMES.database}-wal`, `${NAMES.database}-shm`].map((name) =>
+    join(realpathSync(folder), name),
+  );
+}
+
 function openDatabase(folder: string): Database {
-  const path = join(folder, 'likeness.sqlite');
+  const path = join(folder, NAMES.database);
   try {
     mkdirSync(folder, { recursive: true, mode: OWNER_ONLY.folder });
     // SQLite gives its log files the permissions of this one.
@@ -34,8 +43,8 @@ export function openWorkspace(folder: string) {
   return {
     database,
     store,
-    originals: new Originals(join(folder, 'originals')),
-    inbox: new Inbox(join(folder, 'inbox')),
+    originals: new Originals(join(folder, NAMES.originals)),
+    inbox: new Inbox(join(folder, NAMES.inbox)),
   };
 }
 

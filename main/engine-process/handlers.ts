@@ -45,7 +45,7 @@ export function engineApi({ run }: Workbench, fetch: InstallWatcher['fetch']) {
     renameGallery: ({ galleryId, name }) => run(galleries.renameGallery, galleryId, name),
     listGalleryFaces: ({ galleryId, ...page }) => run(galleries.listGalleryFaces, galleryId, page),
     listFacesBeside: ({ faceId }) => run(galleries.listFacesBeside, faceId),
-    chooseFace: ({ galleryId, faceId }) => run(galleries.chooseFace, galleryId, faceId),
+    chooseFace: ({ caseId, insteadOf, faceId }) => run(galleries.chooseFace, caseId, insteadOf, faceId),
 
     createImport: ({ galleryId, selection }) => run(imports.createImport, galleryId, take(selection)),
     runImport: ({ importId }) => run(imports.runImport, importId),

@@ -5,20 +5,20 @@ import { useCase } from '../cases/current.ts';
 import { startSearch } from '../search/start.ts';
 import { act, query } from '../shared/api.ts';
 import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
-import { useWorkbench, type FaceChoice } from '../shared/state.ts';
+import { useWorkbench } from '../shared/state.ts';
 
 function close(): void {
-  useWorkbench.setState({ choice: undefined });
+  useWorkbench.setState({ choosingFor: undefined });
 }
 
-function Faces({ galleryId, faceId }: FaceChoice) {
-  const { picked } = useCase();
+function Faces({ faceId }: { faceId: number }) {
+  const { caseId, picked } = useCase();
   const { data: faces } = useQuery(query('listFacesBeside', { faceId }));
   if (!faces) return null;
 
   async function choose({ id }: Face): Promise<void> {
     close();
-    await act('chooseFace', { galleryId, faceId: id });
+    await act('chooseFace', { caseId, insteadOf: faceId, faceId: id });
     await startSearch(id, picked.spot.id);
   }
 
@@ -46,10 +46,10 @@ function Faces({ galleryId, faceId }: FaceChoice) {
 }
 
 export function ChooseFace() {
-  const choice = useWorkbench((state) => state.choice);
+  const faceId = useWorkbench((state) => state.choosingFor);
   return (
-    <Modal opened={choice !== undefined} onClose={close} title="Which face?" size="xl">
-      {choice && <Faces {...choice} />}
+    <Modal opened={faceId !== undefined} onClose={close} title="Which face?" size="xl">
+      {faceId !== undefined && <Faces faceId={faceId} />}
     </Modal>
   );
 }

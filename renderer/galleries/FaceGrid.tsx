@@ -19,13 +19,7 @@ export function FaceGrid({ gallery }: { gallery: Gallery }) {
       page={(page) => query('listGalleryFaces', { galleryId: gallery.id, ...page })}
     >
       {(face) => (
-        <UnstyledButton
-          className="pick"
-          p={6}
-          w="100%"
-          title={face.file}
-          onClick={() => void searchWith(face, gallery, target)}
-        >
+        <UnstyledButton className="pick" p={6} w="100%" title={face.file} onClick={() => void searchWith(face, target)}>
           <Picture face={face} view="thumbnail" size="100%" />
           {face.undecided && (
             <Badge pos="absolute" top={10} left={10} size="sm" tt="none">

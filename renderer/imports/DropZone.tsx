@@ -5,16 +5,15 @@ import { Empty } from '../shared/Empty.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 import { useBring } from './bring.ts';
 
-/** A part of the screen that takes dropped files and folders into a gallery. */
-export function DropZone({
-  gallery,
-  className,
-  children,
-}: {
+interface Props {
   gallery: Gallery;
   className: string;
+  onDrop?: () => void;
   children: ReactNode;
-}) {
+}
+
+/** A part of the screen that takes dropped files and folders into a gallery. */
+export function DropZone({ gallery, className, onDrop, children }: Props) {
   const bring = useBring();
   const [over, setOver] = useState(false);
   const { images } = ROLE_WORDS[gallery.role];
@@ -36,6 +35,7 @@ export function DropZone({
         event.preventDefault();
         setOver(false);
         void bring(gallery, [...event.dataTransfer.files]);
+        onDrop?.();
       }}
     >
       {children}

@@ -26,7 +26,7 @@ export function useBring(): (gallery: Gallery, source: File[] | Dialog) => Promi
     const job = (await call('listImports', { caseId })).find(({ id }) => id === importId);
     if (job?.files !== 1) return show({ kind: 'gallery', galleryId: gallery.id });
     const face = await call('firstFaceOf', { importId });
-    if (face) return searchWith(face, gallery, picked.spot);
+    if (face) return searchWith(face, picked.spot);
     const [receipt] = await call('listReceipts', { importId, offset: 0, limit: 1 });
     if (receipt?.reason) throw new Error(`This ID photo cannot be used. ${receipt.reason}`);
   };

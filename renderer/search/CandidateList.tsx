@@ -45,6 +45,7 @@ export function CandidateList({ search, cursor }: { search: Search; cursor: Curs
   return (
     <PagedList
       role="listbox"
+      autoFocus
       aria-label="Candidates"
       aria-activedescendant={`candidate-${cursor.index}`}
       count={search.faces}
@@ -74,6 +75,11 @@ export function CandidateList({ search, cursor }: { search: Search; cursor: Curs
                 {fileName(candidate.face.file)}
               </Text>
               <StandsOut candidate={candidate} />
+              {candidate.face.undecided && (
+                <Badge color="orange" variant="light" tt="none" flex="none">
+                  One of several faces in this ID photo; pick it in its gallery
+                </Badge>
+              )}
             </Group>
             <Figures candidate={candidate} search={search} />
           </div>

@@ -1,6 +1,5 @@
 import { Button, Group, Loader, Text } from '@mantine/core';
 import { count, outcomeText, type Results } from '../../app/contract/index.ts';
-import { useCase } from '../cases/current.ts';
 
 interface Props {
   search: Results['getSearch'];
@@ -11,13 +10,6 @@ interface Props {
 /** What the list as a whole says, and what it leaves out. */
 export function Outcome({ search, filling, onCatchUp }: Props) {
   const { headline, detail } = outcomeText(search);
-  const jobs = useCase().imports.filter(({ id, galleryId }) =>
-    search.importId ? id === search.importId : galleryId === search.galleryId,
-  );
-  const unsearched = jobs.reduce(
-    (sum, { files, counts: { ok = 0, duplicate = 0 } }) => sum + files - ok - duplicate,
-    0,
-  );
   return (
     <div className="bar" role="status">
       <Group gap="xs">
@@ -34,8 +26,8 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
       <Text size="sm" c="dimmed">
         {detail}
         {!filling &&
-          unsearched > 0 &&
-          ` ${count(unsearched, 'file is', 'files are')} not in this search; the receipts say why.`}
+          search.filesLeftOut > 0 &&
+          ` ${count(search.filesLeftOut, 'file is', 'files are')} not in this search; the receipts say why.`}
       </Text>
       {onCatchUp && (
         <Button mt={6} size="compact-sm" variant="light" onClick={onCatchUp}>

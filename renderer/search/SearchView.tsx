@@ -18,7 +18,6 @@ import { useSearch } from './use-search.ts';
 
 function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
   const { probe, role, model, createdAt, createdBy, importId } = search;
-  const { picked } = useCase();
   const { data: beside = [] } = useQuery(query('listFacesBeside', { faceId: probe.id }));
   const words = ROLE_WORDS[OTHER_ROLE[role]];
   return (
@@ -31,11 +30,7 @@ function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
         {fileName(probe.file)}
       </Text>
       {role === 'spot' && beside.length > 1 && (
-        <Button
-          variant="default"
-          size="xs"
-          onClick={() => useWorkbench.setState({ choice: { galleryId: picked.id.id, faceId: probe.id } })}
-        >
+        <Button variant="default" size="xs" onClick={() => useWorkbench.setState({ choosingFor: probe.id })}>
           Pick another face…
         </Button>
       )}
@@ -61,14 +56,22 @@ export function SearchView({ searchId }: { searchId: number }) {
   const gallery = galleries.find(({ id }) => id === search?.galleryId);
   useEffect(() => gallery && pickGallery(gallery), [gallery]);
   if (!search || !gallery) return null;
-  if (cursor.opened) return <CandidateView search={search} candidate={cursor.opened} cursor={cursor} />;
+  // A search of named files cannot grow, so new files go on to one of the whole gallery.
+  const onDrop = search.importId === null ? undefined : () => void startSearch(search.probe.id, gallery.id);
+  if (cursor.opened) {
+    return (
+      <DropZone gallery={gallery} className="column" onDrop={onDrop}>
+        <CandidateView search={search} candidate={cursor.opened} cursor={cursor} />
+      </DropZone>
+    );
+  }
 
   return (
     <div className="columns">
       <DropZone gallery={picked[OTHER_ROLE[search.role]]} className="side">
         <Probe search={search} gallery={gallery} />
       </DropZone>
-      <DropZone gallery={gallery} className="column">
+      <DropZone gallery={gallery} className="column" onDrop={onDrop}>
         {gallery.faces === 0 && !filling ? (
           <EmptyGallery gallery={gallery} />
         ) : (

@@ -12,8 +12,8 @@ export async function startSearch(probeFaceId: number, galleryId: number): Promi
   show({ kind: 'search', searchId });
 }
 
-/** Searches `target` with a face of `source`, after asking which face is meant if that is open. */
-export async function searchWith(face: GalleryFace, source: Gallery, target: Gallery): Promise<void> {
-  if (face.undecided) useWorkbench.setState({ choice: { galleryId: source.id, faceId: face.id } });
+/** Searches `target` with a face, after asking which face is meant if that is open. */
+export async function searchWith(face: GalleryFace, target: Gallery): Promise<void> {
+  if (face.undecided) useWorkbench.setState({ choosingFor: face.id });
   else await startSearch(face.id, target.id);
 }

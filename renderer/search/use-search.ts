@@ -7,7 +7,10 @@ import { liveSearches } from './start.ts';
 /** A search that fills in while its gallery does. `catchUp` is there when it is behind and waits to be asked. */
 export function useSearch(searchId: number) {
   const { data: search } = useQuery(query('getSearch', { searchId }));
-  const fed = useCase().imports.some(({ galleryId, state }) => galleryId === search?.galleryId && state === 'running');
+  const fed = useCase().imports.some(
+    ({ id, galleryId, state }) =>
+      state === 'running' && (search?.importId ? id === search.importId : galleryId === search?.galleryId),
+  );
   const { mutate, isPending, isError } = useMutation({
     mutationFn: () => act('extendSearch', { searchId }),
     onError: showError,

@@ -23,7 +23,16 @@ interface Props<Item> extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
 }
 
 /** A list of any length, of which only what is in view is fetched and drawn. */
-export function PagedList<Item>({ count, rowHeight, cellWidth, reveal, page, children, ...rest }: Props<Item>) {
+export function PagedList<Item>({
+  count,
+  rowHeight,
+  cellWidth,
+  reveal,
+  page,
+  autoFocus,
+  children,
+  ...rest
+}: Props<Item>) {
   const scroller = useRef<HTMLDivElement>(null);
   const size = useElementSize();
   const columns = cellWidth ? Math.max(1, Math.floor(size.width / cellWidth)) : 1;
@@ -36,6 +45,10 @@ export function PagedList<Item>({ count, rowHeight, cellWidth, reveal, page, chi
   useEffect(() => {
     if (reveal !== undefined) virtualizer.scrollToIndex(Math.floor(reveal / columns));
   }, [virtualizer, reveal, columns]);
+
+  useEffect(() => {
+    if (autoFocus) scroller.current?.focus();
+  }, [autoFocus]);
 
   const visible = virtualizer
     .getVirtualItems()

@@ -23,14 +23,18 @@ export const KEYS = {
 
 type Action = keyof typeof KEYS;
 
-/** A dialog keeps the keys for itself, and a focused button keeps Enter. */
+/** What keeps a key for itself while it has the focus. */
+function ownersOf(key: string): string {
+  if (/^(mod|F\d)/.test(key)) return '[role=dialog]';
+  return `[role=dialog], [role=slider], select, input:not([type=radio])${key === 'Enter' ? ', button' : ''}`;
+}
+
 export function useKey(action: Action, run: () => unknown): void {
   const [key] = KEYS[action];
   const handle = (event: KeyboardEvent): void => {
-    const owner = key === 'Enter' ? '[role=dialog], button' : '[role=dialog], [role=slider]';
-    if (event.target instanceof Element && event.target.closest(owner)) return;
+    if (event.target instanceof Element && event.target.closest(ownersOf(key))) return;
     event.preventDefault();
     void run();
   };
-  useHotkeys([[key, handle, { preventDefault: false }]]);
+  useHotkeys([[key, handle, { preventDefault: false }]], []);
 }

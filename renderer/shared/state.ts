@@ -3,19 +3,14 @@ import type { Gallery, Role } from '../../app/contract/index.ts';
 
 export type Screen = { kind: 'new' } | { kind: 'search'; searchId: number } | { kind: 'gallery'; galleryId: number };
 
-/** An ID photo with several faces, waiting for the user to pick one. */
-export interface FaceChoice {
-  galleryId: number;
-  faceId: number;
-}
-
 /** Where the user is. What the workspace holds is not kept here, but asked for through queries. */
 interface Workbench {
   caseId?: number;
   screen: Screen;
   /** The gallery of each role that new files go to and new searches look in. */
   picked: Partial<Record<Role, number>>;
-  choice?: FaceChoice;
+  /** The face that stands for an ID photo with several, while the user is asked which is meant. */
+  choosingFor?: number;
   receiptsOf?: number;
 }
 

@@ -23,7 +23,7 @@ test('evaluate counts a pair with no face as a miss, reads the list as people sa
 
   rmSync(blank);
   expect(await cli(...evaluate)).toMatchObject({ status: 1, stderr: expect.stringContaining('incomplete') });
-  put('set/pairs.txt', LINES.with(3, 'A,1,B,2').join('\n'));
+  put('set/pairs.txt', LINES.with(3, 'A one B 2').join('\n'));
   expect((await cli(...evaluate)).stderr).toContain('Line 4');
 });
 
@@ -36,4 +36,44 @@ test('calibrate gives a model its error rates', async () => {
   const { candidates } = await json('search', put('id.png', await photoOf(7)), 'people');
   expect(candidates[0].falseMatchRate).toBeLessThan(0.01);
   expect(candidates[99].falseMatchRate).toBeGreaterThan(0.1);
+});
+
+test("reads CFP's and AgeDB's layouts, with Windows paths too", async () => {
+  const { json, put } = seededSite();
+  const lists = { F: [] as string[], P: [] as string[] };
+  for (const person of [1, 2]) {
+    for (const [view, name] of Object.entries({ F: 'frontal', P: 'profile' })) {
+      put(`cfp/Data/Images/00${person}/${name}/01.jpg`, await photoOf(person));
+      lists[view].push(`${person} ../Data/Images/00${person}/${name}/01.jpg`);
+    }
+    put(
+      `age/agedb_30_112x112/${person}.jpg`,
+      await draw([{ person, x: 0, y: 0, side: 112 }], { width: 112, height: 112 })
+        .png()
+        .toBuffer(),
+    );
+  }
+  put('cfp/Protocol/Pair_list_F.txt', lists.F.join('\n'));
+  put('cfp/Protocol/Pair_list_P.txt', lists.P.join('\r\n').replaceAll('/', '\\'));
+  for (const split of ['FF', 'FP']) {
+    for (let fold = 1; fold <= 10; fold++) {
+      put(`cfp/Protocol/Split/${split}/${String(fold).padStart(2, '0')}/same.txt`, '1,1\n2,2\n');
+      put(`cfp/Protocol/Split/${split}/${String(fold).padStart(2, '0')}/diff.txt`, '1,2\n');
+    }
+  }
+  const crop = (person) => `agedb_30_112x112/${person}.jpg`;
+  put('age/agedb_30_ann.txt', `1 ${crop(1)} ${crop(1)}\n0 ${crop(1)} ${crop(2)}\n`.repeat(10));
+
+  for (const [protocol, folder, pairs] of [
+    ['cfp-ff', 'cfp', 30],
+    ['cfp-fp', 'cfp', 30],
+    ['agedb', 'age', 20],
+  ]) {
+    expect(await json('evaluate', '--protocol', protocol, folder)).toMatchObject({
+      pairs,
+      accuracy: 1,
+      tarAtFar: {},
+      rank1: null,
+    });
+  }
 });

@@ -56,6 +56,14 @@ test('writes nothing to a --models folder', async () => {
   expect(readdirSync(env.LIKENESS_MODELS).toSorted()).toEqual(Object.keys(SEEDED).toSorted());
 });
 
+test.runIf(process.platform === 'linux')('doctor names no CUDA library that is there', async () => {
+  const { json, put, env, folder } = seededSite();
+  put('libcudnn.so.8', '');
+  const before = (await json('doctor')).missingForCuda;
+  env.LD_LIBRARY_PATH = [folder, env.LD_LIBRARY_PATH].join(':');
+  expect((await json('doctor')).missingForCuda).toEqual(before.filter((name) => name !== 'libcudnn.so.8'));
+});
+
 test('without TensorFlow search works, and doctor says what training lacks', async () => {
   const { json, put, env } = seededSite();
   const hide = `import { registerHooks } from 'node:module';

@@ -82,6 +82,7 @@ test.each([
   [2, ['evaluate', '--protocol', 'other', 'stills'], 'Allowed choices'],
   [1, ['evaluate', '--protocol', 'lfw', 'stills'], 'pairs.txt'],
   [1, ['search', 'missing.png', 'stills'], 'There is no such file'],
+  [1, ['search', 'id.png', 'stils'], 'no such file or folder: stils'],
   [1, ['--model', 'other', 'search', 'id.png', 'stills'], 'It has: strict, open'],
   [1, ['--models', 'stills', 'search', 'id.png', 'stills'], 'does not hold a face recogniser'],
 ])('ends with status %d for %j', async (status, args, message) => {

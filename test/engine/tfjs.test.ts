@@ -54,7 +54,7 @@ describe.runIf(has.tensorflow)('the tfjs back end', () => {
     for (let person = 0; person < 2000; person++) {
       const image = new Pyramid(drawPixels([{ person, x: 8, y: 8 }], { width: 80, height: 80 }));
       const [face] = await detect(image);
-      await tower(align(image, face.landmarks));
+      await tower(align(image, face));
       counts.add(`${tf.memory().numTensors} ${tf.backend().numDataIds()}`);
     }
     expect(counts.size).toBe(1);

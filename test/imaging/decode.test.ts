@@ -24,7 +24,7 @@ test.each([
   ['16-bit TIFF', image().toColourspace('rgb16').tiff({ compression: 'deflate' })],
 ])('%s gives the clean pixels', async (_, saved) => {
   const pixels = await decode(await saved.toBuffer());
-  expect(pixels).toMatchObject({ width: clean.width, height: clean.height, pages: 1 });
+  expect(pixels).toMatchObject({ width: clean.width, height: clean.height, caveat: null });
   expect(difference(pixels)).toBeLessThan(2);
 });
 
@@ -74,6 +74,12 @@ test('what is not a whole image of a listed format is named as such', async () =
       reason: expect.stringContaining(cause),
     })),
   );
+});
+
+test('damage in the middle of an image is said, and the rest is still read', async () => {
+  const jpeg = await image().jpeg({ quality: 95 }).toBuffer();
+  const holed = Buffer.concat([jpeg.subarray(0, -600), jpeg.subarray(-200)]);
+  expect(await decode(holed)).toMatchObject({ width: clean.width, caveat: expect.stringContaining('may be damaged') });
 });
 
 test('too many pixels are refused from the header alone', async () => {

@@ -30,6 +30,14 @@ describe.runIf(has.data)('y1 with the default detector', () => {
     );
   });
 
+  test("measures MFR2's real masks, by its pairs and by every unmasked photo against every masked one", async () => {
+    const evaluate = (protocol) => realSite().json('evaluate', '--protocol', protocol, join(DATA, 'mfr2'));
+    const [listed, crossed] = [await evaluate('mfr2'), await evaluate('mfr2-masked')];
+    expect([listed.pairs, Object.keys(listed.tarAtFar), crossed.pairs]).toEqual([848, ['0.01'], 98 * 171]);
+    expect(listed.accuracy).toBeGreaterThan(0.9);
+    expect(crossed.tarAtFar['0.001']).toBeGreaterThan(0.7);
+  });
+
   test('has the calibration that calibrating gives', async () => {
     const { file } = await realSite().json('calibrate', join(DATA, 'lfw'), '--exclude', join(DATA, 'mfr2'));
     const [made, shipped] = [file, join(ROOT, 'models/calibrations/y1.json')].map((path) =>

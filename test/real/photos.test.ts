@@ -1,6 +1,8 @@
+import { globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { listGalleries } from '../../app/services/galleries.ts';
 import { DATA, has } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 
@@ -60,6 +62,29 @@ describe.runIf(has.data)('real photos', () => {
       'upside-down.jpg': sharp(SMILING).rotate(180),
     });
     for (const faces of others) expect(faces).toMatchObject([{ score: expect.closeTo(clean.score, 1) }]);
+  });
+
+  test("a second detector neither takes a search's faces nor doubles a gallery's", async () => {
+    const site = realSite();
+    const run = (detector) =>
+      site.json('--detector', detector, 'search', ID, ...globSync(join(DATA, 'london/smiling_front/0[01]*')));
+    const [first, second] = await Promise.all([run('yunet-n'), run('yunet-s')]);
+    expect([first.candidates[0].file, second.candidates[0].file, second.faces]).toEqual([
+      SMILING,
+      SMILING,
+      first.faces,
+    ]);
+    expect(
+      site
+        .open()
+        .run(listGalleries, 1)
+        .map(({ faces }) => faces),
+    ).toEqual([1, first.faces]);
+  });
+
+  test('a face in full profile is found', async () => {
+    const { receipts } = await realSite().json('compare', ID, join(DATA, 'nasa/candid/kate_rubins.jpg'));
+    expect(receipts[1]).toMatchObject({ status: 'ok', faces: 1 });
   });
 
   test('every face of a group is found, none in a launch, and every sample file gets a receipt', async () => {

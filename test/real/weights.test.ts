@@ -15,7 +15,7 @@ const photos = () => globSync(join(DATA, 'london/smiling_front/00*.jpg'));
 /** The embeddings of a few real photos, through detection and alignment. */
 function embedWith({ run }, files = photos()) {
   return run(async (context) => {
-    const { spot } = await embedFiles(context, await context.models.model(), { id: [], spot: files }, 'main');
+    const { spot } = await embedFiles(context, await context.models.model(), { id: [], spot: files }, { pick: 'main' });
     return spot.map(({ embedding }) => embedding);
   });
 }

@@ -35,9 +35,11 @@ test('the same bytes are embedded once, and a changed file under the same name a
   expect(tasks).toHaveBeenCalledTimes(2);
   expect(run(listGalleryFaces, stills, ALL)).toHaveLength(2);
 
+  rmSync(join(site.workspace, 'originals'), { recursive: true });
   const other = setUp(site, 'Another case');
   expect(await other.bring([copy])).toEqual(['b.png ok']);
   expect(other.tasks).not.toHaveBeenCalled();
+  expect(globSync('originals/*/*', { cwd: site.workspace })).toHaveLength(1);
 });
 
 test('originals, pasted ones too, are kept byte for byte under their SHA-256, for their owner alone', async () => {
@@ -75,27 +77,29 @@ test.runIf(POSIX)('a messy folder gives one receipt a file, and the workspace in
 
 test('a cancelled import resumes in another workbench, where a file that vanished meanwhile gets its receipt', async () => {
   const { site, run, caseId, stills } = setUp();
-  for (let person = 0; person < 20; person++) site.put(`in/${person}.png`, await photoOf(person));
+  for (let person = 0; person < 200; person++) site.put(`in/${person}.png`, await photoOf(person));
   const id = await run(createImport, stills, { paths: [join(site.folder, 'in')] });
   await run(runImport, id, (done) => done === 1 && run(cancelImport, id));
-  expect(run(listImports, caseId)).toMatchObject([{ state: 'stopped', done: 1, files: 20 }]);
+  const [stopped] = run(listImports, caseId);
+  expect(stopped).toMatchObject({ state: 'stopped', files: 200 });
+  expect(globSync('originals/*/*', { cwd: site.workspace })).toHaveLength(stopped.done);
 
-  rmSync(join(site.folder, 'in/19.png'));
+  rmSync(join(site.folder, 'in/199.png'));
   const resumed = site.open().run(runImport, id);
   await expect(run(runImport, id)).rejects.toThrow('already running');
   await resumed;
-  expect(run(listImports, caseId)).toMatchObject([{ state: 'done', counts: { ok: 19, unreadable: 1 } }]);
+  expect(run(listImports, caseId)).toMatchObject([{ state: 'done', counts: { ok: 199, unreadable: 1 } }]);
 });
 
 test("an ID photo stands by its main face until the user picks, and the pick outlasts the file's return", async () => {
-  const { site, run, ids, bring } = setUp();
+  const { site, run, caseId, ids, bring } = setUp();
   const photo = site.put('two.png', await photoOfTwo(1, 2));
   await bring([photo], ids);
   const [main] = run(listGalleryFaces, ids, ALL);
   const [left, right] = run(listFacesBeside, main.id);
   expect(main).toMatchObject({ id: right.id, undecided: true });
 
-  run(chooseFace, ids, left.id);
+  run(chooseFace, caseId, main.id, left.id);
   await bring([photo], ids);
   expect(run(listGalleryFaces, ids, ALL)).toMatchObject([{ id: left.id, undecided: false }]);
 });

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { createCase } from '../../app/services/cases.ts';
-import { listGalleries } from '../../app/services/galleries.ts';
+import { chooseFace, listFacesBeside, listGalleries } from '../../app/services/galleries.ts';
 import { explainCandidate, getCandidate, getSearch, listCandidates } from '../../app/services/searches/results.ts';
 import { createSearch, extendSearch } from '../../app/services/searches/scoring.ts';
 import { searchFiles } from '../../app/services/searches/search-files.ts';
-import { photoOf } from '../support/drawn.ts';
+import { photoOf, photoOfTwo } from '../support/drawn.ts';
 import { seededSite } from '../support/site.ts';
 
 const ALL = { offset: 0, limit: 500 };
@@ -46,6 +46,21 @@ test('a spot against the ID photos gives a pair the same score, and the same exp
   expect(await run(extendSearch, reverse)).toBe(0);
   expect(run(listCandidates, reverse, ALL)).toMatchObject([{ score: spot.score, face: { id: idFace.id } }]);
   expect(await run(explainCandidate, reverse, idFace.id)).toEqual(await run(explainCandidate, search.id, spot.face.id));
+});
+
+test('a search of ID photos marks a face that nobody picked, and follows the pick', async () => {
+  const { site, run, request, search } = await setUp();
+  const { idFace } = await run(searchFiles, { ...request, idPhoto: site.put('two.png', await photoOfTwo(7, 8)) });
+  const id = await run(createSearch, {
+    galleryId: 1,
+    importId: null,
+    probeFaceId: run(listCandidates, search.id, ALL)[0].face.id,
+  });
+  const second = async () => (await run(extendSearch, id), run(listCandidates, id, ALL).slice(1));
+  expect(await second()).toMatchObject([{ face: { id: idFace.id, undecided: true } }]);
+  const [other] = run(listFacesBeside, idFace.id);
+  run(chooseFace, 1, idFace.id, other.id);
+  expect(await second()).toMatchObject([{ face: { id: other.id, undecided: false } }]);
 });
 
 test("one case's face cannot be searched in another case", async () => {

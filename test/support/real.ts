@@ -18,5 +18,5 @@ export const has = {
 export const LEFT_OUT = {
   data: 'No real weights and photos (LIKENESS_MODELS, LIKENESS_TEST_DATA). Left out: LFW accuracy, the calibration, London, face sizes and formats, y1 conversion and parity, and the main job in the window on real photos.',
   electron: 'No Electron or no display. Left out: every test of the window.',
-  tensorflow: 'No TensorFlow binding. Left out: tfjs parity, gradients and tensor counts.',
+  tensorflow: 'No TensorFlow binding. Left out: tfjs parity, tensor counts and all training.',
 };

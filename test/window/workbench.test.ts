@@ -81,7 +81,7 @@ describe.runIf(has.electron)('the window', () => {
     await page.getByLabel('Faces in Stills').getByRole('button').click();
     await expect(candidates.first()).toContainText('7.png');
     await page.keyboard.press('Enter');
-    await expect(page.getByRole('region', { name: 'ID photo' })).toContainText('7.png');
+    await expect(page.getByRole('region', { name: 'ID photo', exact: true })).toContainText('7.png');
   });
 
   test('fills the list during an import, and resumes after a cancel and after the engine dies', async () => {
@@ -120,11 +120,24 @@ describe.runIf(has.electron)('the window', () => {
     await first.app.close();
 
     await site.json('search', 'id.png', site.put('late.png', await photoOf(9, 3)), '--case', 'Depot');
-    const { button, candidates } = await launch(site);
+    const { page, button, candidates, drop } = await launch(site);
     await button('Depot').click();
     await button('3 faces searched').click();
     await expect(candidates).toHaveCount(3);
     await button('Include 1 face added since').click();
     await expect(candidates.first()).toContainText('late.png');
+
+    // Stills dropped on the command line's search go on to a search of the whole gallery.
+    await button('1 face searched').click();
+    await expect(candidates).toHaveCount(1);
+    await drop('stills', [site.put('later.png', await photoOf(9, 4))]);
+    await expect(candidates).toHaveCount(5);
+
+    await page.keyboard.press('Enter');
+    await page.getByText('Heatmaps').click();
+    await page.keyboard.press('ArrowDown');
+    await expect(page.getByRole('heading', { name: 'Candidate 2 of 5' })).toBeVisible();
+    await page.keyboard.press('Escape');
+    await expect(candidates).toHaveCount(5);
   });
 });

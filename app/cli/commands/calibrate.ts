@@ -2,11 +2,12 @@ import { Command } from 'commander';
 import { count } from '../../domain/wording.ts';
 import { calibrateModel } from '../../services/calibrate.ts';
 import { perform } from '../action.ts';
+import { excludeOption } from '../options.ts';
 
 export const calibrate = new Command('calibrate')
   .description("measure the model's false match rates, which later searches then use")
   .argument('<data-dir>', 'a folder with one subfolder a person, such as LFW; its training half is used')
-  .option('--exclude <dir>', 'leave out the people who also have a subfolder here')
+  .addOption(excludeOption())
   .option('--output <file>', 'write the calibration here instead of putting it to use')
   .action((folder: string, options: { exclude?: string; output?: string }, command: Command) =>
     perform(command, async ({ workbench, progress }) => {

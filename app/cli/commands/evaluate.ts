@@ -1,28 +1,30 @@
 import { Command, Option } from 'commander';
+import { CONDITIONS, treatmentFor, type Condition } from '../../domain/occlusion.ts';
 import { count } from '../../domain/wording.ts';
 import { evaluate as evaluateModel, PROTOCOL_NAMES, type Protocol } from '../../services/evaluate.ts';
 import { perform } from '../action.ts';
+import { metricRows } from '../figures.ts';
 import { table } from '../output.ts';
 
-function percent(share: number): string {
-  return `${(100 * share).toFixed(2)}%`;
-}
-
 export const evaluate = new Command('evaluate')
-  .description('measure the model on a public protocol')
+  .description('measure the model on a protocol')
   .argument('<data-dir>', "the data set's folder")
   .addOption(new Option('--protocol <name>', 'which pairs to score').choices(PROTOCOL_NAMES).makeOptionMandatory())
-  .action((folder: string, { protocol }: { protocol: Protocol }, command: Command) =>
-    perform(command, async ({ workbench, progress }) => {
-      const result = await workbench.run(evaluateModel, protocol, folder, progress);
-      const rows = [
-        ['Accuracy', `${percent(result.accuracy)} ± ${percent(result.standardError)} (standard error over the folds)`],
-        ...Object.entries(result.tarAtFar).map(([far, tar]) => [`TAR at FAR ${100 * Number(far)}%`, percent(tar)]),
-        ['No face found', count(result.receipts.length, 'image')],
-      ];
-      return {
-        json: result,
-        lines: () => table([`Model ${result.model}`, `${protocol}, ${count(result.pairs, 'pair')}`], rows),
-      };
-    }),
+  .addOption(new Option('--condition <name>', 'what is pasted on the spots').choices(CONDITIONS).default('clean'))
+  .option('--before-detection', 'paste on the image and detect again, instead of pasting on the aligned crop')
+  .action(
+    (folder: string, options: { protocol: Protocol; condition: Condition; beforeDetection?: true }, command: Command) =>
+      perform(command, async ({ workbench, progress }) => {
+        const { protocol, condition, beforeDetection = false } = options;
+        const result = await workbench.run(
+          evaluateModel,
+          { protocol, folder, treatment: treatmentFor(condition, beforeDetection) },
+          progress,
+        );
+        const heading = `Model ${result.model} on ${protocol}, ${condition}: ${count(result.pairs, 'pair')}, no face found in ${count(result.receipts.length, 'image')}.`;
+        return {
+          json: { ...result, condition, beforeDetection },
+          lines: () => [heading, '', ...table(['Measure', 'Result', '95% interval'], metricRows(result))],
+        };
+      }),
   );

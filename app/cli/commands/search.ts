@@ -3,12 +3,8 @@ import { Command, InvalidArgumentError } from 'commander';
 import { chanceHitsText, outcomeText, rateText, scoreText } from '../../domain/wording.ts';
 import { searchFiles, type FileSearch } from '../../services/searches/search-files.ts';
 import { noteModelLimits, perform } from '../action.ts';
+import { positiveInteger } from '../options.ts';
 import { note, receiptLines, table } from '../output.ts';
-
-function positiveInteger(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
-  return Number(text);
-}
 
 function oneFile(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {

@@ -1,4 +1,5 @@
 import type { Graph } from '../onnx/graph.ts';
+import type { Raster } from '../raster.ts';
 import type { Tensor } from '../tensor.ts';
 
 /** Runs a graph on its one input, and gives its outputs in the graph's order. */
@@ -7,5 +8,6 @@ export type Network = (input: Tensor) => Promise<Tensor[]>;
 export interface Backend {
   version: string;
   device: 'CPU' | 'CUDA';
+  raster: Raster;
   load(graph: Graph): Promise<Network>;
 }

@@ -1,11 +1,13 @@
 import ort from 'onnxruntime-node';
 import { expandPRelu } from '../onnx/expand-prelu.ts';
 import { writeOnnx } from '../onnx/file.ts';
+import { PLAIN_RASTER } from '../raster.ts';
 import type { Backend } from './backend.ts';
 
 export const backend: Backend = {
   version: ort.env.versions.node ?? 'unknown',
   device: 'CPU',
+  raster: PLAIN_RASTER,
   async load(graph) {
     // One thread a session and one worker a core is faster than several threads in one session.
     const session = await ort.InferenceSession.create(writeOnnx(expandPRelu(graph)), {

@@ -18,13 +18,18 @@ function magnitudes(head: Graph, layer: Node, pooling: boolean): number[] {
   return Array.from(squares, Math.sqrt);
 }
 
-/** The weights of the layer that merges the 49 cells: W of the paper's equations 1 to 3, or a dense layer's. */
-export function weightMap(head: Graph): WeightMap {
-  const layer = head.nodes.find(({ op, inputs }) =>
+/** The layer of a head that merges the 49 cells. */
+export function mergingLayer(head: Graph): Node {
+  return head.nodes.find(({ op, inputs }) =>
     op === 'Conv'
       ? head.weights.get(inputs[1]!)!.dims[2]! ** 2 === CELLS
       : ['Gemm', 'MatMul', 'GlobalAveragePool'].includes(op),
   )!;
+}
+
+/** The weights of that layer: W of the paper's equations 1 to 3, or a dense layer's. */
+export function weightMap(head: Graph): WeightMap {
+  const layer = mergingLayer(head);
   const pooling = layer.op === 'GlobalAveragePool' || numberAttribute(layer, 'group', 1) > 1;
   const sizes = layer.op === 'GlobalAveragePool' ? Array<number>(CELLS).fill(1) : magnitudes(head, layer, pooling);
   const channels = Array.from({ length: sizes.length / CELLS }, (_, c) =>

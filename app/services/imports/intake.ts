@@ -2,7 +2,7 @@ import { mainFace } from '../../domain/faces.ts';
 import type { Model } from '../../domain/models.ts';
 import { isRejection, receiptFor, type Receipt, type Rejection } from '../../domain/receipts.ts';
 import type { Face, Gallery } from '../../domain/records.ts';
-import type { Analysis } from '../../engine/tasks.ts';
+import type { Analysis } from '../../engine/tasks/cases.ts';
 import { sha256Of } from '../../store/files.ts';
 import type { PendingFile } from '../../store/imports.ts';
 import { readSource } from '../../store/sources.ts';
@@ -37,8 +37,10 @@ export class Intake {
     if (isRejection(bytes)) return { ...file, contents: bytes };
     const sha256 = await sha256Of(bytes);
     const contents = { sha256, bytes: bytes.length };
-    if (this.#context.read((store) => store.faces.detection(sha256, this.#model.detector.key)))
+    if (this.#context.read((store) => store.faces.detection(sha256, this.#model.detector.key))) {
+      if (!this.#context.originals.has(sha256)) await this.#context.originals.keep(sha256, bytes);
       return { ...file, contents };
+    }
 
     if (!this.#underWay.has(sha256)) this.#underWay.set(sha256, this.#analyse(sha256, bytes));
     const analysis = await this.#underWay.get(sha256)!;
@@ -66,24 +68,20 @@ export class Intake {
     }
     this.#underWay.delete(sha256);
 
-    const { id, pages, faces } = store.faces.detection(sha256, detector.key)!;
+    const { id, caveat, faces } = store.faces.detection(sha256, detector.key)!;
     const duplicateOf = store.cases.fileName(caseId, sha256);
     store.cases.addFile(caseId, sha256, file);
     this.#admit(store, sha256, faces);
-    return { receipt: receiptFor(file, { faces: faces.length, pages, duplicateOf }), detectionId: id };
+    return { receipt: receiptFor(file, { faces: faces.length, caveat, duplicateOf }), detectionId: id };
   }
 
-  /** A still brings all its faces. An ID photo brings one, and a pick that a user has made stands. */
+  /** A still brings all its faces, and an ID photo one. Once in, they stand, whatever detector sees the file again. */
   #admit(store: Store, sha256: string, faces: Face[]): void {
     const { id, role } = this.#gallery;
-    const present = store.galleries
-      .membersFrom(id, sha256)
-      .some(({ faceId }) => faces.some((face) => face.id === faceId));
-    if (present || faces.length === 0) return;
+    if (faces.length === 0 || store.galleries.membersFrom(id, sha256).length > 0) return;
     const members = role === 'spot' ? faces : [mainFace(faces, faces[0]!.image)!];
-    store.galleries.setMembers(
+    store.galleries.addMembers(
       id,
-      sha256,
       members.map((face) => face.id),
       members.length < faces.length,
     );

@@ -2,12 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { pMapIterable } from 'p-map';
 import { found, messageOf } from '../../domain/errors.ts';
+import { intersectionOverUnion } from '../../domain/geometry.ts';
 import type { ReceiptStatus } from '../../domain/receipts.ts';
-import type { GalleryFace, Import, Page, ReceiptRow } from '../../domain/records.ts';
-import type { ImportRow, Source } from '../../store/imports.ts';
-import { listFiles } from '../../store/sources.ts';
+import type { Face, GalleryFace, Import, Page, ReceiptRow } from '../../domain/records.ts';
+import type { ImportRow, PendingFile, Source } from '../../store/imports.ts';
+
 import type { Store } from '../../store/workspace.ts';
 import { caseFace } from '../galleries.ts';
+import { listGiven } from '../given-files.ts';
 import type { Context, Progress } from '../workbench.ts';
 import { Intake } from './intake.ts';
 
@@ -59,12 +61,12 @@ export async function createImport(
   { paths, images = [] }: Selection,
 ): Promise<number> {
   context.read((store) => found(store.galleries.caseOf(galleryId), 'gallery'));
-  const sources: Source[] = (await listFiles(paths, context.settings.workspace)).map((file) => ({
+  const sources: Source[] = (paths.length > 0 ? await listGiven(context, paths) : []).map((file) => ({
     file,
     inboxKey: null,
   }));
   for (const { name, bytes } of images) sources.push({ file: name, inboxKey: await context.inbox.add(bytes) });
-  if (sources.length === 0) throw new Error(`There are no files in ${paths.join(', ') || 'what was given'}.`);
+  if (sources.length === 0) throw new Error('That holds no file. Save the picture first, and drop the saved file.');
   return context.write((store, stamp) => store.imports.add(galleryId, sources, stamp));
 }
 
@@ -85,17 +87,23 @@ export async function runImport(context: Context, id: number, onProgress?: Progr
   try {
     onProgress?.(done, job.files);
     const intake = new Intake(context, await context.models.model(), gallery);
-    const examined = pMapIterable(pending, (file) => intake.examine(file), { concurrency: context.engine.capacity });
+    // A cancel starts no more files. Those under way are recorded, so that no stored original belongs to nothing.
+    function* untilCancelled(): Generator<PendingFile> {
+      for (const file of pending) {
+        if (!context.read(isMine)) return;
+        yield file;
+      }
+    }
+    const examined = pMapIterable(untilCancelled(), (file) => intake.examine(file), {
+      concurrency: context.engine.capacity,
+    });
     for await (const batch of inBatches(examined)) {
-      const recorded = context.write((store) => {
-        if (!isMine(store)) return false;
-        for (const file of batch) {
+      context.write((store) => {
+        for (const file of batch.filter(({ position }) => store.imports.isPending(id, position))) {
           const { receipt, detectionId } = intake.record(store, file);
           store.imports.settle(id, file.position, receipt, detectionId);
         }
-        return true;
       });
-      if (!recorded) return;
       for (const { inboxKey } of batch) if (inboxKey) await context.inbox.remove(inboxKey);
       onProgress?.((done += batch.length), job.files);
     }
@@ -123,14 +131,19 @@ export function listReceipts(context: Context, id: number, page: Page, status?: 
   );
 }
 
-/** The face by which an import's first file stands in its gallery: for an ID photo, the one to search with. */
+/** The face to search with, if an import's first file is an ID photo: its main face, or the one that a user picked. */
 export function firstFaceOf(context: Context, id: number): GalleryFace | null {
   return context.read((store) => {
     const { galleryId } = found(store.imports.get(id), 'import');
     const detectionId = store.imports.receipts(id, { offset: 0, limit: 1 })[0]?.detectionId;
-    const [face] = detectionId ? store.faces.ofDetection(detectionId) : [];
-    const [member] = face ? store.galleries.membersFrom(galleryId, face.sha256) : [];
+    const faces = detectionId ? store.faces.ofDetection(detectionId) : [];
+    const [member] = faces[0] ? store.galleries.membersFrom(galleryId, faces[0].sha256) : [];
     if (!member) return null;
-    return { ...caseFace(store, store.galleries.caseOf(galleryId)!, member.faceId), undecided: member.undecided === 1 };
+    // The gallery may hold it as another detector found it.
+    const overlap = ({ box }: Face): number => intersectionOverUnion(box, store.faces.get(member.faceId)!.box);
+    const face = faces.toSorted((p, q) => overlap(q) - overlap(p))[0]!;
+    if (overlap(face) === 0)
+      throw new Error('This detector does not find the face that stands for this ID photo in its case.');
+    return { ...caseFace(store, store.galleries.caseOf(galleryId)!, face.id), undecided: member.undecided === 1 };
   });
 }

@@ -1,20 +1,23 @@
 import { hash } from 'node:crypto';
 import { dirname } from 'node:path';
-import { kindOf, type Model, type ModelKind, type NetworkSpec } from '../../domain/models.ts';
+import type { Calibration } from '../../domain/error-rates.ts';
+import { messageOf } from '../../domain/errors.ts';
+import { kindOf, PIPELINE, type Model, type ModelInfo, type ModelKind, type NetworkSpec } from '../../domain/models.ts';
 import type { ModelsStatus } from '../../domain/system.ts';
 import { findCalibration } from '../../store/models/calibrations.ts';
 import { readCatalogue, type CatalogueEntry } from '../../store/models/catalogue.ts';
 import { readChoice } from '../../store/models/choice.ts';
 import { ModelFolder } from '../../store/models/folder.ts';
+import { readTrainedModel } from '../../store/models/trained.ts';
 import type { Settings } from '../settings.ts';
-import { messageOf } from '../../domain/errors.ts';
-
-/** Raise this when detection or alignment changes what a file yields, so that stored results are not mixed with new ones. */
-const PIPELINE = 1;
 
 function keyOf({ name, files, preprocessing: { channels, mean, deviation } }: CatalogueEntry): string {
   const inputs = [PIPELINE, channels, mean, deviation, ...files.map(({ sha256 }) => sha256)];
   return `${name}@${hash('sha256', inputs.join()).slice(0, 12)}`;
+}
+
+function infoOf({ name, title, architecture, licence, megabytes, tested, accuracy }: ModelInfo): ModelInfo {
+  return { name, title, architecture, licence, megabytes, tested, accuracy };
 }
 
 /** The catalogue, what of it is on this machine, and which of that is in use. */
@@ -59,39 +62,55 @@ export class ModelLibrary {
     );
   }
 
-  #calibration(entry: CatalogueEntry): Model['calibration'] {
-    const folders = [this.#settings.installedModels, dirname(this.#settings.catalogue)];
-    return findCalibration(folders, entry.name, { id: keyOf(entry), spot: keyOf(entry) });
+  #calibration(name: string, towers: Calibration['towers']): Calibration | null {
+    return findCalibration([this.#settings.installedModels, dirname(this.#settings.catalogue)], name, towers);
   }
 
-  /** The named model, or else the one in use. */
+  async #recogniser(name: string | undefined): Promise<{ info: ModelInfo; towers: Model['towers'] }> {
+    const listed = name === undefined || this.catalogue.some((entry) => entry.name === name);
+    const trained = listed ? undefined : await readTrainedModel(name);
+    if (trained) return trained;
+    const [info, tower] = await this.#network('recogniser', name);
+    return { info, towers: { id: tower, spot: tower } };
+  }
+
+  async detector(): Promise<NetworkSpec> {
+    return (await this.#network('detector', this.#settings.detector))[1];
+  }
+
+  /** The named model, from the catalogue or a trained one's folder, or else the one in use. */
   async model(name = this.#settings.model): Promise<Model> {
-    const [entry, tower] = await this.#network('recogniser', name);
-    const [, detector] = await this.#network('detector', this.#settings.detector);
-    const { licence, tested } = entry;
-    const towers = { id: tower, spot: tower };
-    return {
-      name: entry.name,
-      researchOnly: licence.researchOnly,
-      tested,
-      detector,
-      towers,
-      calibration: this.#calibration(entry),
-    };
+    const {
+      info,
+      towers: { id: aligned, spot },
+    } = await this.#recogniser(name);
+    const { idCrop: framing } = this.#settings;
+    const id = framing === 'landmarks' ? aligned : { ...aligned, framing, key: `${aligned.key} ${framing}` };
+    const calibration = this.#calibration(info.name, { id: id.key, spot: spot.key });
+    return { ...infoOf(info), detector: await this.detector(), towers: { id, spot }, calibration };
   }
 
   async status(): Promise<ModelsStatus> {
     const folder = this.refresh();
     const model = await this.model().catch(messageOf);
-    const inUse = typeof model === 'string' ? [] : [model.detector.key, model.towers.id.key];
+    const current = typeof model === 'string' ? undefined : model;
     const catalogue = await Promise.all(
       this.catalogue.map(async (entry) => {
-        const { name, title, architecture, licence, megabytes, tested, accuracy } = entry;
+        const key = keyOf(entry);
+        const chosen = entry.name === current?.name;
+        const calibration = chosen ? current.calibration : this.#calibration(entry.name, { id: key, spot: key });
         const installed = (await folder.locate(entry)) !== undefined;
-        const state = { installed, inUse: inUse.includes(keyOf(entry)), calibrated: this.#calibration(entry) !== null };
-        return { name, title, architecture, licence, megabytes, tested, accuracy, ...state };
+        return {
+          ...infoOf(entry),
+          installed,
+          inUse: chosen || key === current?.detector.key,
+          calibrated: calibration !== null,
+        };
       }),
     );
+    if (current && !catalogue.some(({ name }) => name === current.name)) {
+      catalogue.push({ ...infoOf(current), installed: true, inUse: true, calibrated: current.calibration !== null });
+    }
     const problem = typeof model === 'string' ? model : null;
     return { folder: this.#path, readOnly: this.#settings.models !== undefined, problem, catalogue };
   }

@@ -18,20 +18,24 @@ export function listSearches(context: Context, caseId: number): Search[] {
   return context.read((store) => store.searches.list(caseId).map((search) => describe(store, search)));
 }
 
-/** @returns also how many of its gallery's faces it has not scored */
-export function getSearch(context: Context, id: number): Search & { unscored: number } {
+/** @returns also how many of its gallery's faces it has not scored, and how many files gave it none */
+export function getSearch(context: Context, id: number): Search & { unscored: number; filesLeftOut: number } {
   return context.read((store) => {
     const search = found(store.searches.get(id), 'search');
-    return { ...describe(store, search), unscored: store.searches.countUnscored(search) };
+    return {
+      ...describe(store, search),
+      unscored: store.searches.countUnscored(search),
+      filesLeftOut: store.imports.countLeftOut(search.galleryId, search.importId),
+    };
   });
 }
 
 function candidates(store: Store, id: number, page: Page): Candidate[] {
-  const { caseId, faces, baseline, model } = found(store.searches.get(id), 'search');
+  const { caseId, galleryId, faces, baseline, model } = found(store.searches.get(id), 'search');
   return store.searches.ranked(id, page).map(({ faceId, score }, i) => ({
     rank: page.offset + i + 1,
     score,
-    face: caseFace(store, caseId, faceId),
+    face: { ...caseFace(store, caseId, faceId), undecided: store.galleries.isUndecided(galleryId, faceId) },
     ...meaningOf(score, faces, baseline, model.calibration),
   }));
 }
@@ -56,5 +60,5 @@ export async function explainCandidate(context: Context, id: number, faceId: num
   const { towers } = await modelOf(context, search);
   const [idEmbedding] = await embeddingsOf(context, [idFaceId], towers.id);
   const bytes = await context.originals.read(spot.sha256);
-  return context.engine.run('explain', { spot: { bytes, face: spot }, idEmbedding: idEmbedding!, towers });
+  return context.engine.run('explain', { bytes, face: spot, idEmbedding: idEmbedding!, towers });
 }

@@ -60,6 +60,7 @@ export async function extendSearch(context: Context, id: number): Promise<number
     for (const { faceId, embedding } of store.searches.unscored(search, tower.key, STEP.scored)) {
       if (embedding) store.searches.addScore(id, faceId, scoreOf(probe!, embedding));
     }
+    if (search.role === 'id') store.searches.dropReplaced(search);
     summarise(store, search);
     return store.searches.countUnscored(search);
   });

@@ -20,7 +20,7 @@ CREATE TABLE originals (
   bytes INTEGER NOT NULL,
   width INTEGER NOT NULL,
   height INTEGER NOT NULL,
-  pages INTEGER NOT NULL
+  caveat TEXT
 ) STRICT, WITHOUT ROWID;
 
 -- The name under which a case first received an original. Receipts keep the later ones.
@@ -104,7 +104,7 @@ CREATE TABLE models (
   UNIQUE (name, id_tower, spot_tower, calibration)
 ) STRICT;
 
--- With an import, only the gallery's faces from that import's files are searched.
+-- With an import, the faces that it found are searched instead of the whole gallery.
 CREATE TABLE searches (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   gallery_id INTEGER NOT NULL REFERENCES galleries ON DELETE CASCADE,

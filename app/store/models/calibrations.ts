@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Calibration } from '../../domain/error-rates.ts';
@@ -18,7 +18,7 @@ const calibration: z.ZodType<Calibration> = z.object({
 });
 
 export function calibrationPath(folder: string, model: string): string {
-  return join(folder, 'calibrations', `${model}.json`);
+  return join(folder, 'calibrations', `${basename(model)}.json`);
 }
 
 /** The first calibration in `folders` that was measured with these very towers. */

@@ -7,6 +7,13 @@ const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 
 const pinnedFile = z.object({ name: fileName, sha256, bytes: z.int().optional() });
 
+export const licence = z.object({ name: z.string(), terms: z.string(), url: z.url(), researchOnly: z.boolean() });
+export const preprocessing = z.object({
+  channels: z.enum(['rgb', 'bgr']),
+  mean: z.number(),
+  deviation: z.number().positive(),
+});
+
 const entry = z.object({
   name: fileName,
   title: z.string(),
@@ -14,8 +21,8 @@ const entry = z.object({
   accuracy: z.string(),
   tested: z.boolean(),
   megabytes: z.number(),
-  licence: z.object({ name: z.string(), terms: z.string(), url: z.url(), researchOnly: z.boolean() }),
-  preprocessing: z.object({ channels: z.enum(['rgb', 'bgr']), mean: z.number(), deviation: z.number().positive() }),
+  licence,
+  preprocessing,
   format: z.enum(WEIGHT_FORMATS),
   /** As published, each with the addresses to try. */
   files: z.array(pinnedFile.extend({ urls: z.array(z.url()) })).min(1),

@@ -1,17 +1,24 @@
-import type { Backend } from '../backend.ts';
+import type { Backend, Network } from '../backend.ts';
 import { interpret, uploadWeights } from './interpreter.ts';
+import { raster } from './raster.ts';
 import { tf } from './tensorflow.ts';
+
+/** tfjs frees no tensor by itself, so a network's weights go when the network does. */
+const unused = new FinalizationRegistry(tf.dispose);
 
 export const backend: Backend = {
   version: tf.version_core,
   device: Reflect.get(tf.backend(), 'isUsingGpuDevice') === true ? 'CUDA' : 'CPU',
+  raster,
   async load(graph) {
     const weights = uploadWeights(graph);
-    return async ({ data, dims }) => {
+    const network: Network = async ({ data, dims }) => {
       const outputs = tf.tidy(() => interpret(graph, weights, tf.tensor(data, [...dims])));
       const results = outputs.map((output) => ({ dims: output.shape, data: output.dataSync<'float32'>() }));
       tf.dispose(outputs);
       return results;
     };
+    unused.register(network, [...weights.values()]);
+    return network;
   },
 };

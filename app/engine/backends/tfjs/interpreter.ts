@@ -15,7 +15,12 @@ export function uploadWeights({ weights }: Graph): Map<string, TfTensor> {
 }
 
 /** Runs a graph forward. Under `tf.grads` it is differentiable in `weights` and in `input`. */
-export function interpret(graph: Graph, weights: Map<string, TfTensor>, input: TfTensor): TfTensor[] {
+export function interpret(
+  graph: Graph,
+  weights: Map<string, TfTensor>,
+  input: TfTensor,
+  operators = OPERATORS,
+): TfTensor[] {
   const lastReader = new Map(graph.nodes.flatMap((node) => node.inputs.map((name) => [name, node] as const)));
   for (const { name } of graph.outputs) lastReader.delete(name);
 
@@ -23,7 +28,7 @@ export function interpret(graph: Graph, weights: Map<string, TfTensor>, input: T
     const values = new Map<string, Value>([[graph.inputs[0]!.name, { tensor: input.clone() }]]);
     const read = (name: string): Value => values.get(name) ?? { tensor: weights.get(name)! };
     for (const node of graph.nodes) {
-      const operator = OPERATORS[node.op];
+      const operator = operators[node.op];
       if (!operator) throw new Error(`The tfjs back end cannot run the ONNX operator ${node.op}.`);
       let channelsLast;
       const tensor = tf.tidy(() => {

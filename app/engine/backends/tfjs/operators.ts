@@ -6,7 +6,7 @@ import { convolution, maxPool, resize } from './spatial.ts';
 import { tf } from './tensorflow.ts';
 import { inOnnxOrder, onnxShape, withChannelsLast, type Value } from './value.ts';
 
-type Operator = (node: Node, inputs: Value[]) => Value;
+export type Operator = (node: Node, inputs: Value[]) => Value;
 
 function unary(apply: (x: TfTensor) => TfTensor): Operator {
   return (_, [x]) => ({ ...x, tensor: apply(x!.tensor) });

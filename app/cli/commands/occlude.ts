@@ -1,0 +1,21 @@
+import { Command } from 'commander';
+import { count } from '../../domain/wording.ts';
+import { occludeFolder, type PastingRequest } from '../../services/occlude.ts';
+import { perform } from '../action.ts';
+import { coverOption, seedOption, templatesOption } from '../options.ts';
+import { receiptLines } from '../output.ts';
+
+export const occlude = new Command('occlude')
+  .description("write copies of a folder's images with sunglasses and masks pasted on the faces")
+  .argument('<folder>', 'the images, which are only read')
+  .argument('<output>', 'where the copies go, under the same names')
+  .addOption(coverOption())
+  .addOption(templatesOption())
+  .addOption(seedOption())
+  .action((folder: string, output: string, options: PastingRequest, command: Command) =>
+    perform(command, async ({ workbench, progress }) => {
+      const receipts = await workbench.run(occludeFolder, { folder, output, ...options }, progress);
+      const written = count(receipts.filter(({ copy }) => copy).length, 'copy', 'copies');
+      return { json: { receipts }, lines: () => [`Wrote ${written} to ${output}.`, ...receiptLines(receipts)] };
+    }),
+  );

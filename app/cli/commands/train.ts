@@ -1,0 +1,89 @@
+import { Command, Option } from 'commander';
+import { DEPTHS, POOLINGS, PRETRAINING, SHARINGS, TRANSFER_PRESETS, type Recipe } from '../../domain/recipes.ts';
+import { percentText } from '../../domain/wording.ts';
+import { pretrain as pretrainModel, type PretrainingRequest } from '../../services/training/pretrain.ts';
+import type { Trained } from '../../services/training/run.ts';
+import { transfer, type TransferRequest } from '../../services/training/transfer.ts';
+import { perform, trainingWatcher } from '../action.ts';
+import { metricRows } from '../figures.ts';
+import {
+  coverOption,
+  excludeOption,
+  positiveInteger,
+  positiveNumber,
+  seedOption,
+  templatesOption,
+} from '../options.ts';
+import { table, type Report } from '../output.ts';
+
+type Overrides = Partial<Recipe> & { steps?: number; epochs?: number };
+
+function recipeFrom(preset: Recipe, { steps, epochs, ...options }: Overrides): Recipe {
+  const length = steps ? { steps } : epochs ? { epochs } : preset.length;
+  return { ...preset, ...Object.fromEntries(Object.entries(options).filter(([name]) => name in preset)), length };
+}
+
+function trainingCommand(name: string): Command {
+  return new Command(name)
+    .argument('<data-dir>', 'a folder with one subfolder a person; its training half is used')
+    .requiredOption('--output <dir>', 'where the model goes; a stopped training goes on from the checkpoint there')
+    .option('--everyone', 'train on the test half too, for a folder that you never evaluate on')
+    .addOption(excludeOption())
+    .addOption(
+      new Option('--epochs <n>', "instead of the preset's length").argParser(positiveInteger).conflicts('steps'),
+    )
+    .option('--steps <n>', "instead of the preset's length", positiveInteger)
+    .option('--batch <n>', "instead of the preset's", positiveInteger)
+    .option('--rate <rate>', "the first learning rate, instead of the preset's", positiveNumber)
+    .addOption(seedOption());
+}
+
+function report(runs: Trained[]): Report {
+  const accuracy = runs.reduce((sum, { kept }) => sum + kept.accuracy, 0) / runs.length;
+  const lines = runs.flatMap(({ folder, losses, kept }) => [
+    `Step ${kept.step} of ${losses.length} is in ${folder}. Use it with --model.`,
+    ...table(['On people held out', 'Result', '95% interval'], metricRows(kept)),
+    '',
+  ]);
+  return {
+    json: { accuracy, runs },
+    lines: () => (runs.length > 1 ? [...lines, `Mean accuracy of the folds: ${percentText(accuracy)}`] : lines),
+  };
+}
+
+export const train = trainingCommand('train')
+  .description('train the model in use further with the triplet loss, on pairs whose spots get occluders pasted on')
+  .addOption(new Option('--preset <name>', 'the schedule').choices(Object.keys(TRANSFER_PRESETS)).default('gentle'))
+  .addOption(new Option('--pooling <kind>', '(default: gwp-c)').choices(POOLINGS))
+  .addOption(new Option('--towers <kind>', '(default: pseudo-siamese)').choices(SHARINGS))
+  .addOption(new Option('--depth <part>', 'how much of each tower is trained (default: all)').choices(DEPTHS))
+  .option('--cross-validate', 'train once for each of five folds of people, instead of for the first')
+  .addOption(coverOption())
+  .addOption(templatesOption())
+  .action(
+    (
+      folder: string,
+      options: Overrides & TransferRequest & { preset: keyof typeof TRANSFER_PRESETS },
+      command: Command,
+    ) =>
+      perform(command, async ({ workbench, bar }) => {
+        const recipe = recipeFrom(TRANSFER_PRESETS[options.preset], options);
+        return report(await workbench.run(transfer, { ...options, folder, recipe }, trainingWatcher(bar)));
+      }),
+  );
+
+export const pretrain = trainingCommand('pretrain')
+  .description("train a MobileFaceNet from random weights with ArcFace, by the paper's schedule")
+  .option('--width <share>', "scales the network's channels", positiveNumber, 1)
+  .option(
+    '--validate-every <steps>',
+    'how often to validate; the most accurate checkpoint is kept',
+    positiveInteger,
+    2000,
+  )
+  .action((folder: string, options: Overrides & PretrainingRequest, command: Command) =>
+    perform(command, async ({ workbench, bar }) => {
+      const recipe = recipeFrom(PRETRAINING, options);
+      return report([await workbench.run(pretrainModel, { ...options, folder, recipe }, trainingWatcher(bar))]);
+    }),
+  );

@@ -1,0 +1,130 @@
+// What a worker thread does with images that stand for one face each, to compare, measure or train.
+import { hash } from 'node:crypto';
+import { centralFace, mainFace, type Detection } from '../../domain/faces.ts';
+import { frameOf, invert, placing, transformPoint, type Point } from '../../domain/geometry.ts';
+import type { Framing, NetworkSpec } from '../../domain/models.ts';
+import type { Occluder, Pasting, Treatment } from '../../domain/occlusion.ts';
+import { isRejection, type Rejection } from '../../domain/receipts.ts';
+import { decode } from '../../imaging/decode.ts';
+import { encode } from '../../imaging/encode.ts';
+import type { Pixels } from '../../imaging/pixels.ts';
+import { Pyramid } from '../../imaging/pyramid.ts';
+import { CROP_LANDMARKS, CROP_SIDE, CROP_SIZE, framingOf } from '../align.ts';
+import { chooseTemplate } from '../occlusion/index.ts';
+import { paste } from '../occlusion/paste.ts';
+import { cropOf, detectorOf, ownBackend, reopen, towerOf } from './loaded.ts';
+
+const PICKS = { main: mainFace, central: centralFace };
+
+/** `whole` is for images that are aligned crops already. */
+export type FacePick = keyof typeof PICKS | 'whole';
+
+/** @param face names the face, which with the seed decides its occluder */
+async function cover(
+  image: Pixels,
+  landmarks: Point[],
+  pasting: Pasting,
+  face: string,
+): Promise<{ image: Pixels; occluder?: Occluder }> {
+  const choice = await chooseTemplate(pasting, face);
+  return choice
+    ? { image: paste(image, landmarks, choice.template, (await ownBackend()).raster), occluder: choice.occluder }
+    : { image };
+}
+
+async function treatedCrop(
+  image: Pyramid,
+  face: Detection,
+  name: string,
+  treatment: Treatment = {},
+  framing?: Framing,
+): Promise<Pixels> {
+  const { pasting, reduceTo } = treatment;
+  let crop = await cropOf(image, face, framing);
+  if (pasting) {
+    const landmarks = face.landmarks.map((point) => transformPoint(framingOf(face, framing), point));
+    crop = (await cover(crop, landmarks, pasting, name)).image;
+  }
+  if (!reduceTo) return crop;
+  const reduction = placing([0, 0], [0, 0], reduceTo / CROP_SIDE);
+  const reduced = new Pyramid(crop).warp(reduction, { width: reduceTo, height: reduceTo });
+  return new Pyramid(reduced).warp(invert(reduction), CROP_SIZE);
+}
+
+export interface Found {
+  caveat: string | null;
+  /** How many faces were detected, of which `face` is the one picked. */
+  faces: number;
+  face?: Detection;
+}
+
+export interface FindTask {
+  bytes: Uint8Array;
+  detector: NetworkSpec;
+  pick: FacePick;
+  /** What an earlier task found in the same image, to save detecting again. */
+  known?: Found;
+  /** Without one, the face is only located. */
+  tower?: NetworkSpec;
+  treatment?: Treatment;
+}
+
+async function locate(image: Pyramid, { detector, pick }: FindTask): Promise<Omit<Found, 'caveat'>> {
+  if (pick === 'whole') {
+    const landmarks = CROP_LANDMARKS.map(([x, y]): Point => [
+      (x * image.width) / CROP_SIDE,
+      (y * image.height) / CROP_SIDE,
+    ]);
+    return { faces: 1, face: { box: frameOf(image), landmarks, confidence: 1 } };
+  }
+  const detections = await (await detectorOf(detector))(image);
+  return { faces: detections.length, face: PICKS[pick](detections, image) };
+}
+
+export async function findOne(task: FindTask): Promise<{ found: Found; embedding?: Float32Array } | Rejection> {
+  const pixels = await decode(task.bytes);
+  if (isRejection(pixels)) return pixels;
+  let image = new Pyramid(pixels);
+  const found = task.known ?? { caveat: pixels.caveat, ...(await locate(image, task)) };
+  let [{ face }, { treatment }] = [found, task];
+  const name = treatment ? hash('sha256', task.bytes) : '';
+
+  if (face && treatment?.pasting && treatment.beforeDetection) {
+    image = new Pyramid((await cover(pixels, face.landmarks, treatment.pasting, name)).image);
+    ({ face } = await locate(image, task));
+    treatment = { reduceTo: treatment.reduceTo };
+  }
+  if (!face || !task.tower) return { found };
+  const tower = await towerOf(task.tower);
+  return { found, embedding: await tower(await treatedCrop(image, face, name, treatment, task.tower.framing)) };
+}
+
+/** @param task.name decides the occluder, so that one image can get another at each turn */
+export async function cropOne(task: {
+  bytes: Uint8Array;
+  face: Detection;
+  name: string;
+  treatment?: Treatment;
+}): Promise<Pixels> {
+  return treatedCrop(await reopen(task.bytes), task.face, task.name, task.treatment);
+}
+
+/** A copy of an image with each face's occluder pasted on. */
+export async function occlude(task: {
+  bytes: Uint8Array;
+  detector: NetworkSpec;
+  pasting: Pasting;
+  format: Parameters<typeof encode>[1];
+}): Promise<{ caveat: string | null; occluders: (Occluder | 'none')[]; copy: Uint8Array } | Rejection> {
+  const pixels = await decode(task.bytes);
+  if (isRejection(pixels)) return pixels;
+  const faces = await (await detectorOf(task.detector))(new Pyramid(pixels));
+  const occluders: (Occluder | 'none')[] = [];
+  let image: Pixels = pixels;
+  for (const [i, { landmarks }] of faces.entries()) {
+    const covered = await cover(image, landmarks, task.pasting, `${hash('sha256', task.bytes)} ${i}`);
+    ({ image } = covered);
+    occluders.push(covered.occluder ?? 'none');
+  }
+  return { caveat: pixels.caveat, occluders, copy: await encode(image, task.format, 95) };
+}

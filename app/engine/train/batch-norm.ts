@@ -1,0 +1,60 @@
+import type { Tensor } from '@tensorflow/tfjs-node-gpu';
+import { OPERATORS, type Operator } from '../backends/tfjs/operators.ts';
+import { tf } from '../backends/tfjs/tensorflow.ts';
+import { withChannelsLast } from '../backends/tfjs/value.ts';
+import { numberAttribute, type Graph, type Node } from '../onnx/graph.ts';
+import { floatWeight } from './heads.ts';
+
+/** Merges each batch norm into the convolution before it. The result computes the same, in less time and memory. */
+export function foldBatchNorm(graph: Graph): Graph {
+  const weights = new Map(graph.weights);
+  const reads = Map.groupBy(
+    graph.nodes.flatMap(({ inputs }) => inputs),
+    (name) => name,
+  );
+  const nodes: Node[] = [];
+  for (const node of graph.nodes) {
+    const before = nodes.at(-1);
+    const [input = '', ...statistics] = node.inputs;
+    if (
+      node.op !== 'BatchNormalization' ||
+      before?.op !== 'Conv' ||
+      before.outputs[0] !== input ||
+      reads.get(input)!.length > 1
+    ) {
+      nodes.push(node);
+      continue;
+    }
+    const [gamma, beta, mean, variance] = statistics.map((name) => floatWeight(graph, name).data);
+    const [x = '', kernelName = '', biasName] = before.inputs;
+    const [kernel, bias] = [floatWeight(graph, kernelName), biasName ? floatWeight(graph, biasName).data : []];
+    const scale = gamma!.map((value, c) => value / Math.sqrt(variance![c]! + numberAttribute(node, 'epsilon', 1e-5)));
+    const perChannel = kernel.data.length / scale.length;
+    for (const name of [...statistics, biasName ?? '']) weights.delete(name);
+    weights.set(kernelName, {
+      ...kernel,
+      data: kernel.data.map((value, at) => value * scale[Math.floor(at / perChannel)]!),
+    });
+    weights.set(`${kernelName}/bias`, {
+      dims: [scale.length],
+      data: scale.map((by, c) => beta![c]! + by * ((bias[c] ?? 0) - mean![c]!)),
+    });
+    nodes[nodes.length - 1] = { ...before, inputs: [x, kernelName, `${kernelName}/bias`], outputs: node.outputs };
+  }
+  return { ...graph, nodes, weights };
+}
+
+/** The operators of a training pass, in which batch norm uses the batch's own statistics and reports them by name. */
+export function withLiveBatchNorm(report?: (name: string, statistic: Tensor) => void): typeof OPERATORS {
+  const live: Operator = (node, [input, gamma, beta]) => {
+    const x = input!.tensor.rank === 4 ? { tensor: withChannelsLast(input!), channelsLast: true } : input!;
+    const axes = [...x.tensor.shape.keys()].slice(0, -1);
+    const mean = tf.mean(x.tensor, axes);
+    // Not by squaredDifference, whose gradient does not broadcast.
+    const variance = tf.mean(tf.square(tf.sub(x.tensor, mean)), axes);
+    report?.(node.inputs[3]!, mean);
+    report?.(node.inputs[4]!, variance);
+    return OPERATORS.BatchNormalization!(node, [x, gamma!, beta!, { tensor: mean }, { tensor: variance }]);
+  };
+  return { ...OPERATORS, BatchNormalization: live };
+}

@@ -1,0 +1,75 @@
+import { join, resolve } from 'node:path';
+import type { Metrics } from '../../domain/metrics.ts';
+import { farText, percentText } from '../../domain/wording.ts';
+import { writeDurably } from '../../store/files.ts';
+
+export interface Plot {
+  title: string;
+  axes: [x: string, y: string];
+  logarithmic?: boolean;
+  lines: Record<string, [x: number, y: number][]>;
+}
+
+export interface Findings {
+  header: string[];
+  rows: string[][];
+  /** The figures behind the table, with their intervals. */
+  figures: object;
+  plots: Record<string, Plot>;
+}
+
+/** A trial's true accept rates as table cells, under the given false accept rates. */
+export function tarCells({ tarAtFar }: Metrics, fars: string[]): string[] {
+  return fars.map((far) => (tarAtFar[far] === undefined ? 'too few pairs' : percentText(tarAtFar[far])));
+}
+
+export function tarHeaders(set: string, fars: string[]): string[] {
+  return fars.map((far) => `${set}, ${farText(far)}`);
+}
+
+export function tarPlot(title: string, results: Record<string, Metrics>): Plot {
+  const line = ({ tarAtFar }: Metrics): [number, number][] =>
+    Object.entries(tarAtFar).map(([far, tar]) => [Number(far), tar]);
+  const lines = Object.fromEntries(Object.entries(results).map(([name, metrics]) => [name, line(metrics)]));
+  return { title, lines, axes: ['False accept rate', 'True accept rate'], logarithmic: true };
+}
+
+async function drawn({ title, axes, logarithmic, lines }: Plot): Promise<string> {
+  const chart = (await import('echarts')).init(null, null, { renderer: 'svg', ssr: true, width: 760, height: 500 });
+  const axis = { nameLocation: 'middle', nameGap: 36, scale: true };
+  chart.setOption({
+    animation: false,
+    backgroundColor: 'white',
+    color: ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#000000', '#999999', '#b8a800'],
+    title: { text: title },
+    legend: {},
+    grid: { bottom: 110 },
+    xAxis: { ...axis, name: axes[0], type: logarithmic ? 'log' : 'value' },
+    yAxis: { ...axis, name: axes[1], type: 'value' },
+    series: Object.entries(lines).map(([name, data]) => ({
+      name,
+      data,
+      type: 'line',
+      showSymbol: logarithmic === true,
+    })),
+  });
+  const svg = chart.renderToSVGString();
+  chart.dispose();
+  return svg;
+}
+
+/** Writes NAME.md, NAME.json and an SVG for each plot, and gives their paths. */
+export async function writeFindings(
+  folder: string,
+  name: string,
+  { header, rows, figures, plots }: Findings,
+): Promise<string[]> {
+  const markdown = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+  const files: [string, string][] = [
+    [`${name}.md`, markdown],
+    [`${name}.json`, JSON.stringify(figures, null, 2)],
+  ];
+  for (const [plotName, plot] of Object.entries(plots)) files.push([`${name}-${plotName}.svg`, await drawn(plot)]);
+  for (const [file, text] of files) await writeDurably(join(folder, file), text);
+  return files.map(([file]) => resolve(folder, file));
+}

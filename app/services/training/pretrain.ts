@@ -1,0 +1,45 @@
+// The paper's section 4.4.
+import { resolve } from 'node:path';
+import type { Licence, Preprocessing } from '../../domain/models.ts';
+import type { Recipe } from '../../domain/recipes.ts';
+import { splitPeople } from '../../domain/sampling.ts';
+import { readTrainingPeople, type Population } from '../../store/datasets/people.ts';
+import type { Context } from '../workbench.ts';
+import { runTraining, type Trained, type Watcher } from './run.ts';
+
+/** A fifth of the people are held out, but no more than about this many. */
+const MOST_HELD = 500;
+
+const PREPROCESSING: Preprocessing = { channels: 'rgb', mean: 127.5, deviation: 128 };
+
+const LICENCE: Licence = {
+  name: 'Your own model',
+  terms: 'It was trained from random weights, so only the terms of its training photos apply.',
+  url: 'about:blank',
+  researchOnly: false,
+};
+
+export interface PretrainingRequest extends Population {
+  recipe: Recipe;
+  seed: string;
+  width: number;
+  validateEvery: number;
+  output: string;
+}
+
+/** Trains a MobileFaceNet from random weights with ArcFace, and keeps the checkpoint that validates best. */
+export async function pretrain(context: Context, request: PretrainingRequest, watcher: Watcher): Promise<Trained> {
+  const { recipe, seed, width, validateEvery, output } = request;
+  const people = await readTrainingPeople(request);
+  const split = splitPeople(people, Math.max(5, Math.ceil(people.length / MOST_HELD)), 0, seed);
+  const plan = {
+    recipe,
+    seed,
+    start: { width },
+    preprocessing: PREPROCESSING,
+    licence: LICENCE,
+    validateEvery,
+    ...split,
+  };
+  return runTraining(context, plan, resolve(output), watcher);
+}

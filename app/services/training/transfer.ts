@@ -1,0 +1,63 @@
+// The paper's section 4.5.
+import { join, resolve } from 'node:path';
+import { treatmentFor } from '../../domain/occlusion.ts';
+import type { Recipe } from '../../domain/recipes.ts';
+import { splitPeople } from '../../domain/sampling.ts';
+import { readTrainingPeople, type Population } from '../../store/datasets/people.ts';
+import type { Located } from '../embed-files.ts';
+import { pastingFor, type PastingRequest } from '../occlude.ts';
+import type { Context } from '../workbench.ts';
+import { runTraining, type Trained, type Watcher } from './run.ts';
+
+const FOLDS = 5;
+const MOST_PHOTOS_A_PERSON = 20;
+
+export interface TransferRequest extends Population, PastingRequest {
+  recipe: Recipe;
+  output: string;
+  /** Trains once for each of the five folds, into a subfolder each, instead of for the first alone. */
+  crossValidate?: boolean;
+}
+
+/** Trains the model in use further, on four fifths of the people, and validates it on the rest. */
+export async function transfer(
+  context: Context,
+  request: TransferRequest,
+  watcher: Watcher,
+  located: Located = new Map(),
+): Promise<Trained[]> {
+  const { recipe, seed, cover, crossValidate } = request;
+  const { towers, licence, name } = await context.models.model();
+  if (towers.id.paths[0] !== towers.spot.paths[0] && towers.id.key !== towers.spot.key) {
+    throw new Error(`A training starts from one network, and ${name} has two different towers.`);
+  }
+  const people = (await readTrainingPeople(request))
+    .filter(({ images }) => images.length > 1)
+    .map((person) => ({ ...person, images: person.images.slice(0, MOST_PHOTOS_A_PERSON) }));
+  const [start, pasting] = [towers.spot, pastingFor(request)];
+
+  const results: Trained[] = [];
+  for (let fold = 0; fold < (crossValidate ? FOLDS : 1); fold++) {
+    const split = splitPeople(people, FOLDS, fold, seed);
+    const plan = {
+      recipe,
+      seed,
+      start,
+      preprocessing: start.preprocessing,
+      licence,
+      pasting,
+      validation: treatmentFor(cover),
+      ...split,
+    };
+    results.push(
+      await runTraining(
+        context,
+        plan,
+        join(resolve(request.output), crossValidate ? `fold-${fold + 1}` : ''),
+        watcher,
+        located,
+      ),
+    );
+  }
+  return results;
+}

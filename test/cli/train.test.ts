@@ -1,0 +1,101 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { photoOf } from '../support/drawn.ts';
+import { has, ROOT } from '../support/real.ts';
+import { seededSite } from '../support/site.ts';
+
+async function setUp() {
+  const site = seededSite();
+  for (let person = 0; person < 30; person++) {
+    for (const take of [1, 2, 3]) site.put(`people/person ${person}/${take}.png`, await photoOf(person, take));
+  }
+  return { ...site, read: (path) => readFileSync(join(site.folder, path)) };
+}
+
+const TRAIN = ['train', 'people', '--everyone', '--batch', '8'];
+
+describe.runIf(has.tensorflow)('training on the command line', () => {
+  test.runIf(process.platform !== 'win32')(
+    'a stopped training resumes to the very same towers, which --model then uses',
+    async () => {
+      const { json, cli, read, env, folder } = await setUp();
+      const command = [...TRAIN, '--preset', 'paper', '--rate', '0.01', '--steps', '40', '--output'];
+      await json(...command, 'unbroken');
+
+      const child = spawn(process.execPath, [join(ROOT, 'bin/likeness'), ...command, 'stopped'], { env, cwd: folder });
+      let said = '';
+      child.stderr.on('data', (text) => (said += text).includes('Training') && !child.killed && child.kill('SIGINT'));
+      expect(await once(child, 'close')).toEqual([1, null]);
+      expect(said).toMatch(/Stopped after step \d+ of 40/);
+      expect((await cli(...command, 'stopped', '--seed', '2')).stderr).toContain('other data or settings');
+      await json(...command, 'stopped');
+      for (const file of ['id.onnx', 'spot.onnx', 'card.json'])
+        expect(read(`stopped/${file}`).equals(read(`unbroken/${file}`))).toBe(true);
+
+      const { stdout, stderr } = await cli(
+        '--json',
+        '--model',
+        'stopped',
+        'search',
+        'people/person 3/1.png',
+        'people/person 3/2.png',
+      );
+      expect(JSON.parse(stdout)).toMatchObject({ model: join(folder, 'stopped'), candidates: [{ rank: 1 }] });
+      expect(stderr).toContain('research only');
+    },
+  );
+
+  test('a diverging loss stops it with a reason, and no model', async () => {
+    const { cli, folder } = await setUp();
+    const result = await cli(...TRAIN, '--preset', 'paper', '--rate', '1e12', '--steps', '30', '--output', 'model');
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/diverged at step \d+.*lower rate/) });
+    expect(existsSync(join(folder, 'model/card.json'))).toBe(false);
+  });
+
+  test('cross-validation trains five models, all on the tfjs back end if asked', async () => {
+    const { json } = await setUp();
+    const { runs } = await json('--backend', 'tfjs', ...TRAIN, '--steps', '1', '--cross-validate', '--output', 'folds');
+    expect(runs.map(({ kept }) => kept.pairs)).toEqual(Array(5).fill(6 * 12));
+  });
+
+  test('pretraining learns from random weights, and keeps its most accurate checkpoint', async () => {
+    const { json } = await setUp();
+    const options = [
+      '--everyone',
+      '--width',
+      '0.1',
+      '--batch',
+      '16',
+      '--steps',
+      '30',
+      '--rate',
+      '0.02',
+      '--validate-every',
+      '10',
+    ];
+    const [{ losses, validations, kept }] = (await json('pretrain', 'people', ...options, '--output', 'new')).runs;
+    expect(losses.at(-1)).toBeLessThan(0.7 * losses[0]);
+    expect(validations.map(({ step }) => step)).toEqual([10, 20, 30]);
+    expect(kept.accuracy).toBe(Math.max(...validations.map(({ accuracy }) => accuracy)));
+  });
+
+  test.each([
+    ['random-matching', [], 3, 'scores'],
+    ['occlusion-impact', [], 6, 'rates'],
+    ['ablation', ['--steps', '1'], 10, 'losses'],
+  ])('the experiment %s writes its table and plots', async (name, options, rows, plot) => {
+    const { json, read, put } = await setUp();
+    for (let person = 30; person < 45; person++)
+      for (const take of [1, 2, 3]) put(`people/person ${person}/${take}.png`, await photoOf(person, take));
+    await json('experiment', name, 'people', '--output', 'found', ...options);
+    expect(
+      String(read(`found/${name}.md`))
+        .trim()
+        .split('\n'),
+    ).toHaveLength(rows + 2);
+    expect(String(read(`found/${name}-${plot}.svg`))).toMatch(/^<svg[^]*<path/);
+  });
+});
