@@ -23,7 +23,7 @@ export function alignment(landmarks: readonly Point[]): Similarity {
 /** Where a detector's box usually lies in an aligned crop. */
 const BOX_IN_CROP = { centre: [56, 62], side: 104 } as const;
 
-export const CROP_SIZE = { width: CROP_SIDE, height: CROP_SIDE };
+const CROP_SIZE = { width: CROP_SIDE, height: CROP_SIDE };
 
 /** From an image to a face's crop. By its `box` is the paper's crop-and-resize for ID photos, which does not rotate. */
 export function framingOf({ box, landmarks }: Detection, framing: Framing = 'landmarks'): Similarity {

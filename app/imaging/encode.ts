@@ -12,17 +12,17 @@ async function bytesOf(image: Sharp): Promise<Uint8Array> {
   return (await image.toUint8Array()).data;
 }
 
-export function encode(
-  { data, width, height }: Pixels,
-  format: 'jpeg' | 'png' | 'webp' | 'tiff',
-  quality = 80,
-): Promise<Uint8Array> {
-  return bytesOf(
-    sharp(data, { raw: { width, height, channels: 3 } }).toFormat(
-      format,
-      format === 'png' ? {} : { quality, optimiseCoding: false },
-    ),
-  );
+function opened({ data, width, height }: Pixels): Sharp {
+  return sharp(data, { raw: { width, height, channels: 3 } });
+}
+
+export function encode(pixels: Pixels, format: 'jpeg' | 'png' | 'webp' | 'tiff', quality = 80): Promise<Uint8Array> {
+  return bytesOf(opened(pixels).toFormat(format, format === 'png' ? {} : { quality, optimiseCoding: false }));
+}
+
+/** A square image at another size, by Lanczos down and bicubic up. */
+export async function resized(square: Pixels, side: number): Promise<Pixels> {
+  return { width: side, height: side, data: await bytesOf(opened(square).resize(side, side).raw()) };
 }
 
 /** A square view of a face with its hair, ears and neck. */

@@ -6,6 +6,7 @@ import { Cautions } from '../models/Cautions.tsx';
 import { System } from '../models/System.tsx';
 import { query } from '../shared/api.ts';
 import { KEYS, useKey } from '../shared/keys.ts';
+import { fileName } from '../shared/pictures.tsx';
 import { openCase, useWorkbench } from '../shared/state.ts';
 
 const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
@@ -49,7 +50,7 @@ export function Header() {
       </Text>
       {model && <Cautions model={model} />}
       <Button variant="default" size="compact-sm" onClick={() => setDialog('system')}>
-        {model ? `Model ${model.name}` : 'System'}
+        {model ? `Model ${fileName(model.name)}` : 'System'}
       </Button>
       <Button variant="default" size="compact-sm" onClick={() => setDialog('keys')}>
         Keys

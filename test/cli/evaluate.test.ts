@@ -77,3 +77,13 @@ test("reads CFP's and AgeDB's layouts, with Windows paths too", async () => {
     });
   }
 });
+
+test('reads a table of real masks by its header, and names a row whose person is not its folder', async () => {
+  const { json, cli, put } = seededSite();
+  for (const name of ['a', 'b']) for (const n of [0, 1]) put(`set/${name}/${n}.png`, await photoOf(name));
+  const table = ['Labels', 'Masked;note;Person;Path', '0;;A;a/0.png', '1;x;a;a\\1.png', '0;;b;b/0.png', '1;;b;b/1.png'];
+  put('set/labels.csv', table.join('\r\n'));
+  expect(await json('evaluate', '--protocol', 'rmfrd', 'set')).toMatchObject({ pairs: 4, rank1: 1 });
+  put('set/labels.csv', table.with(4, '0;;a;b/0.png').join('\n'));
+  expect((await cli('evaluate', '--protocol', 'rmfrd', 'set')).stderr).toContain('Line 5');
+});

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { photoOf } from '../support/drawn.ts';
+import { draw, photoOf } from '../support/drawn.ts';
 import { has, ROOT } from '../support/real.ts';
 import { seededSite } from '../support/site.ts';
 
@@ -80,6 +80,14 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
     expect(losses.at(-1)).toBeLessThan(0.7 * losses[0]);
     expect(validations.map(({ step }) => step)).toEqual([10, 20, 30]);
     expect(kept.accuracy).toBe(Math.max(...validations.map(({ accuracy }) => accuracy)));
+  });
+
+  test('pretraining takes aligned crops, in which no face is looked for', async () => {
+    const { json, put } = seededSite();
+    for (let n = 0; n < 20; n++)
+      put(`crops/${n >> 1}/${n}.png`, await draw([], { width: 112, height: 112, take: n }).png().toBuffer());
+    const options = ['--aligned', '--everyone', '--width', '0.1', '--batch', '8', '--steps', '2', '--output', 'new'];
+    expect((await json('pretrain', 'crops', ...options)).runs[0].losses).toHaveLength(2);
   });
 
   test.each([

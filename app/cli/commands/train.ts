@@ -74,6 +74,7 @@ export const train = trainingCommand('train')
 
 export const pretrain = trainingCommand('pretrain')
   .description("train a MobileFaceNet from random weights with ArcFace, by the paper's schedule")
+  .option('--aligned', 'the images are aligned face crops already, as in MS1M')
   .option('--width <share>', "scales the network's channels", positiveNumber, 1)
   .option(
     '--validate-every <steps>',

@@ -1,15 +1,15 @@
 // What a worker thread does with images that stand for one face each, to compare, measure or train.
 import { hash } from 'node:crypto';
 import { centralFace, mainFace, type Detection } from '../../domain/faces.ts';
-import { frameOf, invert, placing, transformPoint, type Point } from '../../domain/geometry.ts';
+import { frameOf, transformPoint, type Point } from '../../domain/geometry.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
 import type { Occluder, Pasting, Treatment } from '../../domain/occlusion.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import { decode } from '../../imaging/decode.ts';
-import { encode } from '../../imaging/encode.ts';
+import { encode, resized } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
-import { CROP_LANDMARKS, CROP_SIDE, CROP_SIZE, framingOf } from '../align.ts';
+import { CROP_LANDMARKS, CROP_SIDE, framingOf } from '../align.ts';
 import { chooseTemplate } from '../occlusion/index.ts';
 import { paste } from '../occlusion/paste.ts';
 import { cropOf, detectorOf, ownBackend, reopen, towerOf } from './loaded.ts';
@@ -45,10 +45,7 @@ async function treatedCrop(
     const landmarks = face.landmarks.map((point) => transformPoint(framingOf(face, framing), point));
     crop = (await cover(crop, landmarks, pasting, name)).image;
   }
-  if (!reduceTo) return crop;
-  const reduction = placing([0, 0], [0, 0], reduceTo / CROP_SIDE);
-  const reduced = new Pyramid(crop).warp(reduction, { width: reduceTo, height: reduceTo });
-  return new Pyramid(reduced).warp(invert(reduction), CROP_SIZE);
+  return reduceTo ? resized(await resized(crop, reduceTo), CROP_SIDE) : crop;
 }
 
 export interface Found {
@@ -69,14 +66,16 @@ export interface FindTask {
   treatment?: Treatment;
 }
 
+function wholeImage(image: Pyramid): Detection {
+  const landmarks = CROP_LANDMARKS.map(([x, y]): Point => [
+    (x * image.width) / CROP_SIDE,
+    (y * image.height) / CROP_SIDE,
+  ]);
+  return { box: frameOf(image), landmarks, confidence: 1 };
+}
+
 async function locate(image: Pyramid, { detector, pick }: FindTask): Promise<Omit<Found, 'caveat'>> {
-  if (pick === 'whole') {
-    const landmarks = CROP_LANDMARKS.map(([x, y]): Point => [
-      (x * image.width) / CROP_SIDE,
-      (y * image.height) / CROP_SIDE,
-    ]);
-    return { faces: 1, face: { box: frameOf(image), landmarks, confidence: 1 } };
-  }
+  if (pick === 'whole') return { faces: 1, face: wholeImage(image) };
   const detections = await (await detectorOf(detector))(image);
   return { faces: detections.length, face: PICKS[pick](detections, image) };
 }
@@ -102,11 +101,13 @@ export async function findOne(task: FindTask): Promise<{ found: Found; embedding
 /** @param task.name decides the occluder, so that one image can get another at each turn */
 export async function cropOne(task: {
   bytes: Uint8Array;
-  face: Detection;
+  /** Absent if the image is an aligned crop already. */
+  face?: Detection;
   name: string;
   treatment?: Treatment;
 }): Promise<Pixels> {
-  return treatedCrop(await reopen(task.bytes), task.face, task.name, task.treatment);
+  const image = await reopen(task.bytes);
+  return treatedCrop(image, task.face ?? wholeImage(image), task.name, task.treatment);
 }
 
 /** A copy of an image with each face's occluder pasted on. */

@@ -24,12 +24,13 @@ export interface PretrainingRequest extends Population {
   seed: string;
   width: number;
   validateEvery: number;
+  aligned?: boolean;
   output: string;
 }
 
 /** Trains a MobileFaceNet from random weights with ArcFace, and keeps the checkpoint that validates best. */
 export async function pretrain(context: Context, request: PretrainingRequest, watcher: Watcher): Promise<Trained> {
-  const { recipe, seed, width, validateEvery, output } = request;
+  const { recipe, seed, width, validateEvery, aligned, output } = request;
   const people = await readTrainingPeople(request);
   const split = splitPeople(people, Math.max(5, Math.ceil(people.length / MOST_HELD)), 0, seed);
   const plan = {
@@ -39,6 +40,7 @@ export async function pretrain(context: Context, request: PretrainingRequest, wa
     preprocessing: PREPROCESSING,
     licence: LICENCE,
     validateEvery,
+    aligned,
     ...split,
   };
   return runTraining(context, plan, resolve(output), watcher);

@@ -1,5 +1,5 @@
 // The loop that every training shares: batches, checkpoints, validation, and the finished model.
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -33,6 +33,8 @@ export interface Plan {
   /** Never trained on. The model is validated on them at the end, and every so many steps if `validateEvery` says so. */
   held: Person[];
   validateEvery?: number;
+  /** The images are aligned crops already, so no face is looked for. */
+  aligned?: boolean;
   pasting?: Pasting;
   /** What is done to the held people's spots. */
   validation?: Treatment;
@@ -55,6 +57,14 @@ export interface Trained {
 interface State extends Pick<Trained, 'losses' | 'validations'> {
   trainer: TrainerState;
   best?: Record<Role, Uint8Array>;
+}
+
+function identityOf({ training, held, start, ...settings }: Plan): string {
+  const hash = createHash('sha256').update(
+    JSON.stringify([settings, 'key' in start ? start.key : start, training.length]),
+  );
+  for (const person of [...training, ...held]) hash.update(JSON.stringify(person));
+  return hash.digest('hex');
 }
 
 function mostAccurate<T extends Metrics>(validations: T[]): T {
@@ -87,15 +97,17 @@ export async function runTraining(
 ): Promise<Trained> {
   const { recipe, seed, preprocessing, start } = plan;
   const { engine, trainingEngine } = context;
-  const identity = JSON.stringify({ ...plan, start: 'key' in start ? start.key : start });
-  const checkpoint = checkpointIn<State>(folder, hash('sha256', identity));
+
+  const checkpoint = checkpointIn<State>(folder, identityOf(plan));
   const saved = checkpoint.read();
   if (!saved && existsSync(join(folder, 'spot.onnx')))
     throw new Error(`${folder} already holds a model. Choose another folder.`);
 
-  const people = await withFaces(context, plan.training, located, recipe.loss === 'triplet' ? 2 : 1, watcher);
+  const usable = async (some: Person[], fewest: number): Promise<Person[]> =>
+    plan.aligned ? some : withFaces(context, some, located, fewest, watcher);
+  const people = await usable(plan.training, recipe.loss === 'triplet' ? 2 : 1);
   const files = people.flatMap(({ images }) => images);
-  const trial = idSpotTrial(await withFaces(context, plan.held, located, 1, watcher));
+  const trial = { ...idSpotTrial(await usable(plan.held, 1)), aligned: plan.aligned };
   if (people.length < 2 || files.length < recipe.batch) {
     throw new Error(
       `There is too little to train on: ${files.length} usable photos of ${people.length} people, for batches of ${recipe.batch}.`,
@@ -111,7 +123,7 @@ export async function runTraining(
       async (file, i) =>
         engine.run('cropOne', {
           bytes: await readFile(file),
-          face: located.get(file)!.face!,
+          face: located.get(file)?.face,
           name: `${name} ${i}`,
           treatment: { pasting },
         }),

@@ -3,7 +3,9 @@ import { parse } from 'csv-parse/sync';
 import { messageOf } from '../../domain/errors.ts';
 
 export interface Row {
+  /** Those that are not empty. */
   fields: string[];
+  cells: string[];
   /** Stops with the line's number and what it should look like. */
   reject: (expected: string) => never;
 }
@@ -21,11 +23,12 @@ export async function readList(path: string, spaced = false): Promise<Row[]> {
     relax_column_count: true,
     relax_quotes: true,
     on_record(record, { lines }) {
-      const fields = record.map((field) => field.trim()).filter(Boolean);
+      const cells = record.map((cell) => cell.trim());
+      const fields = cells.filter(Boolean);
       const reject = (expected: string): never => {
         throw new Error(`Line ${lines} of ${path} should look like ${expected}.`);
       };
-      if (fields.length > 0) rows.push({ fields, reject });
+      if (fields.length > 0) rows.push({ fields, cells, reject });
       return null;
     },
   });

@@ -21,8 +21,11 @@ export async function readPeople(folder: string, half?: 'training' | 'test'): Pr
 }
 
 /** Data sets spell one name as Ben_Affleck and as BenAffleck. */
-function letters(name: string): string {
-  return name.replaceAll(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+export function letters(name: string): string {
+  return name
+    .normalize('NFKC')
+    .replaceAll(/[^\p{L}\p{N}]/gu, '')
+    .toLowerCase();
 }
 
 export interface Population {

@@ -1,8 +1,8 @@
 // Each protocol, from its data set's folder as its authors lay it out.
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { idSpotTrial, type Photo, type Trial } from '../../domain/trials.ts';
 import { readList, type Row } from './lists.ts';
-import { readPeople } from './people.ts';
+import { letters, readPeople } from './people.ts';
 
 const FOLDS = 10;
 
@@ -120,13 +120,22 @@ async function mfr2Masked(folder: string): Promise<Trial> {
 }
 
 async function rmfrd(folder: string): Promise<Trial> {
-  const rows = (await readList(join(folder, 'labels.csv'))).filter(
-    ({ fields }) => fields.join().toLowerCase() !== 'path,person,masked',
-  );
+  const list = join(folder, 'labels.csv');
+  const rows = await readList(list);
+  const columnsOf = ({ cells }: Row): number[] =>
+    ['path', 'person', 'masked'].map((name) => cells.map(letters).indexOf(name));
+  const header = rows.findIndex((row) => !columnsOf(row).includes(-1));
+  if (header < 0) throw new Error(`${list} needs a header with the columns path, person and masked.`);
   return realMasks(
-    rows.map(({ fields: [path = '', person = '', masked = '', ...more], reject }) => {
-      if (!['0', '1'].includes(masked) || more.length > 0) reject('"path,person,masked", with 0 or 1 for masked');
-      return { person, file: inFolder(folder, path), masked: masked === '1' };
+    rows.slice(header + 1).map(({ cells, reject }) => {
+      const [path = '', named = '', masked] = columnsOf(rows[header]!).map((column) => cells[column]);
+      const file = inFolder(folder, path);
+      // The folder says whose a photo is too, so a slip in either is caught instead of making a new person.
+      const person = basename(dirname(file));
+      if (letters(named) !== letters(person) || !masked || ![0, 1].includes(Number(masked))) {
+        reject('"name/photo.jpg,name,1", with the same name twice, and 0 or 1 for masked');
+      }
+      return { person, file, masked: Number(masked) === 1 };
     }),
   );
 }
