@@ -78,10 +78,19 @@ export function* receiptLines(receipts: Receipt[]): Generator<string> {
     if (reason && status !== 'duplicate') yield `  ${status}  ${file}  ${reason}`;
 }
 
+/** Nothing until there is a pace to go by. */
+function timeLeft(seconds: number): string {
+  if (!(seconds > 0)) return '';
+  const [amount, unit] =
+    seconds < 120 ? [seconds, 's'] : seconds < 7200 ? [seconds / 60, 'min'] : [seconds / 3600, 'h'];
+  return `, ${Math.round(amount)} ${unit} left`;
+}
+
 /** A bar on a terminal; elsewhere a line every few seconds. */
 export class ProgressBar {
   readonly #bar = new SingleBar({
-    format: '{label} [{bar}] {value}/{total}, {eta_formatted} left {detail}',
+    format: '{label} [{bar}] {value}/{total}{eta_formatted} {detail}',
+    formatTime: timeLeft,
     stream: process.stderr,
     barsize: 24,
     etaBuffer: 200,

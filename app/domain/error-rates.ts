@@ -35,6 +35,11 @@ export const STANDS_OUT_BELOW = 0.05;
 const SMALLEST_CROWD = 10;
 const CAUTION_IN_FACES = 20;
 
+/** The upper tail is this share of a crowd, and at least this many faces. */
+const TAIL = { share: 0.01, faces: 10 };
+/** About the standardised score from which a candidate stands out. */
+const TYPICAL_THRESHOLD = 4;
+
 /** Below this many faces, rates are noticeably on the cautious side. */
 export const FEW_FACES = 100;
 
@@ -54,11 +59,25 @@ export function standardise(score: number, { median, spread }: Baseline): number
   return (score - median) / spread;
 }
 
+/**
+ * The spread that a crowd's upper tail implies. It exceeds the usual one where a minority of the crowd resembles the photo.
+ * It never asks for more than the cautious baseline would, since many covered frames of the person look the same.
+ */
+function tailSpread(crowd: Float32Array, median: number, { tail, cautious }: Calibration): number {
+  const share = Math.max(TAIL.share, TAIL.faces / crowd.length);
+  const [point, rate] = tail.findLast(([, each]) => each >= share)!;
+  if (point <= 1) return 0;
+  const implied = (quantile(crowd.toSorted(), 1 - rate) - median) / point;
+  return Math.min(implied, cautious.spread + (cautious.median - median) / TYPICAL_THRESHOLD);
+}
+
 /** The baseline for one photo's scores against all the faces searched. */
-export function baselineOf(scores: Float32Array, { ceiling, cautious, mildest }: Calibration): Baseline {
+export function baselineOf(scores: Float32Array, calibration: Calibration): Baseline {
+  const { ceiling, cautious, mildest } = calibration;
   const crowd = scores.filter((score) => score <= ceiling);
   if (crowd.length < SMALLEST_CROWD) return cautious;
   const own = ownBaseline(crowd);
+  own.spread = Math.max(own.spread, tailSpread(crowd, own.median, calibration));
   const weight = crowd.length / (crowd.length + CAUTION_IN_FACES);
   const blend = (part: keyof Baseline): number =>
     weight * Math.max(own[part], mildest[part]) + (1 - weight) * cautious[part];

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { explainCandidate } from '../../app/services/searches/results.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { has, ROOT } from '../support/real.ts';
 import { seededSite } from '../support/site.ts';
@@ -21,7 +22,7 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
   test.runIf(process.platform !== 'win32')(
     'a stopped training resumes to the very same towers, which --model then uses',
     async () => {
-      const { json, cli, read, env, folder } = await setUp();
+      const { json, cli, read, env, folder, open } = await setUp();
       const command = [...TRAIN, '--preset', 'paper', '--rate', '0.01', '--steps', '40', '--output'];
       await json(...command, 'unbroken');
 
@@ -45,6 +46,12 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
       );
       expect(JSON.parse(stdout)).toMatchObject({ model: join(folder, 'stopped'), candidates: [{ rank: 1 }] });
       expect(stderr).toContain('research only');
+      const { weights, contributions } = await open().run(explainCandidate, 1, 2);
+      expect(weights.id.average).not.toEqual(weights.spot.average);
+      expect(contributions.cells.reduce((sum, cell) => sum + cell, contributions.bias)).toBeCloseTo(
+        JSON.parse(stdout).candidates[0].score,
+        4,
+      );
     },
   );
 
@@ -56,8 +63,10 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
   });
 
   test('cross-validation trains five models, all on the tfjs back end if asked', async () => {
-    const { json } = await setUp();
+    const { json, put } = await setUp();
+    put('people/person 0/damaged.png', 'text');
     const { runs } = await json('--backend', 'tfjs', ...TRAIN, '--steps', '1', '--cross-validate', '--output', 'folds');
+    expect(runs.map(({ leftOut }) => leftOut).toSorted((p, q) => p - q)).toEqual([0, 1, 1, 1, 1]);
     expect(runs.map(({ kept }) => kept.pairs)).toEqual(Array(5).fill(6 * 12));
   });
 
@@ -70,15 +79,16 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
       '--batch',
       '16',
       '--steps',
-      '30',
+      '90',
       '--rate',
       '0.02',
       '--validate-every',
-      '10',
+      '30',
     ];
     const [{ losses, validations, kept }] = (await json('pretrain', 'people', ...options, '--output', 'new')).runs;
-    expect(losses.at(-1)).toBeLessThan(0.7 * losses[0]);
-    expect(validations.map(({ step }) => step)).toEqual([10, 20, 30]);
+    // Giving every face one embedding would get no lower than 64 · 0.5 · sin 0.5 = 15.3.
+    expect(losses.at(-1)).toBeLessThan(12);
+    expect(validations.map(({ step }) => step)).toEqual([30, 60, 90]);
     expect(kept.accuracy).toBe(Math.max(...validations.map(({ accuracy }) => accuracy)));
   });
 

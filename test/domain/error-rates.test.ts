@@ -54,6 +54,13 @@ test('a person who fills most of the stills still stands out in each', () => {
   expect(meanings(scores).filter(({ standsOut }) => standsOut)).toHaveLength(150);
 });
 
+test('a minority that resembles the ID photo makes the rates more cautious', () => {
+  const [id] = crowd('kin id', 1, 0.4);
+  const majority = scoresOf(id, crowd('majority', 900));
+  const rateAmong = (others) => meanings([0.4, ...majority, ...scoresOf(id, others)])[0].falseMatchRate;
+  expect(rateAmong(crowd('minority', 100, 0.5)) / rateAmong(crowd('minority', 100))).toBeGreaterThan(10);
+});
+
 test('many frames of one stranger do not make another stand out', () => {
   const frames = Array.from(noise('frames', 500), (value) => -0.1 + 0.01 * value);
   expect(meanings([0.2, ...frames])[0].standsOut).toBe(false);

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { DEPTHS, POOLINGS, PRETRAINING, SHARINGS, TRANSFER_PRESETS, type Recipe } from '../../domain/recipes.ts';
-import { percentText } from '../../domain/wording.ts';
+import { count, percentText } from '../../domain/wording.ts';
 import { pretrain as pretrainModel, type PretrainingRequest } from '../../services/training/pretrain.ts';
 import type { Trained } from '../../services/training/run.ts';
 import { transfer, type TransferRequest } from '../../services/training/transfer.ts';
@@ -40,8 +40,9 @@ function trainingCommand(name: string): Command {
 
 function report(runs: Trained[]): Report {
   const accuracy = runs.reduce((sum, { kept }) => sum + kept.accuracy, 0) / runs.length;
-  const lines = runs.flatMap(({ folder, losses, kept }) => [
+  const lines = runs.flatMap(({ folder, leftOut, losses, kept }) => [
     `Step ${kept.step} of ${losses.length} is in ${folder}. Use it with --model.`,
+    ...(leftOut > 0 ? [`${count(leftOut, 'photo')} gave no face, or no pair, to train on.`] : []),
     ...table(['On people held out', 'Result', '95% interval'], metricRows(kept)),
     '',
   ]);

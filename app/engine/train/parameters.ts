@@ -25,7 +25,11 @@ export class Parameters {
   constructor(graph: Graph, recipe: Recipe) {
     this.#recipe = recipe;
     this.#names = [...graph.weights.keys()];
-    this.learned = graph.nodes.flatMap(({ op, inputs }) => LEARNED[op]?.flatMap((at) => inputs[at] ?? []) ?? []);
+    // Given a free shift, ArcFace from scratch sends every face to one point opposite all the centres, and stops learning.
+    const fixed = recipe.loss === 'arcface' ? graph.nodes.at(-1) : undefined;
+    this.learned = graph.nodes
+      .filter((node) => node !== fixed)
+      .flatMap(({ op, inputs }) => LEARNED[op]?.flatMap((at) => inputs[at] ?? []) ?? []);
     for (const [name, tensor] of uploadWeights(graph)) {
       for (const role of ['id', 'spot'] as const) this.set(this.keyOf(role, name), [tensor.clone()]);
       tensor.dispose();

@@ -48,6 +48,8 @@ export interface Watcher {
 
 export interface Trained {
   folder: string;
+  /** Photos not trained on: unreadable, with no face, or left without another of their person. */
+  leftOut: number;
   losses: number[];
   /** The towers kept are those of the most accurate of these. */
   validations: (Metrics & { step: number })[];
@@ -201,5 +203,6 @@ export async function runTraining(
     recipe: { ...recipe, seed, steps },
     validation: kept,
   });
-  return { folder, losses, validations, kept };
+  const leftOut = plan.training.reduce((sum, { images }) => sum + images.length, 0) - files.length;
+  return { folder, leftOut, losses, validations, kept };
 }
