@@ -7,9 +7,10 @@ import { sharp } from './sharp.ts';
 export const MAX_MEGAPIXELS = 120;
 const FORMATS = 'JPEG, PNG, WebP or TIFF';
 
-// Evidence is untrusted, so only these parsers ever see it. SVG, for one, can name other files.
-sharp.block({ operation: ['VipsForeignLoad'] });
-sharp.unblock({ operation: ['Jpeg', 'Png', 'Webp', 'Tiff'].map((format) => `VipsForeignLoad${format}Buffer`) });
+// Evidence is untrusted, so libvips's other parsers never see it. SVG, for one, can name other files. They are named,
+// since the setting is shared: blocking all and unblocking four would fail the images of a worker that is already running.
+const OTHER_LOADERS = ['Csv', 'Heif', 'Jp2k', 'Matrix', 'Nsgif', 'Openslide', 'Pdf', 'Svg', 'Uhdr', 'Vips'];
+sharp.block({ operation: OTHER_LOADERS.map((loader) => `VipsForeignLoad${loader}`) });
 
 /** The image upright, in 8-bit sRGB, on white where it is transparent. */
 export function upright(bytes: Uint8Array, failOn: 'warning' | 'truncated' = 'truncated'): Sharp {

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { decode } from '../../app/imaging/decode.ts';
@@ -74,6 +76,22 @@ test('what is not a whole image of a listed format is named as such', async () =
       reason: expect.stringContaining(cause),
     })),
   );
+});
+
+test('of the formats that this sharp reads from bytes, all but the four are refused', async () => {
+  const readable = Object.values(sharp.format).filter(({ input }) => input.buffer);
+  expect(readable.map(({ id }) => id)).toEqual(['jpeg', 'png', 'webp', 'tiff', 'gif', 'svg', 'heif', 'raw']);
+  for (const other of [image().gif(), image().avif()])
+    expect(await decode(await other.toBuffer())).toMatchObject({ status: 'unreadable' });
+});
+
+test('a worker that starts does not disturb the decoding in another', async () => {
+  const bytes = await image().png().toBuffer();
+  const statuses = new Set();
+  const workers = Array.from({ length: 4 }, () => new Worker(new URL('../../app/imaging/decode.ts', import.meta.url)));
+  const ended = Promise.all(workers.map((worker) => once(worker, 'exit'))).then(() => true);
+  while (!(await Promise.race([ended, decode(bytes).then((result) => void statuses.add('data' in result))]))) continue;
+  expect(statuses).toEqual(new Set([true]));
 });
 
 test('damage in the middle of an image is said, and the rest is still read', async () => {
