@@ -11,11 +11,16 @@ export function useSearch(searchId: number) {
     ({ id, galleryId, state }) =>
       state === 'running' && (search?.importId ? id === search.importId : galleryId === search?.galleryId),
   );
-  const { mutate, isPending, isError } = useMutation({
+  const { mutate, reset, isPending, isError } = useMutation({
     mutationFn: () => act('extendSearch', { searchId }),
     onError: showError,
   });
   const behind = (search?.unscored ?? 0) > 0;
+
+  // A step that failed, as when the engine died, is tried again once an import runs again.
+  useEffect(() => {
+    if (fed) reset();
+  }, [fed, reset]);
 
   useEffect(() => {
     if (fed) liveSearches.add(searchId);
