@@ -12,7 +12,7 @@ export interface Detection {
   confidence: number;
 }
 
-function best<T>(items: readonly T[], merit: (item: T) => number): T | undefined {
+export function best<T>(items: readonly T[], merit: (item: T) => number): T | undefined {
   return items.toSorted((p, q) => merit(q) - merit(p))[0];
 }
 

@@ -1,6 +1,6 @@
 // Finds faces of every size with a network that knows only some sizes. A survey at several scales proposes faces.
 // A second look at each, upright and at the size that the network knows best, confirms it and places its landmarks.
-import type { Detection } from '../../domain/faces.ts';
+import { best as bestBy, type Detection } from '../../domain/faces.ts';
 import {
   area,
   centreOf,
@@ -76,7 +76,7 @@ function consensus(answers: Detection[], best: Detection): Detection {
 }
 
 function mostConfident(detections: Detection[]): Detection | undefined {
-  return detections.toSorted((p, q) => q.confidence - p.confidence)[0];
+  return bestBy(detections, ({ confidence }) => confidence);
 }
 
 function isSmall(box: Box): boolean {

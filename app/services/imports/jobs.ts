@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { pMapIterable } from 'p-map';
 import { found, messageOf } from '../../domain/errors.ts';
+import { best } from '../../domain/faces.ts';
 import { intersectionOverUnion } from '../../domain/geometry.ts';
 import type { ReceiptStatus } from '../../domain/receipts.ts';
 import type { Face, GalleryFace, Import, Page, ReceiptRow } from '../../domain/records.ts';
@@ -141,7 +142,7 @@ export function firstFaceOf(context: Context, id: number): GalleryFace | null {
     if (!member) return null;
     // The gallery may hold it as another detector found it.
     const overlap = ({ box }: Face): number => intersectionOverUnion(box, store.faces.get(member.faceId)!.box);
-    const face = faces.toSorted((p, q) => overlap(q) - overlap(p))[0]!;
+    const face = best(faces, overlap)!;
     if (overlap(face) === 0)
       throw new Error('This detector does not find the face that stands for this ID photo in its case.');
     return { ...caseFace(store, store.galleries.caseOf(galleryId)!, face.id), undecided: member.undecided === 1 };
