@@ -1,93 +1,113 @@
 // How the stated error rates hold on people that the calibration never saw, for searches of several sizes.
-import { hash } from 'node:crypto';
-import { basename, join } from 'node:path';
-import { strangerScores, type Labelled } from '../app/domain/calibration.ts';
+import { crowdOf, type Crowd } from '../app/domain/condition.ts';
 import { scoreOf } from '../app/domain/embeddings.ts';
-import { baselineOf, meaningOf, type Calibration, type Meaning } from '../app/domain/error-rates.ts';
-import { filesOf, type Photo, type Trial } from '../app/domain/trials.ts';
-import { embedFiles, type Embedded } from '../app/services/embed-files.ts';
-import { PROTOCOLS } from '../app/store/datasets/protocols.ts';
-import { listFiles } from '../app/store/sources.ts';
-import { DATA, inWorkbench } from './places.ts';
+import { byCrowd, meaningsOf, ratingOf, yardstickOf, type Calibration } from '../app/domain/error-rates.ts';
+import type { Role } from '../app/domain/faces.ts';
+import { treatmentFor, type Treatment } from '../app/domain/occlusion.ts';
+import { shuffled } from '../app/domain/sampling.ts';
+import type { Photo } from '../app/domain/trials.ts';
+import { findFaces, type Located } from '../app/services/embed-files.ts';
+import type { Context } from '../app/services/workbench.ts';
+import { inWorkbench } from './places.ts';
+import { publicSets } from './sets.ts';
 
 const STATED = 0.001;
 const SIZES = [5, 50, Infinity];
+/** Each ID photo gives at most this many small searches. */
+const MOST_SEARCHES = 20;
 
-async function trials(): Promise<Record<string, Trial>> {
-  const london = async (folder: string): Promise<Photo[]> =>
-    (await listFiles([join(DATA, 'london', folder)])).map((file) => ({ file, person: basename(file).slice(0, 3) }));
-  const lfw = await PROTOCOLS['id-spot'](join(DATA, 'lfw'));
-  const rmfrd = await PROTOCOLS.rmfrd(join(DATA, 'rmfrd'));
-  return {
-    'LFW test half': lfw,
-    London: { id: await london('neutral_front'), spot: await london('smiling_front') },
-    'MFR2 masked': await PROTOCOLS['mfr2-masked'](join(DATA, 'mfr2')),
-    'RMFRD masked': rmfrd,
-    'RMFRD unmasked': { id: rmfrd.id, spot: rmfrd.id },
-    'RMFRD in a crowd of LFW': { id: rmfrd.id, spot: [...rmfrd.id.filter((_, i) => i % 3 === 0), ...lfw.spot] },
+export type Face = Photo & { embedding: Float32Array; crowd: Crowd };
+
+export async function searches(context: Context): Promise<Record<string, Record<Role, Face[]>>> {
+  const [model, { lfw, london, mfr2, rmfrd }] = [await context.models.model(), await publicSets()];
+  const located: Located = new Map();
+  async function faces(role: Role, photos: Photo[], treatment?: Treatment): Promise<Face[]> {
+    const jobs = photos.map(({ file }) => ({ file, treatment, tower: model.towers[role] }));
+    return (await findFaces(context, model.detector, jobs, { pick: 'central', located })).flatMap(
+      ({ embedding, condition }, i) => (embedding ? { ...photos[i]!, embedding, crowd: crowdOf(condition!) } : []),
+    );
+  }
+
+  const [mask, blur] = [treatmentFor('mask', { beforeDetection: true }), { reduceTo: 24 }];
+  const some = lfw.id.slice(0, 600);
+  const id = {
+    lfw: await faces('id', lfw.id),
+    london: await faces('id', london.id),
+    mfr2: await faces('id', mfr2.id),
+    rmfrd: await faces('id', rmfrd.id),
   };
-}
-
-type Face = Labelled & Photo;
-
-function faces(photos: Photo[], embedded: Embedded[]): Face[] {
-  return embedded.flatMap(({ embedding }, i) => (embedding ? { ...photos[i]!, embedding } : []));
-}
-
-function search(scores: Float32Array, calibration: Calibration): Meaning[] {
-  const baseline = baselineOf(scores, calibration);
-  return Array.from(scores, (score) => meaningOf(score, scores.length, baseline, calibration));
+  const spot = {
+    lfw: await faces('spot', lfw.spot),
+    lfwMasked: await faces('spot', lfw.spot, mask),
+    mfr2: await faces('spot', mfr2.spot),
+    rmfrd: await faces('spot', rmfrd.id),
+    rmfrdMasked: await faces('spot', rmfrd.spot),
+  };
+  return {
+    'LFW test half': { id: id.lfw, spot: spot.lfw },
+    'LFW, pasted masks': { id: id.lfw, spot: spot.lfwMasked },
+    London: { id: id.london, spot: await faces('spot', london.spot) },
+    'London, pasted masks': { id: id.london, spot: await faces('spot', london.spot, mask) },
+    'MFR2 unmasked': { id: id.mfr2, spot: await faces('spot', mfr2.id) },
+    'MFR2 masked': { id: id.mfr2, spot: spot.mfr2 },
+    'RMFRD unmasked': { id: id.rmfrd, spot: spot.rmfrd },
+    'RMFRD masked': { id: id.rmfrd, spot: spot.rmfrdMasked },
+    'LFW, masked against masked': { id: await faces('id', some, mask), spot: spot.lfwMasked },
+    'MFR2, masked against masked': { id: await faces('id', mfr2.spot), spot: spot.mfr2 },
+    'RMFRD, masked against masked': { id: await faces('id', rmfrd.spot), spot: spot.rmfrdMasked },
+    'LFW, blurred against blurred': { id: await faces('id', some, blur), spot: await faces('spot', lfw.spot, blur) },
+    'RMFRD in a crowd of LFW': { id: id.rmfrd, spot: [...spot.rmfrd.filter((_, i) => i % 3 === 0), ...spot.lfw] },
+  };
 }
 
 function percent(flags: boolean[]): string {
   return `${((100 * flags.filter(Boolean).length) / flags.length).toFixed(1)}%`;
 }
 
-function measure(ids: Face[], spots: Face[], calibration: Calibration): Record<string, string> {
-  const shuffled = spots.toSorted((p, q) =>
-    hash('sha256', basename(p.file)).localeCompare(hash('sha256', basename(q.file))),
-  );
-  const rows = ids.map((id) => strangerScores(id, shuffled));
-  const columns = SIZES.map((size) => {
-    let [pairs, hits] = [0, 0];
-    const alarms = rows.flatMap((row) => {
-      const length = Math.min(size, row.length);
-      return Array.from({ length: Math.floor(row.length / length) }, (_, i) => {
-        const meanings = search(row.subarray(i * length, (i + 1) * length), calibration);
-        pairs += length;
-        hits += meanings.filter(({ falseMatchRate }) => falseMatchRate! <= STATED).length;
-        return meanings.some(({ standsOut }) => standsOut);
-      });
+export function measure({ id: ids, spot }: Record<Role, Face[]>, calibration: Calibration): Record<string, string> {
+  const spots = shuffled(spot, 'error rates');
+  const tallies = SIZES.map(() => ({ pairs: 0, hits: 0, alarms: [] as boolean[] }));
+  const present: { missed: boolean; stated: number }[] = [];
+  for (const id of ids) {
+    const yardstick = yardstickOf(calibration, id.crowd, 'spot');
+    const strangers = spots.filter(({ person }) => person !== id.person);
+    const scores = strangers.map(({ embedding }) => scoreOf(id.embedding, embedding));
+    const crowds = strangers.map(({ crowd }) => crowd);
+    SIZES.forEach((size, s) => {
+      const [length, tally] = [Math.min(size, scores.length), tallies[s]!];
+      for (let at = 0; at + length <= Math.min(scores.length, MOST_SEARCHES * length); at += length) {
+        const meanings = meaningsOf(scores.slice(at, at + length), crowds.slice(at, at + length), yardstick);
+        tally.pairs += length;
+        tally.hits += meanings.filter(({ falseMatchRate }) => falseMatchRate! <= STATED).length;
+        tally.alarms.push(meanings.some(({ standsOut }) => standsOut));
+      }
     });
-    return [`${size === Infinity ? 'all' : size} faces`, `${(hits / pairs / STATED).toFixed(2)}×, ${percent(alarms)}`];
-  });
-  const present = ids.flatMap((id, i) =>
-    spots
-      .filter(({ person, file }) => person === id.person && file !== id.file)
-      .map(
-        (spot) =>
-          search(Float32Array.of(scoreOf(id.embedding, spot.embedding), ...rows[i]!), calibration)[0]!.standsOut,
-      ),
-  );
-  return { ...Object.fromEntries(columns), 'person stands out': percent(present) };
+    for (const { embedding, crowd } of spots.filter(({ person, file }) => person === id.person && file !== id.file)) {
+      const score = scoreOf(id.embedding, embedding);
+      const { bar, missRate } = ratingOf(byCrowd([score, ...scores], [crowd, ...crowds]), yardstick)[crowd];
+      present.push({ missed: bar === null || score <= bar, stated: missRate });
+    }
+  }
+  const columns = tallies.map(({ pairs, hits, alarms }, s) => [
+    `${SIZES[s] === Infinity ? 'all' : SIZES[s]} faces`,
+    `${((100 * hits) / pairs).toFixed(3)}% (${hits}), ${percent(alarms)}`,
+  ]);
+  const stated = (100 * present.reduce((sum, each) => sum + each.stated, 0)) / present.length;
+  return {
+    ...Object.fromEntries(columns),
+    'missed (stated)': `${percent(present.map(({ missed }) => missed))} (${stated.toFixed(1)}%)`,
+    unsuitable: percent(spots.map(({ crowd }) => crowd === 'unsuitable')),
+  };
 }
 
 export async function errorRates(): Promise<void> {
-  const table: Record<string, object> = {};
   await inWorkbench({}, async (context) => {
-    const model = await context.models.model();
-    if (!model.calibration) throw new Error(`The model ${model.name} has no calibration.`);
-    for (const [name, trial] of Object.entries(await trials())) {
-      const { id, spot } = await embedFiles(context, model, filesOf(trial), { pick: 'central' });
-      const [ids, spots] = [faces(trial.id, id), faces(trial.spot, spot)];
-      table[name] = {
-        found: `${ids.length}/${id.length}, ${spots.length}/${spot.length}`,
-        ...measure(ids, spots, model.calibration),
-      };
-    }
+    const { name, calibration } = await context.models.model();
+    if (!calibration) throw new Error(`The model ${name} has no calibration.`);
+    const sets = Object.entries(await searches(context));
+    console.log(
+      'Strangers only: the share given 0.1% or less (and how many pairs); searches in which somebody stands out.',
+    );
+    console.table(Object.fromEntries(sets.map(([set, faces]) => [set, measure(faces, calibration)])));
   });
-  console.log(
-    'Strangers only: the rate observed at a stated 0.1%, as a multiple of it; searches in which somebody stands out.',
-  );
-  console.table(table);
 }

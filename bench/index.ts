@@ -1,9 +1,10 @@
 // `npm run bench -- NAME`: the measurements that the docs report.
+import { accuracy } from './accuracy.ts';
 import { errorRates } from './error-rates.ts';
 import { memory } from './memory.ts';
 import { speed } from './speed.ts';
 
-const BENCHES: Record<string, () => Promise<void>> = { speed, memory, 'error-rates': errorRates };
+const BENCHES: Record<string, () => Promise<void>> = { speed, memory, accuracy, 'error-rates': errorRates };
 
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(BENCHES)) {

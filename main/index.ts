@@ -14,12 +14,14 @@ function openWindow(): Promise<void> {
     strict: false,
     options: Object.fromEntries(OPTIONS.map((name) => [name, { type: 'string' }])),
   });
-  const engine = supervise(Object.fromEntries(Object.entries(values).filter(([, value]) => typeof value === 'string')));
+  const supervisor = supervise(
+    Object.fromEntries(Object.entries(values).filter(([, value]) => typeof value === 'string')),
+  );
   // Started now, the engine loads while the page does.
-  engine();
+  supervisor.engine();
   const session = sealedSession();
-  serve(session, engine);
-  answerWindow(engine);
+  serve(session, supervisor);
+  answerWindow(supervisor);
 
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([

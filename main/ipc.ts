@@ -7,6 +7,12 @@ import type { Supervisor } from './supervisor.ts';
 const DIALOG_OPTIONS: Record<Dialog, OpenDialogOptions> = {
   files: { title: 'Add images', properties: ['openFile', 'multiSelections', 'dontAddToRecent'] },
   folders: { title: 'Add folders', properties: ['openDirectory', 'multiSelections', 'dontAddToRecent'] },
+  people: { title: 'Choose the folder with a subfolder for each person', properties: ['openDirectory'] },
+  sheet: {
+    title: 'Choose the sheet of pairs',
+    properties: ['openFile', 'dontAddToRecent'],
+    filters: [{ name: 'CSV or XLSX', extensions: ['csv', 'tsv', 'txt', 'xlsx'] }],
+  },
   models: { title: 'Choose the folder with the model files', properties: ['openDirectory'] },
 };
 
@@ -21,8 +27,8 @@ function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: un
   });
 }
 
-export function answerWindow(engine: Supervisor): void {
-  handle('call', (_, method, input) => engine().call(method, input));
+export function answerWindow({ engine, apart }: Supervisor): void {
+  handle('call', (_, method, input) => (method === 'runRetraining' ? apart : engine().call)(method, input));
   handle('select', (_, selection) => engine().select(SELECTION.parse(selection)));
   handle('browse', async ({ sender }, kind) => {
     const options = DIALOG_OPTIONS[z.enum(DIALOGS).parse(kind)];

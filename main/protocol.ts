@@ -33,7 +33,7 @@ function respond(body: Uint8Array, type: string): Response {
   return new Response(new Uint8Array(body), { headers });
 }
 
-export function serve(session: Session, engine: Supervisor): void {
+export function serve(session: Session, { engine }: Supervisor): void {
   async function answer(path: string): Promise<Response> {
     const [, faceId, view = ''] = /^\/faces\/(\d+)\/(\w+)$/.exec(path) ?? [];
     if (isView(view)) return respond(await engine().picture(Number(faceId), view), VIEWS[view]);

@@ -80,7 +80,7 @@ const tasks: Record<string, () => Promise<void>> = {
   test,
   check,
   format,
-  calibrate: () => measure('scripts/calibrate.ts'),
+  models: () => measure('scripts/models.ts'),
   bench: () => measure('bench/index.ts'),
 };
 

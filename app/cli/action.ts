@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { resolveSettings, type Options } from '../services/settings.ts';
-import type { Watcher } from '../services/training/run.ts';
+import type { Watcher } from '../services/training/loop.ts';
 import { openWorkbench, type Context, type Progress, type Workbench } from '../services/workbench.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
 

@@ -10,7 +10,9 @@ import { evaluate } from './commands/evaluate.ts';
 import { models } from './commands/models.ts';
 import { experiment } from './commands/experiment.ts';
 import { occlude } from './commands/occlude.ts';
-import { pretrain, train } from './commands/train.ts';
+import { pairs } from './commands/pairs.ts';
+import { retrain } from './commands/retrain.ts';
+import { adapt, pretrain, train } from './commands/train.ts';
 import { search } from './commands/search.ts';
 import { note } from './output.ts';
 
@@ -32,7 +34,21 @@ const program = new Command('likeness')
   )
   .option('--json', 'print one JSON document instead of a table');
 
-for (const command of [search, compare, evaluate, calibrate, occlude, train, pretrain, experiment, models, doctor])
+for (const command of [
+  search,
+  compare,
+  evaluate,
+  calibrate,
+  pairs,
+  retrain,
+  occlude,
+  adapt,
+  train,
+  pretrain,
+  experiment,
+  models,
+  doctor,
+])
   program.addCommand(command);
 
 function configure(command: Command): void {

@@ -7,6 +7,12 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+export function anyNumber(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text)))
+    throw new InvalidArgumentError('It must be a number, as in 127.5.');
+  return Number(text);
+}
+
 export function positiveNumber(text: string): number {
   if (!(Number(text) > 0 && Number.isFinite(Number(text))))
     throw new InvalidArgumentError('It must be a number above 0, as in 0.01.');

@@ -33,7 +33,9 @@ function isList(value: unknown): value is Iterable<unknown> {
 
 function* jsonPieces(document: object): Generator<string> {
   yield '{';
-  for (const [i, [key, value]] of Object.entries(document).entries()) {
+  for (const [i, [key, value]] of Object.entries(document)
+    .filter((entry) => entry[1] !== undefined)
+    .entries()) {
     yield `${i > 0 ? ',' : ''}${JSON.stringify(key)}:`;
     if (!isList(value)) {
       yield JSON.stringify(value);

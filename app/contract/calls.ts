@@ -1,6 +1,8 @@
 // The calls that the window may make. The engine process checks each message against these before acting on it.
 import { z } from 'zod';
+import { COVERINGS } from '../domain/condition.ts';
 import { USES } from '../domain/models.ts';
+import { LABELS, type PairsAdded, type PairsSummary, type PairToLabel } from '../domain/pairs.ts';
 import { RECEIPT_STATUSES } from '../domain/receipts.ts';
 import type {
   Candidate,
@@ -13,6 +15,7 @@ import type {
   ReceiptRow,
   Search,
 } from '../domain/records.ts';
+import { PRESET_NAMES, type Preset, type Promotion, type Reembedding, type Retraining } from '../domain/retraining.ts';
 import type { Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
 
 const id = z.int().positive();
@@ -21,6 +24,19 @@ const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(500)
 /** Stands for files that the user dropped, pasted or picked. The page never names a path. */
 const selection = z.uuid();
 const nothing = z.strictObject({});
+const only = z.boolean();
+const filter = z
+  .strictObject({
+    covering: z.enum(COVERINGS),
+    minEyeDistance: id,
+    sharp: only,
+    frontal: only,
+    suitable: only,
+    standingOut: only,
+  })
+  .partial();
+/** One that the workspace lists. The page never names a path. */
+const model = z.string().regex(/^\w[\w.-]*$/);
 
 export const INPUTS = {
   listCases: nothing,
@@ -44,8 +60,9 @@ export const INPUTS = {
   extendSearch: z.strictObject({ searchId: id }),
   listSearches: z.strictObject({ caseId: id }),
   getSearch: z.strictObject({ searchId: id }),
-  listCandidates: z.strictObject({ searchId: id, ...page }),
-  getCandidate: z.strictObject({ searchId: id, faceId: id }),
+  countCandidates: z.strictObject({ searchId: id, filter }),
+  listCandidates: z.strictObject({ searchId: id, filter: filter.optional(), ...page }),
+  getCandidate: z.strictObject({ searchId: id, faceId: id, filter: filter.optional() }),
   explainCandidate: z.strictObject({ searchId: id, faceId: id }),
 
   modelsStatus: nothing,
@@ -53,6 +70,24 @@ export const INPUTS = {
   installation: nothing,
   cancelInstallation: nothing,
   diagnose: nothing,
+
+  addPairs: z.strictObject({ selection }),
+  pairsProgress: nothing,
+  summarisePairs: nothing,
+  pairsToLabel: z.strictObject({ queue: z.enum(['doubtful', 'candidates']) }),
+  labelPair: z.strictObject({ idFace: id, spotFace: id, label: z.enum(LABELS).nullable() }),
+
+  expectedTimes: nothing,
+  createRetraining: z.strictObject({ preset: z.enum(PRESET_NAMES) }),
+  runRetraining: z.strictObject({ retrainingId: id }),
+  stopRetraining: z.strictObject({ retrainingId: id, request: z.enum(['pause', 'cancel']) }),
+  listRetrainings: nothing,
+
+  objectionTo: z.strictObject({ name: model }),
+  promote: z.strictObject({ name: model, force: z.boolean() }),
+  rollBack: nothing,
+  listPromotions: nothing,
+  reembed: z.strictObject({ after: z.int().nonnegative() }),
 } satisfies Record<Method, z.ZodType>;
 
 export interface Results {
@@ -78,6 +113,7 @@ export interface Results {
   extendSearch: number;
   listSearches: Search[];
   getSearch: Search & { unscored: number; filesLeftOut: number };
+  countCandidates: number;
   listCandidates: Candidate[];
   getCandidate: Candidate;
   explainCandidate: Explanation;
@@ -87,10 +123,32 @@ export interface Results {
   installation: Installation;
   cancelInstallation: void;
   diagnose: Diagnosis;
+
+  addPairs: PairsAdded;
+  /** The share of its files that the last `addPairs` has read. */
+  pairsProgress: number;
+  summarisePairs: PairsSummary;
+  pairsToLabel: PairToLabel[];
+  labelPair: void;
+
+  expectedTimes: Record<Preset, number>;
+  createRetraining: number;
+  /** Answers when the retraining ends or stops. */
+  runRetraining: Retraining;
+  stopRetraining: void;
+  listRetrainings: Retraining[];
+
+  objectionTo: string | null;
+  promote: void;
+  rollBack: void;
+  listPromotions: Promotion[];
+  reembed: Reembedding;
 }
 
 export type Method = keyof Results;
 export type Input<M extends Method> = z.infer<(typeof INPUTS)[M]>;
+
+export type Handlers = { [M in Method]: (input: Input<M>) => Results[M] | Promise<Results[M]> };
 
 /** What the preload sends for dropped or pasted files. */
 export const SELECTION = z.strictObject({

@@ -5,17 +5,28 @@ import type { Input, Method, Results } from './calls.ts';
 export type { Input, Method, Results };
 export type * from '../domain/records.ts';
 export type * from '../domain/system.ts';
+export type { Label, PairToLabel } from '../domain/pairs.ts';
+export { flawOf, KINDS, type Filter, type Kind } from '../domain/condition.ts';
 export { messageOf } from '../domain/errors.ts';
-export { eyeDistance, OTHER_ROLE, type Role, type View } from '../domain/faces.ts';
+export { OTHER_ROLE, type Role, type View } from '../domain/faces.ts';
 export { GRID, kindOf, offerFor, type Use } from '../domain/models.ts';
+export { chartOf, type Plot } from '../domain/plots.ts';
 export { RECEIPT_STATUSES, type ReceiptStatus } from '../domain/receipts.ts';
+export {
+  PRESET_NAMES,
+  type Preset,
+  type Retraining,
+  type RetrainingOutcome,
+  type RetrainingProgress,
+} from '../domain/retraining.ts';
+export * from '../domain/retraining-wording.ts';
 export * from '../domain/wording.ts';
 
 /** Errors lose their form on the way between processes, so they travel as values. */
 export type Reply<T> = { value: T } | { error: string };
 
 /** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
-export const DIALOGS = ['files', 'folders', 'models'] as const;
+export const DIALOGS = ['files', 'folders', 'people', 'sheet', 'models'] as const;
 export type Dialog = (typeof DIALOGS)[number];
 
 /** What the preload gives the page, as `window.likeness`. */

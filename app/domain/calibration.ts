@@ -1,22 +1,35 @@
 // Measures a calibration from the embeddings of labelled people.
+import { ownBaseline, pooled, quantile, scoreAt, standardise, type Baseline, type Table } from './baselines.ts';
+import { KINDS, type Kind } from './condition.ts';
 import { scoreOf } from './embeddings.ts';
-import { ownBaseline, quantile, standardise, type Baseline, type Calibration } from './error-rates.ts';
+import type { Calibration } from './error-rates.ts';
+import type { Role } from './faces.ts';
+import { byKey } from './keyed.ts';
 
 export interface Labelled {
   person: string;
+  /** Two treatments of one photo are no pair. */
+  photo: string;
   embedding: Float32Array;
 }
 
-const FEWEST_PEOPLE = 200;
-/** No rate is stated on the evidence of fewer pairs than this. */
-const FEWEST_PAIRS = 10;
-const POINTS_A_DECADE = 8;
+/** The same photos, treated as each kind of face, through each tower. */
+export type Sitting = Record<Role, Record<Kind, Labelled[]>>;
+
+export const FEWEST_PEOPLE = 200;
+/** No figure is stated on the evidence of fewer pairs than this. */
+const FEWEST_PAIRS = { strangers: 10, genuine: 30 };
+const POINTS_A_DECADE = 4;
+const GENUINE_POINTS = 100;
 const CEILING_RATE = 1e-5;
 const LOOK_ALIKES = 50;
 const MILDEST_SHARE = 0.05;
 
 /** One photo's scores against everybody else's. */
-export function strangerScores(photo: Labelled, others: readonly Labelled[]): Float32Array {
+export function strangerScores(
+  photo: Omit<Labelled, 'photo'>,
+  others: readonly Omit<Labelled, 'photo'>[],
+): Float32Array {
   const strangers = others.filter(({ person }) => person !== photo.person);
   return Float32Array.from(strangers, ({ embedding }) => scoreOf(photo.embedding, embedding));
 }
@@ -25,47 +38,110 @@ function round(value: number): number {
   return Number(value.toPrecision(4));
 }
 
-function pooled(rows: Float32Array[]): Float32Array {
-  const all = new Float32Array(rows.reduce((sum, row) => sum + row.length, 0));
-  rows.reduce((at, row) => (all.set(row, at), at + row.length), 0);
-  return all;
+function rounded({ median, spread }: Baseline): Baseline {
+  return { median: round(median), spread: round(spread) };
 }
 
-/** Takes the people who look most like each person as a crowd, and gives the baseline of the hardest such crowd. */
-function hardestCrowd(ids: readonly Labelled[]): Baseline {
-  const reach = ({ median, spread }: Baseline): number => median + 3 * spread;
-  return ids
-    .map((anchor) => {
-      const crowd = ids
-        .map((other) => ({ ...other, score: scoreOf(anchor.embedding, other.embedding) }))
-        .toSorted((p, q) => q.score - p.score)
-        .slice(1, LOOK_ALIKES + 1);
-      return ownBaseline(pooled(crowd.map((member) => strangerScores(member, crowd))));
-    })
-    .reduce((hardest, baseline) => (reach(baseline) > reach(hardest) ? baseline : hardest));
+function genuineOf(ids: readonly Labelled[], spots: readonly Labelled[]): number[] | undefined {
+  const people = Map.groupBy(spots, ({ person }) => person);
+  const scores = ids.flatMap((id) =>
+    (people.get(id.person) ?? []).flatMap((spot) =>
+      spot.photo === id.photo ? [] : scoreOf(id.embedding, spot.embedding),
+    ),
+  );
+  if (scores.length < FEWEST_PAIRS.genuine) return undefined;
+  const ascending = Float32Array.from(scores).toSorted();
+  return Array.from({ length: GENUINE_POINTS }, (_, i) =>
+    Number(quantile(ascending, (i + 0.5) / GENUINE_POINTS).toFixed(3)),
+  );
 }
 
-/** @param ids one photo a person, through the ID tower */
-export function calibrate(ids: readonly Labelled[], spots: readonly Labelled[]): Omit<Calibration, 'towers'> {
-  if (ids.length < FEWEST_PEOPLE) {
-    throw new Error(
-      `A calibration needs faces of at least ${FEWEST_PEOPLE} people in the training half; there are ${ids.length}.`,
-    );
-  }
-  const rows = ids.map((id) => strangerScores(id, spots));
+/** For each person, the positions of the photos of those who look most like them, one photo each. */
+function lookAlikes(photos: readonly Labelled[]): number[][] {
+  const firsts = [...Map.groupBy(photos.keys(), (i) => photos[i]!.person).values()].map(([first]) => first!);
+  return firsts.map((anchor) =>
+    firsts
+      .map((other) => ({ other, score: scoreOf(photos[anchor]!.embedding, photos[other]!.embedding) }))
+      .toSorted((p, q) => q.score - p.score)
+      .slice(1, LOOK_ALIKES + 1)
+      .map(({ other }) => other),
+  );
+}
+
+function tableOf(ids: readonly Labelled[], spots: readonly Labelled[], crowds: number[][]): Table {
+  const genuine = genuineOf(ids, spots);
+  if (!genuine) throw new Error('A calibration needs two or more photos of some of its people: at least 15 of them.');
+  const scores = ids.map((id) => Float32Array.from(spots, ({ embedding }) => scoreOf(id.embedding, embedding)));
+  const rows = scores.map((row, i) => row.filter((_, j) => spots[j]!.person !== ids[i]!.person));
   const baselines = rows.map(ownBaseline);
   const standardised = pooled(rows.map((row, i) => row.map((score) => standardise(score, baselines[i]!)))).toSorted();
 
-  const lowest = (part: keyof Baseline): number =>
-    round(quantile(Float32Array.from(baselines, (baseline) => baseline[part]).toSorted(), MILDEST_SHARE));
-  const points = Math.floor(Math.log10(standardised.length / FEWEST_PAIRS) * POINTS_A_DECADE) + 1;
-  const rates = Array.from({ length: points }, (_, i) => 10 ** (-i / POINTS_A_DECADE));
-  const { median, spread } = hardestCrowd(ids);
-  return {
-    data: { people: ids.length, images: spots.length, pairs: standardised.length },
-    ceiling: round(quantile(pooled(rows).toSorted(), 1 - CEILING_RATE)),
-    cautious: { median: round(median), spread: round(spread) },
-    mildest: { median: lowest('median'), spread: lowest('spread') },
-    tail: rates.map((rate) => [round(quantile(standardised, 1 - rate)), round(rate)]),
+  const among = (share: number): Baseline => {
+    const of = (part: keyof Baseline): number =>
+      quantile(Float32Array.from(baselines, (baseline) => baseline[part]).toSorted(), share);
+    return rounded({ median: of('median'), spread: of('spread') });
   };
+  const hardest = crowds
+    .map((crowd) => crowd.flatMap((i) => crowd.filter((j) => j !== i).map((j) => scores[i]![j]!)))
+    .map((crowd) => ownBaseline(Float32Array.from(crowd)))
+    .reduce((most, baseline) => (scoreAt(3, baseline) > scoreAt(3, most) ? baseline : most));
+  const points = Math.floor(Math.log10(standardised.length / FEWEST_PAIRS.strangers) * POINTS_A_DECADE) + 1;
+  const rates = Array.from({ length: points }, (_, i) => 10 ** (-i / POINTS_A_DECADE));
+  return {
+    ceiling: round(quantile(pooled(rows).toSorted(), 1 - CEILING_RATE)),
+    typical: among(0.5),
+    cautious: rounded(hardest),
+    mildest: among(MILDEST_SHARE),
+    tail: rates.map((rate) => [round(quantile(standardised, 1 - rate)), round(rate)]),
+    genuine,
+  };
+}
+
+export function peopleIn({ id }: Sitting): number {
+  return new Set(id.clear.map(({ person }) => person)).size;
+}
+
+/** @param sitting each of its lists holds the same photos in the same order */
+export function calibrate(sitting: Sitting): Omit<Calibration, 'towers'> {
+  const [people, photos] = [peopleIn(sitting), sitting.id.clear];
+  if (people < FEWEST_PEOPLE) {
+    throw new Error(
+      `A calibration needs faces of at least ${FEWEST_PEOPLE} people in the training half that the model was not trained on; there are ${people}.`,
+    );
+  }
+  const crowds = lookAlikes(photos);
+  const ownPairs = [...Map.groupBy(photos, ({ person }) => person).values()].map(({ length }) => length ** 2);
+  return {
+    data: { people, images: photos.length, pairs: ownPairs.reduce((left, own) => left - own, photos.length ** 2) },
+    tables: byKey(KINDS, (id) => byKey(KINDS, (spot) => tableOf(sitting.id[id], sitting.spot[spot], crowds))),
+  };
+}
+
+/**
+ * A calibration carried over to a model that was trained further, for which too few people are at hand to measure tails.
+ * Each table moves as the strangers' scores of the same photos moved between the two models.
+ */
+export function carriedOver(
+  { data, tables }: Calibration,
+  before: Sitting,
+  after: Sitting,
+): Omit<Calibration, 'towers'> {
+  const moved = (id: Kind, spot: Kind): Table => {
+    const [from, to] = [before, after].map((sitting) =>
+      ownBaseline(pooled(sitting.id[id].map((photo) => strangerScores(photo, sitting.spot[spot])))),
+    );
+    const score = (value: number): number => round(scoreAt(standardise(value, from!), to!));
+    const baseline = ({ median, spread }: Baseline): Baseline =>
+      rounded({ median: score(median), spread: (spread * to!.spread) / from!.spread });
+    const table = tables[id][spot];
+    return {
+      ceiling: score(table.ceiling),
+      typical: baseline(table.typical),
+      cautious: baseline(table.cautious),
+      mildest: baseline(table.mildest),
+      tail: table.tail,
+      genuine: genuineOf(after.id[id], after.spot[spot]) ?? table.genuine,
+    };
+  };
+  return { data, tables: byKey(KINDS, (id) => byKey(KINDS, (spot) => moved(id, spot))) };
 }

@@ -1,7 +1,16 @@
 export function dot(p: Float32Array, q: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < p.length; i++) sum += p[i]! * q[i]!;
-  return sum;
+  let total = 0;
+  for (let i = 0; i < p.length; i++) total += p[i]! * q[i]!;
+  return total;
+}
+
+export function sum(p: Float32Array, q: Float32Array): Float32Array {
+  return p.map((value, i) => value + q[i]!);
+}
+
+/** Little-endian floats from bytes that need not be aligned. */
+export function floatsFrom(bytes: Uint8Array): Float32Array {
+  return new Float32Array(new Uint8Array(bytes).buffer);
 }
 
 export function norm(vector: Float32Array): number {

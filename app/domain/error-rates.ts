@@ -1,29 +1,45 @@
-// What a score means. A raw threshold holds only for the population that it was set on, so each search's scores are
-// standardised by what is usual among them, and the rate is read from a calibration standardised in the same way.
-
-/** What strangers score against one photo: their median, and the distance from there to their 84th percentile. */
-export interface Baseline {
-  median: number;
-  spread: number;
-}
+// What a score means. A raw threshold holds only for the population and the kind of face that it was set on. So a
+// search's faces are parted into crowds by their condition, each crowd's scores are standardised by what is usual among
+// them, and the rate is read from a calibration standardised in the same way.
+import { baselineOf, pooled, scoreAt, standardise, type Baseline, type Table } from './baselines.ts';
+import { CROWDS, type Crowd, type Kind } from './condition.ts';
+import type { Role } from './faces.ts';
+import { byKey } from './keyed.ts';
 
 export interface Calibration {
   /** The towers that it was measured with. */
-  towers: { id: string; spot: string };
+  towers: Record<Role, string>;
   data: { people: number; images: number; pairs: number };
-  /** Strangers all but never score above this, so a person who appears many times does not pass for the crowd. */
-  ceiling: number;
-  /** The baseline of a crowd of look-alikes, which stands in where a search has too few faces to show its own. */
-  cautious: Baseline;
-  /** No crowd of different people falls below this. Many frames of a few people can, and would flatter other faces. */
-  mildest: Baseline;
-  /** Standardised scores, ascending, each with the share of strangers' pairs that reach it. */
-  tail: [standardised: number, rate: number][];
+  /** By the kind of the ID photo, then by that of the spot. */
+  tables: Record<Kind, Record<Kind, Table>>;
 }
+
+/** A calibration as it bears on one photo. */
+export interface Yardstick {
+  /** An unsuitable photo makes nobody stand out. */
+  suitable: boolean;
+  tables: Record<Crowd, Table>;
+}
+
+export interface CrowdRating {
+  faces: number;
+  /** Rates are stated by this one, which leans on look-alikes where faces are few. */
+  stated: Baseline;
+  /** The same, leaning on ordinary strangers. */
+  hopeful: Baseline;
+  /** The score above which a face stands out, or null if none can. */
+  bar: number | null;
+  /** The share of the calibration's pairs of one person that stay under the bar. */
+  missRate: number;
+}
+
+export type Rating = Record<Crowd, CrowdRating>;
 
 export interface Meaning {
   /** The share of different people who score this high, or null with no calibration. */
   falseMatchRate: number | null;
+  /** With few faces: from the rate among ordinary strangers up to the stated one. */
+  falseMatchRange: [low: number, high: number] | null;
   /** How many strangers are expected to score this high among the faces searched. */
   chanceHits: number | null;
   standsOut: boolean;
@@ -31,80 +47,97 @@ export interface Meaning {
 
 export const STANDS_OUT_BELOW = 0.05;
 
-/** A crowd below this size says nothing; from it on, it outweighs the cautious baseline ever more. */
-const SMALLEST_CROWD = 10;
-const CAUTION_IN_FACES = 20;
-
-/** The upper tail is this share of a crowd, and at least this many faces. */
-const TAIL = { share: 0.01, faces: 10 };
-/** About the standardised score from which a candidate stands out. */
-const TYPICAL_THRESHOLD = 4;
-
 /** Below this many faces, rates are noticeably on the cautious side. */
 export const FEW_FACES = 100;
 
-export function quantile(ascending: ArrayLike<number>, share: number): number {
-  const position = share * (ascending.length - 1);
-  const [below, above] = [ascending[Math.floor(position)]!, ascending[Math.ceil(position)]!];
-  return below + (position % 1) * (above - below);
+/** Past its last measured point, a tail goes on for this factor in rate, as steeply as it fell over the one before. */
+const REACH = 100;
+
+/** @param role that of the faces searched; the photo has the other */
+export function yardstickOf({ tables }: Calibration, photo: Crowd, role: Role): Yardstick {
+  const kindOf = (crowd: Crowd): Kind => (crowd === 'unsuitable' ? 'poor' : crowd);
+  const own = kindOf(photo);
+  return {
+    suitable: photo !== 'unsuitable',
+    tables: byKey(CROWDS, (crowd) => (role === 'spot' ? tables[own][kindOf(crowd)] : tables[kindOf(crowd)][own])),
+  };
 }
 
-export function ownBaseline(scores: Float32Array): Baseline {
-  const ascending = scores.toSorted();
-  const median = quantile(ascending, 0.5);
-  return { median, spread: quantile(ascending, 0.84) - median };
+/** The rarest rate that the calibration has the pairs to show. */
+export function rarestRate({ tables }: Calibration): number {
+  return tables.clear.clear.tail.at(-1)![1];
 }
 
-export function standardise(score: number, { median, spread }: Baseline): number {
-  return (score - median) / spread;
+function farEnd({ tail }: Table): Table['tail'][number] {
+  const [last, rarest] = tail.at(-1)!;
+  const [earlier, rate] = tail.findLast(([, each]) => each >= REACH * rarest) ?? tail[0]!;
+  return [last + ((last - earlier) * Math.log(REACH)) / Math.log(rate / rarest), rarest / REACH];
 }
 
-/**
- * The spread that a crowd's upper tail implies. It exceeds the usual one where a minority of the crowd resembles the photo.
- * It never asks for more than the cautious baseline would, since many covered frames of the person look the same.
- */
-function tailSpread(crowd: Float32Array, median: number, { tail, cautious }: Calibration): number {
-  const share = Math.max(TAIL.share, TAIL.faces / crowd.length);
-  const [point, rate] = tail.findLast(([, each]) => each >= share)!;
-  if (point <= 1) return 0;
-  const implied = (quantile(crowd.toSorted(), 1 - rate) - median) / point;
-  return Math.min(implied, cautious.spread + (cautious.median - median) / TYPICAL_THRESHOLD);
-}
-
-/** The baseline for one photo's scores against all the faces searched. */
-export function baselineOf(scores: Float32Array, calibration: Calibration): Baseline {
-  const { ceiling, cautious, mildest } = calibration;
-  const crowd = scores.filter((score) => score <= ceiling);
-  if (crowd.length < SMALLEST_CROWD) return cautious;
-  const own = ownBaseline(crowd);
-  own.spread = Math.max(own.spread, tailSpread(crowd, own.median, calibration));
-  const weight = crowd.length / (crowd.length + CAUTION_IN_FACES);
-  const blend = (part: keyof Baseline): number =>
-    weight * Math.max(own[part], mildest[part]) + (1 - weight) * cautious[part];
-  return { median: blend('median'), spread: blend('spread') };
-}
-
-/** The rarest rate that the calibration has the pairs to show. Higher scores are given this rate, never a lower one. */
-export function rarestRate({ tail }: Calibration): number {
-  return tail.at(-1)![1];
-}
-
-function rateOf(standardised: number, calibration: Calibration): number {
-  const next = calibration.tail.findIndex(([point]) => point >= standardised);
+function rateOf(standardised: number, table: Table): number {
+  const next = table.tail.findIndex(([point]) => point >= standardised);
   if (next === 0) return 1;
-  if (next < 0) return rarestRate(calibration);
-  const [[low, lowRate], [high, highRate]] = [calibration.tail[next - 1]!, calibration.tail[next]!];
-  return lowRate * (highRate / lowRate) ** ((standardised - low) / (high - low));
+  const [low, lowRate] = table.tail.at(next < 0 ? -1 : next - 1)!;
+  const [high, highRate] = table.tail[next] ?? farEnd(table);
+  return standardised >= high ? highRate : lowRate * (highRate / lowRate) ** ((standardised - low) / (high - low));
 }
 
-export function meaningOf(
-  score: number,
-  faces: number,
-  baseline: Baseline | null,
-  calibration: Calibration | null,
-): Meaning {
-  if (!baseline || !calibration) return { falseMatchRate: null, chanceHits: null, standsOut: false };
-  const falseMatchRate = rateOf(standardise(score, baseline), calibration);
-  const chanceHits = falseMatchRate * faces;
-  return { falseMatchRate, chanceHits, standsOut: chanceHits < STANDS_OUT_BELOW };
+/** The standardised score that has a given rate, if the table reaches so far. */
+function pointOf(rate: number, table: Table): number | undefined {
+  const tail = [...table.tail, farEnd(table)];
+  const next = tail.findIndex(([, each]) => each < rate);
+  if (next < 0) return undefined;
+  const [[low, lowRate], [high, highRate]] = [tail[next - 1]!, tail[next]!];
+  return low + ((high - low) * Math.log(rate / lowRate)) / Math.log(highRate / lowRate);
+}
+
+function total(count: (crowd: Crowd) => number): number {
+  return CROWDS.reduce((sum, crowd) => sum + count(crowd), 0);
+}
+
+/** @param scores one photo's, against each crowd */
+export function ratingOf(scores: Record<Crowd, Float32Array>, { tables, suitable }: Yardstick): Rating {
+  const faces = total((crowd) => scores[crowd].length);
+  return byKey(CROWDS, (crowd) => {
+    const table = tables[crowd];
+    // The other crowds show the population too, so a few masked faces among many clear ones are not left to guesswork.
+    const others = CROWDS.filter((other) => scores[crowd].length > 0 && other !== crowd && other !== 'unsuitable').map(
+      (other) => scores[other].map((score) => scoreAt(standardise(score, tables[other].typical), table.typical)),
+    );
+    const [around, own] = [baselineOf(pooled(others), table), baselineOf(scores[crowd], table)];
+    const [stated, hopeful] = [own(around(table.cautious)), own(around(table.typical))];
+    const point =
+      suitable && crowd !== 'unsuitable' ? pointOf(STANDS_OUT_BELOW / Math.max(1, faces), table) : undefined;
+    const bar = point === undefined ? null : scoreAt(point, stated);
+    const missed = table.genuine.filter((score) => bar === null || score <= bar);
+    return { faces: scores[crowd].length, stated, hopeful, bar, missRate: missed.length / table.genuine.length };
+  });
+}
+
+export function byCrowd(scores: ArrayLike<number>, crowds: readonly Crowd[]): Record<Crowd, Float32Array> {
+  return byKey(CROWDS, (crowd) => Float32Array.from(scores).filter((_, i) => crowds[i] === crowd));
+}
+
+export function standsOut(score: number, { bar }: CrowdRating): boolean {
+  return bar !== null && score > bar;
+}
+
+export const UNKNOWN: Meaning = { falseMatchRate: null, falseMatchRange: null, chanceHits: null, standsOut: false };
+
+export function meaningOf(score: number, crowd: Crowd, rating: Rating, { tables }: Yardstick): Meaning {
+  const [{ stated, hopeful }, faces] = [rating[crowd], total((each) => rating[each].faces)];
+  const rateBy = (baseline: Baseline): number => rateOf(standardise(score, baseline), tables[crowd]);
+  const falseMatchRate = rateBy(stated);
+  return {
+    falseMatchRate,
+    falseMatchRange: faces < FEW_FACES ? [Math.min(rateBy(hopeful), falseMatchRate), falseMatchRate] : null,
+    chanceHits: falseMatchRate * faces,
+    standsOut: standsOut(score, rating[crowd]),
+  };
+}
+
+/** What each of one photo's scores means among all of them. */
+export function meaningsOf(scores: ArrayLike<number>, crowds: readonly Crowd[], yardstick: Yardstick): Meaning[] {
+  const rating = ratingOf(byCrowd(scores, crowds), yardstick);
+  return crowds.map((crowd, i) => meaningOf(scores[i]!, crowd, rating, yardstick));
 }

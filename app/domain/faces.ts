@@ -35,6 +35,14 @@ export function eyeDistance({ landmarks }: Pick<Detection, 'landmarks'>): number
   return distance(landmarks[0]!, landmarks[1]!);
 }
 
-/** The pictures of a stored face: small, large, the crop that a tower sees, and the whole image that it is in. */
-export const VIEWS = { thumbnail: 'image/jpeg', portrait: 'image/png', aligned: 'image/png', original: 'image/jpeg' };
+/** The pictures of a stored face: small, large, the whole image, and the crop that a tower sees, plain and treated. */
+export const VIEWS = {
+  thumbnail: 'image/jpeg',
+  portrait: 'image/png',
+  original: 'image/jpeg',
+  aligned: 'image/png',
+  mask: 'image/png',
+  sunglasses: 'image/png',
+  poor: 'image/png',
+};
 export type View = keyof typeof VIEWS;

@@ -75,7 +75,7 @@ export interface WeightFiles {
   paths: string[];
 }
 
-/** Part of every network's key. Raise it when detection or alignment changes what a file yields. */
+/** Part of every network's key. Raise it when detection, alignment or `covering.onnx` changes what a file yields. */
 export const PIPELINE = 1;
 
 export const FRAMINGS = ['landmarks', 'box'] as const;
@@ -89,14 +89,42 @@ export interface NetworkSpec extends WeightFiles {
   preprocessing: Preprocessing;
   /** How a tower's crop is cut: by the landmarks, unless this says otherwise. */
   framing?: Framing;
+  /** A file with what training added to these weights. */
+  difference?: string;
+  /** A tower then looks at the crop's mirror image too. */
+  mirrored?: boolean;
+  /** Takes over the look at the crop itself where the face is neither covered nor blurred. */
+  forPlain?: NetworkSpec;
 }
 
 export const BACKENDS = ['onnxruntime', 'tfjs'] as const;
 export type BackendName = (typeof BACKENDS)[number];
 
-/** Everything that a score depends on, besides the two images. */
-export interface Model extends ModelInfo {
-  detector: NetworkSpec;
+export interface Recogniser extends ModelInfo {
   towers: Record<Role, NetworkSpec>;
+  /** The fingerprints of the people in a data set that it was trained on, as far as its card says. */
+  trainedOn: string[];
+  /** Where its card is, if it has one. */
+  folder?: string;
+}
+
+/** Everything that a score depends on, besides the two images. */
+export interface Model extends Recogniser {
+  detector: NetworkSpec;
   calibration: Calibration | null;
+}
+
+export function towerKeys({ id, spot }: Recogniser['towers']): Calibration['towers'] {
+  return { id: id.key, spot: spot.key };
+}
+
+/** A distilled spot tower looks at a face twice, and on a plain face leaves one look to the ID tower, its teacher. */
+export function leaning({ id, spot }: Recogniser['towers']): Recogniser['towers'] {
+  return { id, spot: { ...spot, key: `${spot.key} leaning on ${id.key}`, mirrored: true, forPlain: id } };
+}
+
+/** The network of a model whose two towers are one. */
+export function soleNetwork({ name, towers: { id, spot } }: Recogniser): NetworkSpec {
+  if (id.key.split(' ')[0] === spot.key) return spot;
+  throw new Error(`This training starts from one network, and ${name} has two different towers.`);
 }

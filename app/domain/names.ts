@@ -7,3 +7,11 @@ export function cleanName(typed: string): string {
   if (name.length > LONGEST_NAME) throw new Error(`A name can have at most ${LONGEST_NAME} characters.`);
   return name;
 }
+
+/** A name or heading without its case, spaces and marks, since one is spelt both as Ben_Affleck and as BenAffleck. */
+export function letters(name: string): string {
+  return name
+    .normalize('NFKC')
+    .replaceAll(/[^\p{L}\p{N}]/gu, '')
+    .toLowerCase();
+}

@@ -1,5 +1,7 @@
 // The paper's section 4.1: sunglasses and masks pasted onto faces.
 
+import type { Kind } from './condition.ts';
+
 export const OCCLUDERS = ['sunglasses', 'mask'] as const;
 export type Occluder = (typeof OCCLUDERS)[number];
 
@@ -12,6 +14,9 @@ export type Cover = (typeof COVERS)[number];
 
 /** Evaluation draws its templates from this seed, so that training, on any other, never sees them. */
 export const TEST_SEED = 'test';
+
+/** Draws bandanas and visors, styles that no other seed gives. */
+export const UNSEEN_SEED = 'unseen';
 
 export interface Pasting {
   cover: Cover;
@@ -30,11 +35,26 @@ export interface Treatment {
   reduceTo?: number;
 }
 
-export const CONDITIONS = ['clean', ...COVERS, 'mask-32'] as const;
-export type Condition = (typeof CONDITIONS)[number];
+export const TEST_CONDITIONS = ['clean', ...COVERS, 'mask-32'] as const;
+export type TestCondition = (typeof TEST_CONDITIONS)[number];
 
-export function treatmentFor(condition: Condition, beforeDetection = false): Treatment | undefined {
+export function treatmentFor(
+  condition: TestCondition,
+  { beforeDetection = false, unseenStyle = false } = {},
+): Treatment | undefined {
   if (condition === 'clean') return undefined;
   const [cover, reduceTo] = condition === 'mask-32' ? (['mask', 32] as const) : [condition];
-  return { pasting: { cover, seed: TEST_SEED }, beforeDetection, reduceTo };
+  return { pasting: { cover, seed: unseenStyle ? UNSEEN_SEED : TEST_SEED }, beforeDetection, reduceTo };
 }
+
+function asKinds(seed: string): Record<Kind, Treatment | undefined> {
+  return {
+    clear: undefined,
+    mask: { pasting: { cover: 'mask', seed } },
+    sunglasses: { pasting: { cover: 'sunglasses', seed } },
+    poor: { pasting: { cover: 'random', seed }, reduceTo: 32 },
+  };
+}
+
+/** What makes a face of each kind out of a clear one, to calibrate on. Neither training nor evaluation has these seeds. */
+export const AS_KIND = { id: asKinds('calibration id'), spot: asKinds('calibration spot') };

@@ -7,10 +7,11 @@ export type Pooling = (typeof POOLINGS)[number];
 export const SHARINGS = ['siamese', 'pseudo-siamese', 'shared-embedding'] as const;
 
 /** How much of a tower is trained. The layers before that are frozen. */
-export const DEPTHS = ['all', 'last-stage', 'head'] as const;
+export const DEPTHS = ['all', 'stages', 'last-stage', 'head'] as const;
 
 export interface Recipe {
-  loss: 'triplet' | 'arcface';
+  /** `distil` trains the spot tower alone to embed a spoilt face as it embedded the untouched one before. */
+  loss: 'triplet' | 'arcface' | 'distil';
   margin: number;
   pooling: Pooling;
   towers: (typeof SHARINGS)[number];
@@ -60,6 +61,16 @@ export const PRETRAINING: Recipe = {
   drops: [50 / 140, 80 / 140, 100 / 140],
   batch: 128,
   length: { steps: 140_000 },
+};
+
+/** What makes an adapter. */
+export const ADAPTING: Recipe = {
+  ...TRANSFER_PRESETS.gentle,
+  loss: 'distil',
+  towers: 'siamese',
+  depth: 'stages',
+  rate: 0.006,
+  length: { steps: 4000 },
 };
 
 const WARM_UP_STEPS = 30;

@@ -1,4 +1,5 @@
 // What a workspace holds, as the services and the window see it.
+import type { Condition, Kind } from './condition.ts';
 import type { Meaning } from './error-rates.ts';
 import type { Detection, Role } from './faces.ts';
 import type { Size } from './geometry.ts';
@@ -29,6 +30,8 @@ export interface Face extends Detection {
   sha256: string;
   /** The size of the upright original. */
   image: Size;
+  /** Known once the face has been embedded. */
+  condition: Condition | null;
 }
 
 /** A face with the name under which its case knows the original. */
@@ -67,11 +70,21 @@ export interface Search extends Stamp {
   rarestRate: number | null;
   faces: number;
   standingOut: number;
+  /** How many of the faces are too poor to compare. */
+  unsuitable: number;
+  /** For each kind of face searched, how often the right person would not stand out here. */
+  missRates: Partial<Record<Kind, number>>;
+  /** Why nobody can stand out whatever their score, if so. */
+  barred: 'probe' | 'size' | null;
 }
 
 export interface Candidate extends Meaning {
   rank: number;
+  /** Its place, from 0, among those that the filter lets through. */
+  position: number;
   score: number;
+  /** Too poor to compare, so it never stands out. */
+  unsuitable: boolean;
   face: GalleryFace;
 }
 
@@ -84,3 +97,5 @@ export interface Page {
   offset: number;
   limit: number;
 }
+
+export const EVERYTHING: Page = { offset: 0, limit: -1 };

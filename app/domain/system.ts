@@ -23,6 +23,8 @@ export interface ModelsStatus {
   /** Why there is nothing to search with, if so. */
   problem: string | null;
   catalogue: ModelStatus[];
+  /** Adapted, added and retrained. */
+  others: ModelStatus[];
 }
 
 export interface Diagnosis {

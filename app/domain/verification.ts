@@ -1,6 +1,6 @@
 // The metrics of the paper's section 4.3.
 import { randomPoisson } from 'd3-random';
-import { quantile } from './error-rates.ts';
+import { quantile } from './baselines.ts';
 import { seeded } from './random.ts';
 
 export type Interval = [low: number, high: number];
@@ -21,7 +21,7 @@ export const LOWEST_SCORE = -2;
 
 const FALSE_ACCEPT_RATES = [0.01, 0.001, 0.0001, 0.00001];
 const FEWEST_FALSE_ACCEPTS = 3;
-const RESAMPLINGS = 400;
+export const RESAMPLINGS = 400;
 /** Student's t for a 95% interval from 2, 3, … 10 folds. */
 const STUDENT = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262];
 
@@ -80,21 +80,26 @@ export function resampledShare(
   return { share: above(scores, threshold), interval };
 }
 
+/** @param impostors ascending */
+export function rateAtFar(
+  genuine: readonly Genuine[],
+  impostors: Float32Array,
+  far: number,
+): { share: number; interval: Interval } {
+  const letting = (accepted: number): number => impostors.at(-1 - accepted) ?? LOWEST_SCORE;
+  const allowed = Math.floor(far * impostors.length + 1e-9);
+  const drawAllowed = randomPoisson.source(seeded(far).next)(allowed);
+  return resampledShare(genuine, letting(allowed), () => letting(drawAllowed()));
+}
+
 /** The true accept rate at each false accept rate that there are enough impostor pairs to show. */
 export function ratesAtFar(
   genuine: readonly Genuine[],
   impostors: Float32Array,
 ): { rates: Record<string, number>; intervals: Record<string, Interval> } {
   const ascending = impostors.toSorted();
-  const letting = (accepted: number): number => ascending.at(-1 - accepted) ?? LOWEST_SCORE;
   const [rates, intervals]: [Record<string, number>, Record<string, Interval>] = [{}, {}];
-  for (const far of FALSE_ACCEPT_RATES) {
-    const allowed = Math.floor(far * ascending.length + 1e-9);
-    if (allowed < FEWEST_FALSE_ACCEPTS) continue;
-    const drawAllowed = randomPoisson.source(seeded(far).next)(allowed);
-    ({ share: rates[far], interval: intervals[far] } = resampledShare(genuine, letting(allowed), () =>
-      letting(drawAllowed()),
-    ));
-  }
+  for (const far of FALSE_ACCEPT_RATES.filter((each) => each * ascending.length + 1e-9 >= FEWEST_FALSE_ACCEPTS))
+    ({ share: rates[far], interval: intervals[far] } = rateAtFar(genuine, ascending, far));
   return { rates, intervals };
 }

@@ -1,7 +1,9 @@
 // How results are put into words, the same in the window and on the command line.
+import { KINDS, LIMITS, type Condition, type Covering, type Kind } from './condition.ts';
 import { FEW_FACES, STANDS_OUT_BELOW, type Meaning } from './error-rates.ts';
 import { kindOf } from './models.ts';
 import { RECEIPT_STATUSES, type ReceiptStatus } from './receipts.ts';
+import type { Search } from './records.ts';
 import type { Diagnosis, ModelStatus } from './system.ts';
 
 export const LEAD_ONLY = 'A candidate is a lead, not an identification.';
@@ -26,7 +28,32 @@ export function scoreText(score: number): string {
 export function rateText(rate: number | null, rarest: number | null): string {
   if (rate === null) return 'not known';
   if (rate > 0.5) return 'over 1 in 2';
-  return `${rate === rarest ? 'under ' : ''}1 in ${twoDigits.format(1 / rate)}`;
+  if (rarest !== null && rate <= rarest) return `under 1 in ${twoDigits.format(1 / rarest)}`;
+  return `1 in ${twoDigits.format(1 / rate)}`;
+}
+
+/** With few faces, the stated rate and then the most hopeful one. */
+export function rangeText(
+  { falseMatchRate, falseMatchRange }: Pick<Meaning, 'falseMatchRate' | 'falseMatchRange'>,
+  rarest: number | null,
+): string {
+  const ends = [falseMatchRate, falseMatchRange?.[0] ?? falseMatchRate].map((rate) => rateText(rate, rarest));
+  return [...new Set(ends)].join(' to ');
+}
+
+export const COVERING_TEXTS: Record<Covering, string> = {
+  clear: 'Clear',
+  mask: 'Mask',
+  sunglasses: 'Sunglasses',
+  both: 'Mask and sunglasses',
+};
+
+export function conditionText(condition: Condition | null): string {
+  if (!condition) return 'Condition not known';
+  const { covering, eyeDistance, sharpness, turn } = condition;
+  const pose = turn <= LIMITS.turn.frontal ? 'frontal' : `turned about ${5 * Math.round(turn / 5)}°`;
+  const detail = sharpness >= LIMITS.sharpness.poor ? 'sharp' : 'blurred';
+  return `${COVERING_TEXTS[covering]}, eyes ${Math.round(eyeDistance)} px apart, ${detail}, ${pose}`;
 }
 
 export function chanceHitsText({ chanceHits }: Meaning): string {
@@ -34,36 +61,54 @@ export function chanceHitsText({ chanceHits }: Meaning): string {
   return chanceHits < 0.001 ? 'under 0.001' : twoDigits.format(chanceHits);
 }
 
-export interface Outcome {
-  faces: number;
-  standingOut: number;
-  rarestRate: number | null;
+export type Outcome = Pick<Search, 'faces' | 'standingOut' | 'rarestRate' | 'unsuitable' | 'missRates' | 'barred'>;
+
+const KIND_TEXTS: Record<Kind, string> = {
+  clear: 'clear faces',
+  mask: 'masked faces',
+  sunglasses: 'faces in sunglasses',
+  poor: 'small or blurred faces',
+};
+
+function missText(missRates: Outcome['missRates']): string {
+  const share = (rate: number): string =>
+    rate < 0.01 ? 'under 1%' : rate > 0.99 ? 'over 99%' : `${Math.round(100 * rate)}%`;
+  const parts = KINDS.flatMap((kind) =>
+    missRates[kind] === undefined ? [] : `${share(missRates[kind])} of ${KIND_TEXTS[kind]}`,
+  );
+  if (parts.length === 0) return '';
+  const list = new Intl.ListFormat('en-GB').format(parts);
+  return ` In tests, a search like this missed the right person in ${list}; real masks and cameras can be far worse.`;
 }
 
+const BARRED = {
+  probe: 'The face searched with is too poor to compare, so nobody can stand out. Try a better photo.',
+  size: 'The calibration cannot rule out chance among this many faces, however high a score.',
+};
+
 /** What stands above a list's first row. */
-export function outcomeText({ faces, standingOut, rarestRate }: Outcome): { headline: string; detail: string } {
+export function outcomeText(outcome: Outcome): { headline: string; detail: string } {
+  const { faces, standingOut, rarestRate, unsuitable, missRates, barred } = outcome;
   const among = `among ${count(faces, 'face')}`;
+  const poor = unsuitable > 0 ? ` ${count(unsuitable, 'face is', 'faces are')} too poor to compare.` : '';
   if (faces === 0) return { headline: 'No faces to compare', detail: 'This excludes nobody.' };
   if (rarestRate === null) {
     return {
       headline: 'Error rates are not known for this model',
-      detail: `It has no calibration, so nothing here can be told from chance. Somebody ranks first in every list. ${LEAD_ONLY}`,
+      detail: `It has no calibration, so nothing here can be told from chance. Somebody ranks first in every list. ${LEAD_ONLY}${poor}`,
     };
   }
   if (standingOut > 0) {
-    const caution = faces < FEW_FACES ? ' With so few faces, the rates are set on the cautious side.' : '';
+    const caution = faces < FEW_FACES ? ' With so few faces, each rate is a range, and its cautious end counts.' : '';
     return {
       headline: `${count(standingOut, 'candidate stands', 'candidates stand')} out ${among}`,
-      detail: `${LEAD_ONLY} Fewer than ${STANDS_OUT_BELOW} chance hits that strong are expected in this search.${caution}`,
+      detail: `${LEAD_ONLY} Fewer than ${STANDS_OUT_BELOW} chance hits that strong are expected in this search.${caution}${poor}`,
     };
   }
-  const cause =
-    rarestRate * faces < STANDS_OUT_BELOW
-      ? 'Chance alone could give these scores.'
-      : 'The calibration cannot rule out chance among this many faces, however high a score.';
+  const cause = barred ? `${BARRED[barred]} ` : unsuitable < faces ? 'Chance alone could give these scores. ' : '';
   return {
     headline: `No candidate stands out ${among}`,
-    detail: `${cause} This excludes nobody: the person may still be here.`,
+    detail: `${cause}This excludes nobody: the person may still be here.${barred ? '' : missText(missRates)}${poor}`,
   };
 }
 
@@ -86,7 +131,7 @@ export function diagnosisRows({
   missingForCuda,
   models,
 }: Diagnosis): [string, string][] {
-  const inUse = models.catalogue
+  const inUse = [...models.others, ...models.catalogue]
     .filter((model) => model.inUse)
     .map((model) => [model.name, ...modelCautions(model)].join(' · '));
   return [

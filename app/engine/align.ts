@@ -31,6 +31,10 @@ export function framingOf({ box, landmarks }: Detection, framing: Framing = 'lan
   return placing(centreOf(box), BOX_IN_CROP.centre, BOX_IN_CROP.side / longSide(box));
 }
 
+export function alignBy(image: Pyramid, landmarks: readonly Point[]): Pixels {
+  return image.warp(alignment(landmarks), CROP_SIZE);
+}
+
 export function align(image: Pyramid, face: Detection, framing?: Framing, raster = PLAIN_RASTER): Pixels {
   return image.warp(framingOf(face, framing), CROP_SIZE, 0, raster.warp);
 }

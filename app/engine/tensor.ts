@@ -44,8 +44,3 @@ export function permute({ dims, data }: Tensor, order: readonly number[]): Tenso
   };
   return { dims: order.map((axis) => dims[axis]!), data: data.map((_, index) => data[sourceOf(index)]!) };
 }
-
-/** Little-endian floats from bytes that need not be aligned. */
-export function floatsFrom(bytes: Uint8Array): Float32Array {
-  return new Float32Array(new Uint8Array(bytes).buffer);
-}

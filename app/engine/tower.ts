@@ -1,17 +1,52 @@
-import { unit } from '../domain/embeddings.ts';
+import { readFile } from 'node:fs/promises';
+import { sum, unit } from '../domain/embeddings.ts';
 import type { NetworkSpec } from '../domain/models.ts';
-import type { Pixels } from '../imaging/pixels.ts';
+import { mirrored, type Pixels } from '../imaging/pixels.ts';
+import { withDifference } from './adapt/difference.ts';
 import type { Backend } from './backends/backend.ts';
 import { readGraph } from './convert/index.ts';
-import { imageTensor } from './tensor.ts';
+import type { Graph } from './onnx/graph.ts';
+import { imageTensor, type Tensor } from './tensor.ts';
 
-/** From an aligned crop to its embedding. One crop at a time, so that no face's result depends on another's. */
-export type Tower = (crop: Pixels) => Promise<Float32Array>;
+/**
+ * From an aligned crop to its embedding. One crop at a time, so that no face's result depends on another's.
+ * @param plain the face is neither covered nor blurred
+ */
+export type Tower = (crop: Pixels, plain?: boolean) => Promise<Float32Array>;
+
+export async function towerGraph(spec: NetworkSpec): Promise<Graph> {
+  const graph = await readGraph(spec);
+  return spec.difference ? withDifference(graph, await readFile(spec.difference)) : graph;
+}
+
+/** One look that a tower takes at a crop. Its embedding is the direction of the sum of its looks' directions. */
+export interface Look<Loaded> {
+  network: Loaded;
+  input: Tensor;
+  mirrored: boolean;
+}
+
+export async function loadLooks<Loaded>(
+  spec: NetworkSpec,
+  load: (graph: Graph) => Promise<Loaded>,
+): Promise<{ own: Loaded; looksAt: (crop: Pixels, plain?: boolean) => Look<Loaded>[] }> {
+  const own = await load(await towerGraph(spec));
+  const forPlain = spec.forPlain ? await load(await towerGraph(spec.forPlain)) : own;
+  return {
+    own,
+    looksAt: (crop, plain) => [
+      { network: plain ? forPlain : own, input: imageTensor(crop, spec.preprocessing), mirrored: false },
+      ...(spec.mirrored
+        ? [{ network: own, input: imageTensor(mirrored(crop), spec.preprocessing), mirrored: true }]
+        : []),
+    ],
+  };
+}
 
 export async function loadTower(backend: Backend, spec: NetworkSpec): Promise<Tower> {
-  const network = await backend.load(await readGraph(spec));
-  return async (crop) => {
-    const [output] = await network(imageTensor(crop, spec.preprocessing));
-    return unit(output!.data);
+  const { looksAt } = await loadLooks(spec, (graph) => backend.load(graph));
+  return async (crop, plain) => {
+    const outputs = await Promise.all(looksAt(crop, plain).map(({ network, input }) => network(input)));
+    return unit(outputs.map(([output]) => unit(output!.data)).reduce(sum));
   };
 }

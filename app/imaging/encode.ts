@@ -25,6 +25,15 @@ export async function resized(square: Pixels, side: number): Promise<Pixels> {
   return { width: side, height: side, data: await bytesOf(opened(square).resize(side, side).raw()) };
 }
 
+/** The image as it comes back from a JPEG of that quality. */
+export async function compressed(image: Pixels, quality: number): Promise<Pixels> {
+  return { ...image, data: await bytesOf(sharp(await encode(image, 'jpeg', quality)).raw()) };
+}
+
+export async function blurred(image: Pixels, sigma: number): Promise<Pixels> {
+  return { ...image, data: await bytesOf(opened(image).blur(sigma).raw()) };
+}
+
 /** A square view of a face with its hair, ears and neck. */
 export function portrait(image: Pyramid, box: Box, side: number): Pixels {
   const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)));

@@ -22,6 +22,18 @@ export function halve(source: Pixels): Pixels {
   return { width, height, data };
 }
 
+export function mirrored({ width, height, data: from }: Pixels): Pixels {
+  const data = new Uint8Array(from.length);
+  for (let y = 0, out = 0; y < height; y++) {
+    for (let at = 3 * (y * width + width - 1); at >= 3 * y * width; at -= 3) {
+      data[out++] = from[at]!;
+      data[out++] = from[at + 1]!;
+      data[out++] = from[at + 2]!;
+    }
+  }
+  return { width, height, data };
+}
+
 function blend(from: Uint8Array, at: number, right: number, down: number, fx: number, fy: number): number {
   const upper = from[at]! * (256 - fx) + from[at + right]! * fx;
   const lower = from[at + down]! * (256 - fx) + from[at + down + right]! * fx;

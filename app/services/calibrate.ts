@@ -1,37 +1,90 @@
-import { basename, dirname, resolve } from 'node:path';
-import { calibrate, type Labelled } from '../domain/calibration.ts';
+import { resolve } from 'node:path';
+import type { Labelled, Sitting } from '../domain/calibration.ts';
+import { KINDS } from '../domain/condition.ts';
 import type { Calibration } from '../domain/error-rates.ts';
-import { readTrainingPeople, type Population } from '../store/datasets/people.ts';
+import type { Detection, Role } from '../domain/faces.ts';
+import { byKey } from '../domain/keyed.ts';
+import { towerKeys, type Model } from '../domain/models.ts';
+import { AS_KIND, type Treatment } from '../domain/occlusion.ts';
+import { fingerprint, readTrainingPeople, type Population } from '../store/datasets/people.ts';
 import { calibrationPath, saveCalibration } from '../store/models/calibrations.ts';
-import { embedFiles, type Embedded } from './embed-files.ts';
+import { findFaces, type Located } from './embed-files.ts';
+import { withFaces } from './training/population.ts';
 import type { Context, Progress } from './workbench.ts';
 
 const IMAGES_A_PERSON = 6;
 /** Pairs grow with the square of this. */
-const MOST_PEOPLE = 5000;
+const MOST_PEOPLE = 1000;
 
-function labelled(files: Embedded[]): Labelled[] {
-  return files.flatMap(({ receipt, embedding }) =>
-    embedding ? { person: basename(dirname(receipt.file)), embedding } : [],
+export interface Portrait extends Omit<Labelled, 'embedding'> {
+  file: string;
+  face: Detection;
+}
+
+export async function embedPortraits(
+  context: Context,
+  { detector, towers }: Pick<Model, 'detector' | 'towers'>,
+  role: Role,
+  portraits: Portrait[],
+  treatment?: Treatment,
+  onProgress?: Progress,
+): Promise<Labelled[]> {
+  const jobs = portraits.map(({ file, face }) => ({ file, face, treatment, tower: towers[role] }));
+  return (await findFaces(context, detector, jobs, { pick: 'central' }, onProgress)).map(
+    ({ embedding, receipt }, i) => {
+      if (!embedding) throw new Error(`${receipt.file} can no longer be read. ${receipt.reason}`);
+      return { person: portraits[i]!.person, photo: portraits[i]!.photo, embedding };
+    },
   );
 }
 
-/** Calibrates the model in use on the training half of a folder with one subfolder a person. */
+/** Embeds the same faces under the treatment of each kind, through one tower. */
+export async function sit(
+  context: Context,
+  model: Pick<Model, 'detector' | 'towers'>,
+  role: Role,
+  portraits: Portrait[],
+  onProgress?: Progress,
+): Promise<Sitting[Role]> {
+  const sitting = byKey(KINDS, (): Labelled[] => []);
+  for (const [i, kind] of KINDS.entries()) {
+    const progress: Progress = (done, total) => onProgress?.(i * total + done, KINDS.length * total);
+    sitting[kind] = await embedPortraits(context, model, role, portraits, AS_KIND[role][kind], progress);
+  }
+  return sitting;
+}
+
+/** On the training half of a folder with one subfolder a person, less the people that the model was trained on. */
+export async function measureCalibration(
+  context: Context,
+  model: Pick<Model, 'detector' | 'towers' | 'trainedOn'>,
+  population: Population,
+  onProgress?: Progress,
+  located: Located = new Map(),
+): Promise<Calibration> {
+  const trainedOn = new Set(model.trainedOn);
+  const people = (await readTrainingPeople(population))
+    .filter(({ name }) => !trainedOn.has(fingerprint(name)))
+    .slice(0, MOST_PEOPLE)
+    .map(({ name, images }) => ({ name, images: images.slice(0, IMAGES_A_PERSON) }));
+  const found = await withFaces(context, people, located, 1, {
+    onProgress: (_, ...now) => onProgress?.(now[0], now[1]),
+  });
+  const portraits = found.flatMap(({ name, images }) =>
+    images.map((file) => ({ person: name, photo: file, file, face: located.get(file)!.face! })),
+  );
+  const id = await sit(context, model, 'id', portraits, onProgress);
+  const spot = await sit(context, model, 'spot', portraits, onProgress);
+  return { towers: towerKeys(model.towers), ...(await context.engine.run('calibrate', { id, spot })) };
+}
+
 export async function calibrateModel(
   context: Context,
   request: Population & { output?: string },
   onProgress?: Progress,
 ): Promise<{ model: string; file: string; calibration: Calibration }> {
   const model = await context.models.model();
-  const people = (await readTrainingPeople(request)).slice(0, MOST_PEOPLE);
-  const files = {
-    id: people.map(({ images }) => images[0]!),
-    spot: people.flatMap(({ images }) => images.slice(0, IMAGES_A_PERSON)),
-  };
-  const { id, spot } = await embedFiles(context, model, files, { pick: 'central' }, onProgress);
-
-  const towers = { id: model.towers.id.key, spot: model.towers.spot.key };
-  const calibration = { towers, ...calibrate(labelled(id), labelled(spot)) };
+  const calibration = await measureCalibration(context, model, request, onProgress);
   const file = resolve(request.output ?? calibrationPath(context.settings.installedModels, model.name));
   await saveCalibration(file, calibration);
   return { model: model.name, file, calibration };

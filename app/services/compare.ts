@@ -1,16 +1,18 @@
+import { crowdOf, type Condition } from '../domain/condition.ts';
 import { scoreOf } from '../domain/embeddings.ts';
-import { baselineOf, meaningOf, rarestRate } from '../domain/error-rates.ts';
+import { byCrowd, meaningOf, rarestRate, ratingOf, UNKNOWN, yardstickOf, type Meaning } from '../domain/error-rates.ts';
 import type { Receipt } from '../domain/receipts.ts';
 
 import { embedFiles, type Embedded } from './embed-files.ts';
 import { listGiven } from './given-files.ts';
 import type { Context, Progress } from './workbench.ts';
 
-export interface Pair {
+export interface Pair extends Pick<Meaning, 'falseMatchRate' | 'falseMatchRange'> {
   id: string;
   spot: string;
   score: number;
-  falseMatchRate: number | null;
+  /** One of the two faces is too poor to compare. */
+  unsuitable: boolean;
 }
 
 export interface Comparison {
@@ -18,11 +20,15 @@ export interface Comparison {
   rarestRate: number | null;
   /** Worked out as they are read, because two large folders make more pairs than memory holds. */
   pairs: Iterable<Pair>;
+  /** Of each image's main face. */
+  conditions: (Condition & { file: string })[];
   receipts: Receipt[];
 }
 
-function withFaces(files: Embedded[]): { file: string; embedding: Float32Array }[] {
-  return files.flatMap(({ receipt: { file }, embedding }) => (embedding ? { file, embedding } : []));
+function withFaces(files: Embedded[]) {
+  return files.flatMap(({ receipt: { file }, embedding, condition }) =>
+    embedding && condition ? { file, embedding, condition, crowd: crowdOf(condition) } : [],
+  );
 }
 
 /** Every ID photo against every spot, by each image's main face. Each ID photo's row is rated as a search would be. */
@@ -41,31 +47,42 @@ export async function compare(
     onProgress,
   );
   const { calibration } = model;
-  const spots = withFaces(spot);
+  const [ids, spots] = [withFaces(id), withFaces(spot)];
   // Copies of one photo count once towards the error rates, as they do in a search.
-  const distinct = new Map(spots.map(({ embedding }, i) => [Buffer.from(embedding.buffer).toString('latin1'), i]));
+  const distinct = [
+    ...new Map(spots.map(({ embedding }, i) => [Buffer.from(embedding.buffer).toString('latin1'), i])).values(),
+  ];
+  const crowds = distinct.map((i) => spots[i]!.crowd);
 
   function* pairs(): Generator<Pair> {
-    for (const { file, embedding } of withFaces(id)) {
-      const scores = Float32Array.from(spots, (each) => scoreOf(embedding, each.embedding));
-      const baseline =
-        calibration &&
-        baselineOf(
-          Float32Array.from(distinct.values(), (i) => scores[i]!),
-          calibration,
+    for (const photo of ids) {
+      const scores = spots.map((each) => scoreOf(photo.embedding, each.embedding));
+      const yardstick = calibration && yardstickOf(calibration, photo.crowd, 'spot');
+      const rating =
+        yardstick &&
+        ratingOf(
+          byCrowd(
+            distinct.map((i) => scores[i]!),
+            crowds,
+          ),
+          yardstick,
         );
       for (const [i, score] of scores.entries()) {
-        const { falseMatchRate } = meaningOf(score, distinct.size, baseline, calibration);
-        yield { id: file, spot: spots[i]!.file, score, falseMatchRate };
+        const { file, crowd } = spots[i]!;
+        const { falseMatchRate, falseMatchRange } = rating ? meaningOf(score, crowd, rating, yardstick) : UNKNOWN;
+        const unsuitable = [photo.crowd, crowd].includes('unsuitable');
+        yield { id: photo.file, spot: file, score, falseMatchRate, falseMatchRange, unsuitable };
       }
     }
   }
 
+  const conditions = new Map([...ids, ...spots].map(({ file, condition }) => [file, { file, ...condition }]));
   const receipts = new Map([...id, ...spot].map(({ receipt }) => [receipt.file, receipt]));
   return {
     model: model.name,
     rarestRate: calibration && rarestRate(calibration),
     pairs: pairs(),
+    conditions: [...conditions.values()],
     receipts: [...receipts.values()],
   };
 }

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
-import type { Role } from '../domain/faces.ts';
+import type { Condition } from '../domain/condition.ts';
+import type { Detection, Role } from '../domain/faces.ts';
 import type { Model, NetworkSpec } from '../domain/models.ts';
 import type { Treatment } from '../domain/occlusion.ts';
 import { isRejection, receiptFor, type Receipt } from '../domain/receipts.ts';
@@ -11,6 +12,7 @@ export interface Embedded {
   receipt: Receipt;
   /** Absent if the file gave no face. */
   embedding?: Float32Array;
+  condition?: Condition;
 }
 
 /** The face found in each file. Work that reads the same files many times hands one along. */
@@ -25,6 +27,8 @@ export interface Reading {
 
 interface Job {
   file: string;
+  /** Saves looking for one. */
+  face?: Detection;
   tower?: NetworkSpec;
   treatment?: Treatment;
 }
@@ -41,11 +45,12 @@ export function findFaces(
   onProgress?.(done, jobs.length);
   return pMap(
     jobs,
-    async ({ file, ...job }) => {
+    async ({ file, face, ...job }) => {
       const bytes = await readSource(file);
+      const known = face ? { face, faces: 1, caveat: null } : located?.get(file);
       const outcome = isRejection(bytes)
         ? bytes
-        : await engine.run('findOne', { bytes, detector, pick, known: located?.get(file), ...job });
+        : await engine.run('findOne', { bytes, detector, pick, known, ...job });
       onProgress?.(++done, jobs.length);
       if (isRejection(outcome)) return { receipt: receiptFor(file, outcome) };
       located?.set(file, outcome.found);
@@ -53,6 +58,7 @@ export function findFaces(
       return {
         receipt: receiptFor(file, { ...outcome.found, ...(lost && { faces: 0 }) }),
         embedding: outcome.embedding,
+        condition: outcome.condition,
       };
     },
     { concurrency: engine.capacity },

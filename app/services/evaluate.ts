@@ -1,9 +1,10 @@
-import { resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { measure, type Metrics } from '../domain/metrics.ts';
 import type { Model } from '../domain/models.ts';
 import type { Treatment } from '../domain/occlusion.ts';
 import type { Receipt } from '../domain/receipts.ts';
 import { filesOf, type Trial } from '../domain/trials.ts';
+import { fingerprint } from '../store/datasets/people.ts';
 import { PROTOCOLS } from '../store/datasets/protocols.ts';
 import { embedFiles, type Reading } from './embed-files.ts';
 import type { Context, Progress } from './workbench.ts';
@@ -46,12 +47,16 @@ export async function runTrial(
   };
 }
 
+/** @returns also how many of the protocol's people the model was trained on, which flatter its figures */
 export async function evaluate(
   context: Context,
   { protocol, folder, treatment }: { protocol: Protocol; folder: string; treatment?: Treatment },
   onProgress?: Progress,
-): Promise<Evaluation & { model: string }> {
+): Promise<Evaluation & { model: string; trainedOn: number }> {
   const trial = await PROTOCOLS[protocol](resolve(folder));
   const model = await context.models.model();
-  return { model: model.name, ...(await runTrial(context, model, trial, { treatment }, onProgress)) };
+  const known = new Set(model.trainedOn);
+  const people = new Set([...trial.id, ...trial.spot].map(({ file }) => fingerprint(basename(dirname(file)))));
+  const trainedOn = people.intersection(known).size;
+  return { model: model.name, trainedOn, ...(await runTrial(context, model, trial, { treatment }, onProgress)) };
 }

@@ -9,6 +9,8 @@ export interface Settings {
   workspace: string;
   /** Where installing puts models. */
   installedModels: string;
+  /** Where the models that an admin adds are kept. */
+  addedModels: string;
   /** A read-only folder to take models from instead. */
   models?: string;
   catalogue: string;
@@ -31,6 +33,7 @@ export function resolveSettings(options: Options, env = process.env): Settings {
   return {
     workspace: resolve(given('workspace') ?? join(home, 'workspace')),
     installedModels: join(home, 'models'),
+    addedModels: join(home, 'added-models'),
     models: models && resolve(models),
     catalogue: resolve(env.LIKENESS_CATALOGUE || join(dirname(PACKAGE_JSON), 'models', 'catalogue.json')),
     model: given('model'),

@@ -38,7 +38,7 @@ function systemUser(): string {
 }
 
 export function openWorkbench(settings: Settings): Workbench {
-  const models = new ModelLibrary(settings);
+  const models = new ModelLibrary(settings, () => store.promotions.standing()[0]?.model);
   const { database, store, originals, inbox } = openWorkspace(settings.workspace);
   const engine = new Engine(settings.backend);
   const trainingEngine = settings.backend === 'tfjs' ? engine : new Engine('tfjs');

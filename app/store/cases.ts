@@ -17,6 +17,9 @@ export const caseRepository = (db: Database) => ({
   fileName: (caseId: number, sha256: string) =>
     db.get<{ file: string }>('SELECT file FROM case_files WHERE case_id = ? AND sha256 = ?', caseId, sha256)?.file,
 
+  anyFileName: (sha256: string) =>
+    db.get<{ file: string }>('SELECT file FROM case_files WHERE sha256 = ?', sha256)?.file,
+
   addFile(caseId: number, sha256: string, file: string): void {
     db.run('INSERT OR IGNORE INTO case_files (case_id, sha256, file) VALUES (?, ?, ?)', caseId, sha256, file);
   },

@@ -5,8 +5,13 @@ import { writeDurably } from './files.ts';
 
 const FILE = 'checkpoint.bin';
 
+export interface Checkpoint<State> {
+  read(): State | undefined;
+  write(state: State): Promise<void>;
+}
+
 /** @param plan identifies the data and settings, so that one training never goes on from another's state */
-export function checkpointIn<State>(folder: string, plan: string) {
+export function checkpointIn<State>(folder: string, plan: string): Checkpoint<State> {
   const path = join(folder, FILE);
   return {
     read(): State | undefined {

@@ -1,3 +1,5 @@
+import type { Condition } from '../domain/condition.ts';
+import { floatsFrom } from '../domain/embeddings.ts';
 import type { Detection } from '../domain/faces.ts';
 import type { Size } from '../domain/geometry.ts';
 import type { Face } from '../domain/records.ts';
@@ -9,18 +11,28 @@ export interface StoredDetection {
   faces: Face[];
 }
 
-type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image'> & Size & { box: string; landmarks: string };
+type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image' | 'condition'> &
+  Size & { box: string; landmarks: string; condition: string | null };
 
-const SELECT = `
-  SELECT faces.id, detection_id AS detectionId, sha256, box, landmarks, confidence, width, height
-  FROM faces JOIN detections ON detections.id = detection_id JOIN originals USING (sha256)`;
-
-function toFace({ box, landmarks, width, height, ...rest }: FaceRow): Face {
-  return { ...rest, box: JSON.parse(box), landmarks: JSON.parse(landmarks), image: { width, height } };
+/** The condition of the face that `face` names, as JSON. */
+export function conditionSql(face: string): string {
+  return `(SELECT json_object('covering', covering, 'sharpness', sharpness, 'eyeDistance', eye_distance, 'turn', turn)
+    FROM conditions WHERE conditions.face_id = ${face})`;
 }
 
-export function toVector(blob: Uint8Array): Float32Array {
-  return new Float32Array(new Uint8Array(blob).buffer);
+const SELECT = `
+  SELECT faces.id, detection_id AS detectionId, sha256, box, landmarks, confidence, width, height,
+    ${conditionSql('faces.id')} AS condition
+  FROM faces JOIN detections ON detections.id = detection_id JOIN originals USING (sha256)`;
+
+function toFace({ box, landmarks, condition, width, height, ...rest }: FaceRow): Face {
+  return {
+    ...rest,
+    box: JSON.parse(box),
+    landmarks: JSON.parse(landmarks),
+    image: { width, height },
+    condition: JSON.parse(condition ?? 'null'),
+  };
 }
 
 export const faceRepository = (db: Database) => ({
@@ -53,10 +65,16 @@ export const faceRepository = (db: Database) => ({
 
   embedding(id: number, tower: string): Float32Array | undefined {
     const row = db.get<{ vector: Buffer }>('SELECT vector FROM embeddings WHERE face_id = ? AND tower = ?', id, tower);
-    return row && toVector(row.vector);
+    return row && floatsFrom(row.vector);
   },
 
-  addEmbedding(id: number, tower: string, { buffer, byteOffset, byteLength }: Float32Array): void {
+  /** The first embedding of a face settles its condition. */
+  addEmbedding(id: number, tower: string, made: { embedding: Float32Array; condition: Condition }): void {
+    const { buffer, byteOffset, byteLength } = made.embedding;
+    db.run('INSERT OR IGNORE INTO conditions VALUES (@id, @covering, @sharpness, @eyeDistance, @turn)', {
+      id,
+      ...made.condition,
+    });
     db.run('INSERT OR IGNORE INTO embeddings VALUES (?, ?, ?)', id, tower, Buffer.from(buffer, byteOffset, byteLength));
   },
 });

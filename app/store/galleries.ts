@@ -10,6 +10,12 @@ const MEMBERS = 'SELECT face_id AS faceId, undecided FROM gallery_faces WHERE ga
 const OF_ORIGINAL =
   'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ?)';
 
+/** The faces in galleries, past a given one, that their role's tower has not embedded. */
+const UNEMBEDDED = `
+  SELECT DISTINCT face_id, role FROM gallery_faces JOIN galleries ON galleries.id = gallery_id
+  WHERE face_id > @after AND NOT EXISTS (
+    SELECT 1 FROM embeddings WHERE embeddings.face_id = gallery_faces.face_id AND tower = iif(role = 'id', @id, @spot))`;
+
 export interface Member {
   faceId: number;
   undecided: 0 | 1;
@@ -37,6 +43,16 @@ export const galleryRepository = (db: Database) => ({
   addMembers(id: number, faceIds: number[], undecided: boolean): void {
     for (const faceId of faceIds) db.run('INSERT INTO gallery_faces VALUES (?, ?, ?)', id, faceId, Number(undecided));
   },
+
+  unembedded: (towers: Record<Role, string>, after: number, limit: number) =>
+    db.all<{ faceId: number; role: Role; detectionId: number }>(
+      `SELECT face_id AS faceId, role, detection_id AS detectionId FROM (${UNEMBEDDED}) JOIN faces ON faces.id = face_id
+       WHERE face_id <= (SELECT max(face_id) FROM (${UNEMBEDDED} ORDER BY face_id LIMIT @limit)) ORDER BY face_id`,
+      { ...towers, after, limit },
+    ),
+
+  countUnembedded: (towers: Record<Role, string>, after: number) =>
+    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM (${UNEMBEDDED})`, { ...towers, after })!.faces,
 
   isUndecided: (id: number, faceId: number) =>
     db.get<Member>(`${MEMBERS} AND face_id = ?`, id, faceId)?.undecided === 1,

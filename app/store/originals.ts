@@ -12,20 +12,20 @@ export class Originals {
     this.#folder = folder;
   }
 
-  #path(sha256: string): string {
+  path(sha256: string): string {
     return join(this.#folder, sha256.slice(0, 2), sha256);
   }
 
   has(sha256: string): boolean {
-    return existsSync(this.#path(sha256));
+    return existsSync(this.path(sha256));
   }
 
   read(sha256: string): Promise<Buffer> {
-    return readFile(this.#path(sha256));
+    return readFile(this.path(sha256));
   }
 
   keep(sha256: string, bytes: Uint8Array): Promise<void> {
-    return writeDurably(this.#path(sha256), bytes);
+    return writeDurably(this.path(sha256), bytes);
   }
 }
 

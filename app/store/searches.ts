@@ -1,25 +1,27 @@
-import type { Baseline, Calibration } from '../domain/error-rates.ts';
+import { LIMITS, type Condition, type Crowd, type Filter } from '../domain/condition.ts';
+import { floatsFrom } from '../domain/embeddings.ts';
+import type { Calibration, Rating } from '../domain/error-rates.ts';
 import type { Model } from '../domain/models.ts';
 import type { Page, Search, Stamp } from '../domain/records.ts';
 import type { Database } from './database.ts';
-import { toVector } from './faces.ts';
+import { conditionSql } from './faces.ts';
 
-export interface StoredSearch extends Omit<Search, 'probe' | 'model' | 'rarestRate'> {
+export interface StoredSearch extends Omit<Search, 'probe' | 'model' | 'rarestRate' | 'missRates' | 'barred'> {
   caseId: number;
   probeFaceId: number;
   model: { name: string; towers: Calibration['towers']; calibration: Calibration | null };
-  baseline: Baseline | null;
+  rating: Rating | null;
 }
 
 export type NewSearch = Pick<StoredSearch, 'galleryId' | 'importId' | 'probeFaceId'>;
 type Scope = Pick<Search, 'id' | 'galleryId' | 'importId'>;
 
-type SearchRow = Omit<StoredSearch, 'model' | 'baseline'> &
-  Record<'name' | 'idTower' | 'spotTower' | 'calibration' | 'baseline', string>;
+type SearchRow = Omit<StoredSearch, 'model' | 'rating'> &
+  Record<'name' | 'idTower' | 'spotTower' | 'calibration' | 'rating', string>;
 
 const SELECT = `
   SELECT searches.id, case_id AS caseId, gallery_id AS galleryId, import_id AS importId, role, probe_face_id AS probeFaceId,
-    faces, standing_out AS standingOut, baseline, created_at AS createdAt, created_by AS createdBy,
+    faces, standing_out AS standingOut, unsuitable, rating, created_at AS createdAt, created_by AS createdBy,
     models.name, id_tower AS idTower, spot_tower AS spotTower, calibration
   FROM searches JOIN galleries ON galleries.id = gallery_id JOIN models ON models.id = model_id`;
 
@@ -31,9 +33,39 @@ const UNSCORED = `
   ) AS covered
   WHERE NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND scores.face_id = covered.face_id)`;
 
-function toSearch({ name, idTower, spotTower, calibration, baseline, ...rest }: SearchRow): StoredSearch {
+const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
+
+/** The search's scores that a filter lets through. */
+function filtered(filter: Filter): string {
+  const tests = [
+    filter.covering && "covering IN (@covering, iif(@covering = 'clear', '', 'both'))",
+    filter.minEyeDistance && 'round(eye_distance) >= @minEyeDistance',
+    filter.sharp && `sharpness >= ${LIMITS.sharpness.poor}`,
+    filter.frontal && `turn <= ${LIMITS.turn.frontal}`,
+    filter.suitable && "crowd != 'unsuitable'",
+    filter.standingOut && STANDS_OUT,
+  ].filter(Boolean);
+  const join = tests.length > 0 ? 'LEFT JOIN conditions USING (face_id)' : '';
+  return `scores ${join} WHERE ${['search_id = @id', ...tests].join(' AND ')}`;
+}
+
+function parameters(id: number, { covering, minEyeDistance }: Filter): object {
+  return { id, covering, minEyeDistance };
+}
+
+const BEFORE = 'score >= @score AND (score > @score OR face_id < @faceId)';
+
+export interface Scored {
+  faceId: number;
+  score: number;
+  crowd: Crowd;
+}
+
+const SCORED = 'SELECT face_id AS faceId, score, crowd';
+
+function toSearch({ name, idTower, spotTower, calibration, rating, ...rest }: SearchRow): StoredSearch {
   const model = { name, towers: { id: idTower, spot: spotTower }, calibration: JSON.parse(calibration) };
-  return { ...rest, model, baseline: JSON.parse(baseline) };
+  return { ...rest, model, rating: JSON.parse(rating) };
 }
 
 export const searchRepository = (db: Database) => ({
@@ -55,15 +87,25 @@ export const searchRepository = (db: Database) => ({
   countUnscored: ({ id, galleryId, importId }: Scope) =>
     db.get<{ faces: number }>(`SELECT count(*) AS faces FROM (${UNSCORED})`, { id, galleryId, importId })!.faces,
 
-  /** The first unscored faces, each with its embedding by `tower` if it has one. */
+  /** The first unscored faces, each with its condition and its embedding by `tower`, if it has one. */
   unscored: ({ id, galleryId, importId }: Scope, tower: string, limit: number) =>
     db
-      .all<{ faceId: number; vector: Buffer | null }>(
-        `SELECT wanted.face_id AS faceId, vector FROM (${UNSCORED} LIMIT @limit) AS wanted
+      .all<{ faceId: number; vector: Buffer | null; condition: string }>(
+        `SELECT wanted.face_id AS faceId, vector, ${conditionSql('wanted.face_id')} AS condition
+         FROM (${UNSCORED} LIMIT @limit) AS wanted
          LEFT JOIN embeddings ON embeddings.face_id = wanted.face_id AND tower = @tower`,
         { id, galleryId, importId, tower, limit },
       )
-      .map(({ faceId, vector }) => ({ faceId, embedding: vector && toVector(vector) })),
+      .map(
+        ({
+          faceId,
+          vector,
+          condition,
+        }): { faceId: number; made: { embedding: Float32Array; condition: Condition } | null } => ({
+          faceId,
+          made: vector && { embedding: floatsFrom(vector), condition: JSON.parse(condition) },
+        }),
+      ),
 
   /** Forgets the faces of ID photos for which another face has since been picked. */
   dropReplaced({ id, galleryId }: Scope): void {
@@ -74,32 +116,34 @@ export const searchRepository = (db: Database) => ({
     );
   },
 
-  addScore(id: number, faceId: number, score: number): void {
-    db.run('INSERT INTO scores VALUES (?, ?, ?)', id, faceId, score);
+  addScore(id: number, { faceId, score, crowd }: Scored): void {
+    db.run('INSERT INTO scores VALUES (?, ?, ?, ?)', id, faceId, score, crowd);
   },
 
-  /** How many faces rank before this one, if the search has scored it. */
-  position: (id: number, faceId: number) =>
-    db.get<{ position: number }>(
-      `SELECT (SELECT count(*) FROM scores WHERE search_id = @id AND score >= own.score AND (score > own.score OR face_id < @faceId))
-       AS position FROM scores AS own WHERE search_id = @id AND face_id = @faceId`,
-      { id, faceId },
-    )?.position,
+  scored: (id: number, faceId: number) =>
+    db.get<Scored>(`${SCORED} FROM scores WHERE search_id = ? AND face_id = ?`, id, faceId),
 
-  scores: (id: number) =>
-    Float32Array.from(
-      db.all<{ score: number }>('SELECT score FROM scores WHERE search_id = ?', id),
-      ({ score }) => score,
-    ),
+  /** How many of the faces that a filter lets through rank before this one. */
+  position: (id: number, { faceId, score }: Scored, filter: Filter = {}) =>
+    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)} AND ${BEFORE}`, {
+      ...parameters(id, filter),
+      faceId,
+      score,
+    })!.faces,
 
-  ranked: (id: number, { offset, limit }: Page) =>
-    db.all<{ faceId: number; score: number }>(
-      'SELECT face_id AS faceId, score FROM scores WHERE search_id = ? ORDER BY score DESC, face_id LIMIT ? OFFSET ?',
-      [id, limit, offset],
-    ),
+  count: (id: number, filter: Filter) =>
+    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)}`, parameters(id, filter))!.faces,
 
-  summarise(id: number, faces: number, standingOut: number, baseline: Baseline | null): void {
-    const sql = 'UPDATE searches SET faces = ?, standing_out = ?, baseline = ? WHERE id = ?';
-    db.run(sql, faces, standingOut, JSON.stringify(baseline), id);
+  ranked: (id: number, page: Page, filter: Filter = {}) =>
+    db.all<Scored>(`${SCORED} FROM ${filtered(filter)} ORDER BY score DESC, face_id LIMIT @limit OFFSET @offset`, {
+      ...parameters(id, filter),
+      ...page,
+    }),
+
+  summarise(id: number, summary: Pick<StoredSearch, 'faces' | 'standingOut' | 'unsuitable' | 'rating'>): void {
+    db.run(
+      'UPDATE searches SET faces = @faces, standing_out = @standingOut, unsuitable = @unsuitable, rating = @rating WHERE id = @id',
+      { ...summary, id, rating: JSON.stringify(summary.rating) },
+    );
   },
 });

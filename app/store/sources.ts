@@ -40,16 +40,19 @@ export async function listFiles(paths: readonly string[], skip: readonly string[
   return [...files];
 }
 
-export async function readSource(path: string): Promise<Buffer<ArrayBuffer> | Rejection> {
+export async function readSource(
+  path: string,
+  mostMegabytes = MAX_FILE_MEGABYTES,
+): Promise<Buffer<ArrayBuffer> | Rejection> {
   try {
     const info = await stat(path);
     if (info.isDirectory())
       return { status: 'unreadable', reason: 'This folder cannot be listed. Check its permissions.' };
     if (!info.isFile()) return { status: 'refused', reason: 'It is a device, pipe or socket, not a file.' };
-    if (info.size > MAX_FILE_MEGABYTES * 1e6) {
+    if (info.size > mostMegabytes * 1e6) {
       return {
         status: 'refused',
-        reason: `It has ${Math.ceil(info.size / 1e6)} MB; the limit is ${MAX_FILE_MEGABYTES} MB.`,
+        reason: `It has ${Math.ceil(info.size / 1e6)} MB; the limit is ${mostMegabytes} MB.`,
       };
     }
     return await readFile(path);

@@ -8,9 +8,16 @@ import { OWNER_ONLY } from './files.ts';
 import { galleryRepository } from './galleries.ts';
 import { importRepository } from './imports.ts';
 import { Inbox, Originals } from './originals.ts';
+import { pairRepository } from './pairs.ts';
+import { promotionRepository } from './promotions.ts';
+import { retrainingRepository } from './retrainings.ts';
 import { searchRepository } from './searches.ts';
 
-const NAMES = { database: 'likeness.sqlite', originals: 'originals', inbox: 'inbox' };
+const NAMES = { database: 'likeness.sqlite', originals: 'originals', inbox: 'inbox', models: 'retrained-models' };
+
+export function retrainedModelsIn(folder: string): string {
+  return join(folder, NAMES.models);
+}
 
 /** What a workspace keeps in its folder, which is never taken for evidence. */
 export function ownPaths(folder: string): string[] {
@@ -38,6 +45,9 @@ export function openWorkspace(folder: string) {
     faces: faceRepository(database),
     galleries: galleryRepository(database),
     imports: importRepository(database),
+    pairs: pairRepository(database),
+    promotions: promotionRepository(database),
+    retrainings: retrainingRepository(database),
     searches: searchRepository(database),
   };
   return {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { INPUTS, type Input, type Method, type Results } from '../../app/contract/calls.ts';
+import { INPUTS, type Handlers, type Input, type Method, type Results } from '../../app/contract/calls.ts';
 import { found } from '../../app/domain/errors.ts';
 import type { View } from '../../app/domain/faces.ts';
 import type { Installation } from '../../app/domain/system.ts';
@@ -13,8 +13,7 @@ import { pictureOf } from '../../app/services/pictures.ts';
 import * as results from '../../app/services/searches/results.ts';
 import { createSearch, extendSearch } from '../../app/services/searches/scoring.ts';
 import type { Workbench } from '../../app/services/workbench.ts';
-
-type Handlers = { [M in Method]: (input: Input<M>) => Results[M] | Promise<Results[M]> };
+import { retrainingHandlers } from './retraining.ts';
 
 /** What the engine process offers the main process. Only `call` carries messages from the page. */
 export type EngineApi = ReturnType<typeof engineApi>;
@@ -25,7 +24,8 @@ function isMethod(name: unknown): name is Method {
   return typeof name === 'string' && Object.hasOwn(INPUTS, name);
 }
 
-export function engineApi({ run }: Workbench, fetch: InstallWatcher['fetch']) {
+export function engineApi(workbench: Workbench, fetch: InstallWatcher['fetch']) {
+  const { run } = workbench;
   const selections = new Map<string, imports.Selection>();
   let installation: Installation = { download: null, notes: [] };
   let installing: AbortController | undefined;
@@ -58,8 +58,9 @@ export function engineApi({ run }: Workbench, fetch: InstallWatcher['fetch']) {
     extendSearch: ({ searchId }) => run(extendSearch, searchId),
     listSearches: ({ caseId }) => run(results.listSearches, caseId),
     getSearch: ({ searchId }) => run(results.getSearch, searchId),
-    listCandidates: ({ searchId, ...page }) => run(results.listCandidates, searchId, page),
-    getCandidate: ({ searchId, faceId }) => run(results.getCandidate, searchId, faceId),
+    countCandidates: ({ searchId, filter }) => run(results.countCandidates, searchId, filter),
+    listCandidates: ({ searchId, filter, ...page }) => run(results.listCandidates, searchId, page, filter),
+    getCandidate: ({ searchId, faceId, filter }) => run(results.getCandidate, searchId, faceId, filter),
     explainCandidate: ({ searchId, faceId }) => run(results.explainCandidate, searchId, faceId),
 
     modelsStatus: () => run(modelsStatus),
@@ -77,6 +78,8 @@ export function engineApi({ run }: Workbench, fetch: InstallWatcher['fetch']) {
     cancelInstallation: () =>
       installing?.abort(new Error('The download was cancelled. It goes on from where it stopped.')),
     diagnose: () => run(diagnose),
+
+    ...retrainingHandlers(workbench, (selection) => found(take(selection).paths[0], 'file')),
   };
 
   function handle<M extends Method>(method: M, input: unknown): Results[M] | Promise<Results[M]> {

@@ -27,12 +27,20 @@ export function CandidateView({ search, candidate, cursor }: { search: Search; c
           </Title>
           <StandsOut candidate={candidate} />
           <Text flex={1} size="sm" c="dimmed" truncate>
-            {candidate.falseMatchRate !== null && !candidate.standsOut && 'Does not stand out from chance'}
+            {candidate.falseMatchRate !== null &&
+              !candidate.standsOut &&
+              !candidate.unsuitable &&
+              'Does not stand out from chance'}
           </Text>
-          <Button variant="default" size="xs" disabled={candidate.rank === 1} onClick={() => cursor.move(-1)}>
+          <Button variant="default" size="xs" disabled={cursor.index === 0} onClick={() => cursor.move(-1)}>
             Previous
           </Button>
-          <Button variant="default" size="xs" disabled={candidate.rank === search.faces} onClick={() => cursor.move(1)}>
+          <Button
+            variant="default"
+            size="xs"
+            disabled={cursor.index === cursor.length - 1}
+            onClick={() => cursor.move(1)}
+          >
             Next
           </Button>
         </Group>

@@ -1,5 +1,6 @@
 import { Group, Text } from '@mantine/core';
-import { GRID, pictureUrl, type Face } from '../../app/contract/index.ts';
+import { interpolateViridis } from 'd3-scale-chromatic';
+import { GRID, pictureUrl } from '../../app/contract/index.ts';
 
 export interface Scale {
   low: number;
@@ -9,9 +10,14 @@ export interface Scale {
   format: (value: number) => string;
 }
 
+/** One scale for maps of weights that stand side by side. */
+export function weightScale(cells: number[]): Scale {
+  return { low: 0, high: Math.max(...cells), colour: interpolateViridis, format: (value) => value.toFixed(3) };
+}
+
 interface Props {
   label: string;
-  face: Face;
+  faceId: number;
   cells: number[];
   scale: Scale;
   opacity: number;
@@ -21,14 +27,14 @@ interface Props {
 const SHIFT = 0.47;
 
 /** 7×7 values over the crop that the tower saw, with a legend. Cells stay square, since nothing finer is known. */
-export function Heatmap({ label, face, cells, scale: { low, high, colour, format }, opacity }: Props) {
+export function Heatmap({ label, faceId, cells, scale: { low, high, colour, format }, opacity }: Props) {
   const ramp = Array.from({ length: 11 }, (_, i) => colour(i / 10)).join();
   return (
     <figure aria-label={label} style={{ margin: 0, width: 'min(100%, 44vh)' }}>
       <svg viewBox={`0 0 ${GRID} ${GRID}`} className="picture" width="100%" shapeRendering="crispEdges">
         <image
-          key={face.id}
-          href={pictureUrl(face.id, 'aligned')}
+          key={faceId}
+          href={pictureUrl(faceId, 'aligned')}
           width={GRID}
           height={GRID}
           style={{ filter: 'grayscale(1)' }}

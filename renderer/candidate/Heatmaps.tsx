@@ -1,10 +1,10 @@
 import { Alert, Group, Loader, NumberInput, Slider, Stack, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { interpolateRdBu, interpolateViridis } from 'd3-scale-chromatic';
+import { interpolateRdBu } from 'd3-scale-chromatic';
 import { useState } from 'react';
 import { scoreText, type Candidate, type Explanation } from '../../app/contract/index.ts';
 import { query } from '../shared/api.ts';
-import { Heatmap } from './Heatmap.tsx';
+import { Heatmap, weightScale } from './Heatmap.tsx';
 import type { Pair } from './SideBySide.tsx';
 
 interface Part {
@@ -26,7 +26,7 @@ function ContributionMap({ explanation, pair, opacity, score }: Part & { score: 
       <Title order={2} size="h6">
         What made this score
       </Title>
-      <Heatmap label="Contributions of this spot" face={pair.spot} {...{ cells, scale, opacity }} />
+      <Heatmap label="Contributions of this spot" faceId={pair.spot.id} {...{ cells, scale, opacity }} />
       <Text size="sm">
         Cells {signed(cells.reduce((sum, cell) => sum + cell))}, bias {signed(bias)}, score {scoreText(score)}
       </Text>
@@ -42,12 +42,7 @@ function WeightMaps({ explanation: { weights }, pair, opacity }: Part) {
   const [channel, setChannel] = useState<number | string>('');
   const cellsOf = ({ channels, average }: Explanation['weights']['id']) => channels[Number(channel) - 1] ?? average;
   const [id, spot] = [cellsOf(weights.id), cellsOf(weights.spot)];
-  const scale = {
-    low: 0,
-    high: Math.max(...id, ...spot),
-    colour: interpolateViridis,
-    format: (value: number) => value.toFixed(3),
-  };
+  const scale = weightScale([...id, ...spot]);
   const kind = weights.spot.source === 'pooling' ? 'Pooling weights' : 'Dense-layer weights';
   return (
     <Stack gap={6} flex={2} miw={0}>
@@ -55,8 +50,8 @@ function WeightMaps({ explanation: { weights }, pair, opacity }: Part) {
         Where the model looks
       </Title>
       <Group grow wrap="nowrap" align="start">
-        <Heatmap label={`${kind} of the ID tower`} face={pair.id} cells={id} {...{ scale, opacity }} />
-        <Heatmap label={`${kind} of the spot tower`} face={pair.spot} cells={spot} {...{ scale, opacity }} />
+        <Heatmap label={`${kind} of the ID tower`} faceId={pair.id.id} cells={id} {...{ scale, opacity }} />
+        <Heatmap label={`${kind} of the spot tower`} faceId={pair.spot.id} cells={spot} {...{ scale, opacity }} />
       </Group>
       <Text size="xs" c="dimmed">
         The same for every photo, so they say nothing about this pair. Each map shows the cells’ shares of the weight,

@@ -1,5 +1,5 @@
 import { Text, Title } from '@mantine/core';
-import { eyeDistance, type CaseFace, type Role } from '../../app/contract/index.ts';
+import { conditionText, type CaseFace, type Role } from '../../app/contract/index.ts';
 import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 
@@ -14,7 +14,7 @@ function Side({ of: role, face }: { of: Role; face: CaseFace }) {
       <Title order={2} size="h6">
         {Face}{' '}
         <Text span size="xs" c="dimmed">
-          {Math.round(eyeDistance(face))} px between the eyes
+          {conditionText(face.condition)}
         </Text>
       </Title>
       <div style={{ display: 'grid', justifyItems: role === 'id' ? 'end' : 'start', background: 'var(--surround)' }}>

@@ -1,22 +1,15 @@
 import { Button, NavLink, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+
 import { count } from '../../app/contract/index.ts';
 import { NewGallery } from '../galleries/NewGallery.tsx';
 import { query } from '../shared/api.ts';
+import { Heading } from '../shared/Heading.tsx';
 import { useKey } from '../shared/keys.ts';
 import { fileName, Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 import { pickGallery, show, useWorkbench } from '../shared/state.ts';
 import { useCase } from './current.ts';
-
-function Heading({ children }: { children: ReactNode }) {
-  return (
-    <Text component="h2" size="xs" fw={700} c="dimmed" mt="md" mb={4}>
-      {children}
-    </Text>
-  );
-}
 
 export function Sidebar() {
   const { caseId, galleries } = useCase();

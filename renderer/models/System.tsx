@@ -1,8 +1,25 @@
-import { Loader, Stack, Table, Title } from '@mantine/core';
+import { Loader, Stack, Table, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { diagnosisRows } from '../../app/contract/index.ts';
+import { diagnosisRows, kindOf, type ModelsStatus } from '../../app/contract/index.ts';
 import { query } from '../shared/api.ts';
+import { Cautions } from './Cautions.tsx';
 import { InstallModels } from './InstallModels.tsx';
+import { Promote } from './Promote.tsx';
+
+/** The recognisers that this machine has besides the one in use. Retrained ones are promoted beside their results. */
+function OtherModels({ status: { catalogue, others } }: { status: ModelsStatus }) {
+  const models = [...others, ...catalogue].filter(
+    (model) => model.installed && !model.inUse && kindOf(model) === 'recogniser' && !/^retrained-\d+$/.test(model.name),
+  );
+  return models.map((model) => (
+    <Stack key={model.name} gap={4}>
+      <Text size="sm">
+        <b>{model.name}</b>: {model.accuracy}. <Cautions model={model} />
+      </Text>
+      <Promote name={model.name} />
+    </Stack>
+  ));
+}
 
 export function System() {
   const { data: diagnosis } = useQuery(query('diagnose', {}));
@@ -19,10 +36,11 @@ export function System() {
           ))}
         </Table.Tbody>
       </Table>
+      <OtherModels status={diagnosis.models} />
       {!diagnosis.models.readOnly && !diagnosis.models.problem && (
         <>
           <Title order={3} size="h5">
-            Use another model
+            Install another model
           </Title>
           <InstallModels status={diagnosis.models} />
         </>

@@ -1,5 +1,15 @@
 import { Badge, Box, Group, Text } from '@mantine/core';
-import { chanceHitsText, count, rateText, scoreText, type Candidate, type Search } from '../../app/contract/index.ts';
+import {
+  chanceHitsText,
+  conditionText,
+  count,
+  flawOf,
+  rangeText,
+  scoreText,
+  type Candidate,
+  type Filter,
+  type Search,
+} from '../../app/contract/index.ts';
 import { query } from '../shared/api.ts';
 import { PagedList } from '../shared/PagedList.tsx';
 import { fileName, Picture } from '../shared/pictures.tsx';
@@ -25,33 +35,38 @@ export function Figures({ candidate, search }: { candidate: Candidate; search: S
   return (
     <Group gap="xs" wrap="nowrap" flex="none">
       <Figure width={56} label="Score" value={scoreText(candidate.score)} />
-      <Figure width={170} label="False match rate" value={rateText(candidate.falseMatchRate, search.rarestRate)} />
+      <Figure
+        width={candidate.falseMatchRange ? 250 : 170}
+        label="False match rate"
+        value={rangeText(candidate, search.rarestRate)}
+      />
       <Figure width={200} label={`Chance hits in ${count(search.faces, 'face')}`} value={chanceHitsText(candidate)} />
     </Group>
   );
 }
 
 export function StandsOut({ candidate }: { candidate: Candidate }) {
+  const { standsOut, unsuitable, face } = candidate;
   return (
-    candidate.standsOut && (
-      <Badge tt="none" flex="none">
-        Stands out
+    (standsOut || unsuitable) && (
+      <Badge tt="none" flex="none" {...(unsuitable && { color: 'gray', variant: 'light' })}>
+        {unsuitable ? `Unsuitable: ${face.condition && flawOf(face.condition)}` : 'Stands out'}
       </Badge>
     )
   );
 }
 
-export function CandidateList({ search, cursor }: { search: Search; cursor: Cursor }) {
+export function CandidateList({ search, filter, cursor }: { search: Search; filter: Filter; cursor: Cursor }) {
   return (
     <PagedList
       role="listbox"
       autoFocus
       aria-label="Candidates"
       aria-activedescendant={`candidate-${cursor.index}`}
-      count={search.faces}
+      count={cursor.length}
       rowHeight={FACE + 12}
       reveal={cursor.index}
-      page={(page) => query('listCandidates', { searchId: search.id, ...page })}
+      page={(page) => query('listCandidates', { searchId: search.id, filter, ...page })}
     >
       {(candidate, index) => (
         <Group
@@ -82,6 +97,9 @@ export function CandidateList({ search, cursor }: { search: Search; cursor: Curs
               )}
             </Group>
             <Figures candidate={candidate} search={search} />
+            <Text size="xs" c="dimmed" mt={4} truncate>
+              {conditionText(candidate.face.condition)}
+            </Text>
           </div>
         </Group>
       )}

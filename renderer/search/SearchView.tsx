@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Button, Stack, Text, Title } from '@mantine/core';
-import { useEffect } from 'react';
-import { OTHER_ROLE, type Gallery, type Search } from '../../app/contract/index.ts';
+import { useEffect, useState } from 'react';
+import { conditionText, OTHER_ROLE, type Filter, type Gallery, type Search } from '../../app/contract/index.ts';
 import { CandidateView } from '../candidate/CandidateView.tsx';
 import { useCase } from '../cases/current.ts';
 import { GallerySelect } from '../galleries/GallerySelect.tsx';
@@ -11,6 +11,7 @@ import { ROLE_WORDS } from '../shared/roles.ts';
 import { query } from '../shared/api.ts';
 import { pickGallery, useWorkbench } from '../shared/state.ts';
 import { CandidateList } from './CandidateList.tsx';
+import { Filters } from './Filters.tsx';
 import { Outcome } from './Outcome.tsx';
 import { startSearch } from './start.ts';
 import { useCursor } from './use-cursor.ts';
@@ -28,6 +29,9 @@ function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
       <Picture face={probe} view="portrait" size="100%" alt={`The ${words.face} searched with`} />
       <Text size="sm" className="path" title={probe.file}>
         {fileName(probe.file)}
+        <Text span size="xs" c="dimmed" display="block">
+          {conditionText(probe.condition)}
+        </Text>
       </Text>
       {role === 'spot' && beside.length > 1 && (
         <Button variant="default" size="xs" onClick={() => useWorkbench.setState({ choosingFor: probe.id })}>
@@ -52,7 +56,8 @@ function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
 export function SearchView({ searchId }: { searchId: number }) {
   const { galleries, picked } = useCase();
   const { search, filling, catchUp } = useSearch(searchId);
-  const cursor = useCursor(searchId, search?.faces ?? 0);
+  const [filter, setFilter] = useState<Filter>({});
+  const cursor = useCursor(searchId, filter);
   const gallery = galleries.find(({ id }) => id === search?.galleryId);
   useEffect(() => gallery && pickGallery(gallery), [gallery]);
   if (!search || !gallery) return null;
@@ -77,7 +82,12 @@ export function SearchView({ searchId }: { searchId: number }) {
         ) : (
           <>
             <Outcome search={search} filling={filling} onCatchUp={catchUp} />
-            <CandidateList search={search} cursor={cursor} />
+            <Filters
+              filter={filter}
+              onChange={setFilter}
+              hidden={Object.values(filter).some(Boolean) ? search.faces - cursor.length : 0}
+            />
+            <CandidateList search={search} filter={filter} cursor={cursor} />
           </>
         )}
       </DropZone>

@@ -36,7 +36,7 @@ export function call<M extends Method>(method: M, input: Input<M>): Promise<Resu
 }
 
 /** The answers that no change to the workspace outdates. */
-const LASTING: Method[] = ['explainCandidate', 'listFacesBeside', 'modelsStatus', 'diagnose'];
+const LASTING: Method[] = ['explainCandidate', 'listFacesBeside', 'modelsStatus', 'diagnose', 'pairsToLabel'];
 
 export function query<M extends Method>(method: M, input: Input<M>) {
   const staleTime = LASTING.includes(method) ? Infinity : 0;

@@ -16,6 +16,7 @@ export const KEYS = {
   open: ['Enter', 'Open the candidate'],
   heatmaps: ['H', 'Heatmaps or images'],
   back: ['Escape', 'Back to the list'],
+  retraining: ['mod+shift+R', 'Retraining, or back from it'],
   system: ['mod+,', 'Models and system'],
   theme: ['mod+shift+L', 'Light or dark'],
   help: ['F1', 'Keys'],
@@ -26,7 +27,7 @@ type Action = keyof typeof KEYS;
 /** What keeps a key for itself while it has the focus. */
 function ownersOf(key: string): string {
   if (/^(mod|F\d)/.test(key)) return '[role=dialog]';
-  return `[role=dialog], [role=slider], select, input:not([type=radio])${key === 'Enter' ? ', button' : ''}`;
+  return `[role=dialog], [role=slider], select, input:not([type=radio], [type=checkbox])${key === 'Enter' ? ', button' : ''}`;
 }
 
 export function useKey(action: Action, run: () => unknown): void {

@@ -7,6 +7,8 @@ export type Screen = { kind: 'new' } | { kind: 'search'; searchId: number } | { 
 interface Workbench {
   caseId?: number;
   screen: Screen;
+  /** Shown in place of the case, which stays where it was. */
+  retraining?: boolean;
   /** The gallery of each role that new files go to and new searches look in. */
   picked: Partial<Record<Role, number>>;
   /** The face that stands for an ID photo with several, while the user is asked which is meant. */

@@ -1,8 +1,9 @@
 import { Button, Group, Kbd, Modal, Table, Text, useMantineColorScheme } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
-import { kindOf, LEAD_ONLY } from '../../app/contract/index.ts';
+import { useEffect, useState } from 'react';
+import { count, LEAD_ONLY } from '../../app/contract/index.ts';
 import { Cautions } from '../models/Cautions.tsx';
+import { reembedAll, useModelInUse, useReembedding } from '../models/in-use.ts';
 import { System } from '../models/System.tsx';
 import { query } from '../shared/api.ts';
 import { KEYS, useKey } from '../shared/keys.ts';
@@ -20,13 +21,16 @@ function KeyList() {
 }
 
 export function Header() {
-  const caseId = useWorkbench((state) => state.caseId);
+  const { caseId, retraining } = useWorkbench();
   const cases = useQuery({ ...query('listCases', {}), enabled: caseId !== undefined }).data;
-  const inUse = useQuery(query('modelsStatus', {})).data?.catalogue.filter((model) => model.inUse) ?? [];
-  const model = inUse.find((each) => kindOf(each) === 'recogniser');
+  const [model, { left }] = [useModelInUse(), useReembedding()];
+  const name = model?.name;
+  useEffect(() => void (name && reembedAll()), [name]);
+  const toggleRetraining = (): void => useWorkbench.setState({ retraining: !retraining });
   const [dialog, setDialog] = useState<'system' | 'keys'>();
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
   useKey('cases', () => openCase(undefined));
+  useKey('retraining', toggleRetraining);
   useKey('system', () => setDialog('system'));
   useKey('help', () => setDialog('keys'));
   useKey('theme', toggleColorScheme);
@@ -48,7 +52,13 @@ export function Header() {
       <Text size="sm" c="dimmed" flex={1} ta="center" truncate>
         {LEAD_ONLY}
       </Text>
+      {left > 0 && <Text size="xs">Embedding {count(left, 'face')} again</Text>}
       {model && <Cautions model={model} />}
+      {model && (
+        <Button variant="default" size="compact-sm" onClick={toggleRetraining}>
+          {retraining ? 'Back to cases' : 'Retraining'}
+        </Button>
+      )}
       <Button variant="default" size="compact-sm" onClick={() => setDialog('system')}>
         {model ? `Model ${fileName(model.name)}` : 'System'}
       </Button>

@@ -4,15 +4,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { explainCandidate } from '../../app/services/searches/results.ts';
-import { draw, photoOf } from '../support/drawn.ts';
+import { draw, putPeople } from '../support/drawn.ts';
 import { has, ROOT } from '../support/real.ts';
 import { seededSite } from '../support/site.ts';
 
-async function setUp() {
+async function setUp(people = 30) {
   const site = seededSite();
-  for (let person = 0; person < 30; person++) {
-    for (const take of [1, 2, 3]) site.put(`people/person ${person}/${take}.png`, await photoOf(person, take));
-  }
+  await putPeople(site, people);
   return { ...site, read: (path) => readFileSync(join(site.folder, path)) };
 }
 
@@ -41,8 +39,8 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
         '--model',
         'stopped',
         'search',
-        'people/person 3/1.png',
-        'people/person 3/2.png',
+        'people/3/1.png',
+        'people/3/2.png',
       );
       expect(JSON.parse(stdout)).toMatchObject({ model: join(folder, 'stopped'), candidates: [{ rank: 1 }] });
       expect(stderr).toContain('research only');
@@ -64,7 +62,7 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
 
   test('cross-validation trains five models, all on the tfjs back end if asked', async () => {
     const { json, put } = await setUp();
-    put('people/person 0/damaged.png', 'text');
+    put('people/0/damaged.png', 'text');
     const { runs } = await json('--backend', 'tfjs', ...TRAIN, '--steps', '1', '--cross-validate', '--output', 'folds');
     expect(runs.map(({ leftOut }) => leftOut).toSorted((p, q) => p - q)).toEqual([0, 1, 1, 1, 1]);
     expect(runs.map(({ kept }) => kept.pairs)).toEqual(Array(5).fill(6 * 12));
@@ -105,9 +103,7 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
     ['occlusion-impact', [], 6, 'rates'],
     ['ablation', ['--steps', '1'], 10, 'losses'],
   ])('the experiment %s writes its table and plots', async (name, options, rows, plot) => {
-    const { json, read, put } = await setUp();
-    for (let person = 30; person < 45; person++)
-      for (const take of [1, 2, 3]) put(`people/person ${person}/${take}.png`, await photoOf(person, take));
+    const { json, read } = await setUp(45);
     await json('experiment', name, 'people', '--output', 'found', ...options);
     expect(
       String(read(`found/${name}.md`))

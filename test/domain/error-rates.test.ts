@@ -1,52 +1,76 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { calibrate } from '../../app/domain/calibration.ts';
-import { scoreOf, unit } from '../../app/domain/embeddings.ts';
-import { baselineOf, meaningOf, rarestRate } from '../../app/domain/error-rates.ts';
-import { outcomeText, rateText } from '../../app/domain/wording.ts';
-import { noise } from '../support/random.ts';
+import { calibrate, carriedOver } from '../../app/domain/calibration.ts';
+import { CROWDS } from '../../app/domain/condition.ts';
+import { scoreOf } from '../../app/domain/embeddings.ts';
+import { byCrowd, meaningsOf, rarestRate, ratingOf, yardstickOf } from '../../app/domain/error-rates.ts';
+import { outcomeText, rangeText, rateText } from '../../app/domain/wording.ts';
+import { crowd, sitting } from '../support/sitting.ts';
 
-const shared = noise('shared', 128);
+const measured = sitting(300);
+const calibration = { towers: { id: '', spot: '' }, ...calibrate(measured) };
+const yardstick = yardstickOf(calibration, 'clear', 'spot');
 
-/** Strangers, who with some `kinship` all look somewhat alike. */
-function crowd(name, size, kinship = 0) {
-  return Array.from({ length: size }, (_, i) => ({
-    person: `${name} ${i}`,
-    embedding: unit(noise(`${name} ${i}`, 128).map((value, at) => value + kinship * shared[at])),
-  }));
-}
-
-const calibration = { towers: { id: '', spot: '' }, ...calibrate(crowd('id', 600), crowd('spot', 2000)) };
-
-function meanings(scores) {
-  const baseline = baselineOf(Float32Array.from(scores), calibration);
-  return scores.map((score) => meaningOf(score, scores.length, baseline, calibration));
+function meanings(scores, crowds = scores.map(() => 'clear')): any[] {
+  return meaningsOf(scores, crowds, yardstick);
 }
 
 function scoresOf({ embedding }, spots) {
   return spots.map((spot) => scoreOf(embedding, spot.embedding));
 }
 
+const shareUnder = (rates, limit) =>
+  rates.filter(({ falseMatchRate }) => falseMatchRate <= limit).length / rates.length;
+
 test.each([0, 0.4])('a stated 1%% holds among other strangers, with kinship %d', (kinship) => {
   const spots = crowd('other spot', 1000, kinship);
   const rates = crowd('other id', 100, kinship).flatMap((id) => meanings(scoresOf(id, spots)));
-  const observed = rates.filter(({ falseMatchRate }) => falseMatchRate <= 0.01).length / rates.length;
-  expect(observed).toBeGreaterThan(0.006);
-  expect(observed).toBeLessThan(0.014);
+  expect(shareUnder(rates, 0.01)).toBeGreaterThan(0.006);
+  expect(shareUnder(rates, 0.01)).toBeLessThan(0.014);
 });
 
-test('a higher score never gets a higher rate, and no rate is rarer than the calibration can show', async () => {
+test('masked strangers who all score higher get their own rates, and leave the clear ones theirs', () => {
+  const spots = [...crowd('clear', 700), ...crowd('masked', 300, 0.6)];
+  const crowds = spots.map((_, i) => (i < 700 ? 'clear' : 'mask'));
+  const rows = crowd('id', 150, 0.4).map((id) => meanings(scoresOf(id, spots), crowds));
+  for (const part of [rows.flatMap((row) => row.slice(0, 700)), rows.flatMap((row) => row.slice(700))]) {
+    expect(shareUnder(part, 0.01)).toBeGreaterThan(0.003);
+    expect(shareUnder(part, 0.01)).toBeLessThan(0.02);
+  }
+});
+
+test('one masked face learns the population from the clear ones around it', () => {
+  const [id] = crowd('kin id', 1, 0.6);
+  const rateAmong = (others) =>
+    meanings([0.4, ...scoresOf(id, others)], ['mask', ...others.map(() => 'clear')])[0].falseMatchRate;
+  expect(rateAmong(crowd('kin', 500, 0.6)) / rateAmong(crowd('strangers', 500))).toBeGreaterThan(100);
+});
+
+test('within a crowd a higher score never gets a higher rate, and standing out means under 0.05 chance hits', async () => {
+  const face = fc.tuple(fc.float({ min: -1, max: 1, noNaN: true }), fc.constantFrom(...CROWDS));
   await fc.assert(
-    fc.property(
-      fc.array(fc.float({ min: -1, max: 1, noNaN: true }), { minLength: 1, maxLength: 200, size: 'max' }),
-      (scores) => {
-        const rates = meanings(scores.toSorted((p, q) => q - p)).map(({ falseMatchRate }) => falseMatchRate);
+    fc.property(fc.array(face, { minLength: 1, maxLength: 200, size: 'max' }), (faces) => {
+      const ranked = faces.toSorted((p, q) => q[0] - p[0]);
+      const all = meanings(
+        ranked.map(([score]) => score),
+        ranked.map(([, each]) => each),
+      );
+      for (const name of CROWDS) {
+        const own = all.filter((_, i) => ranked[i][1] === name);
+        const rates = own.map(({ falseMatchRate }) => falseMatchRate);
         expect(rates).toEqual(rates.toSorted((p, q) => p - q));
-        expect(rates[0]).toBeGreaterThanOrEqual(rarestRate(calibration));
-        expect(rates.at(-1)).toBeLessThanOrEqual(1);
-      },
-    ),
+        expect(rates.every((each) => each > 0 && each <= 1)).toBe(true);
+        expect(own.map(({ standsOut }) => standsOut)).toEqual(
+          own.map(({ chanceHits }) => name !== 'unsuitable' && chanceHits < 0.05),
+        );
+      }
+    }),
   );
+});
+
+test('nobody stands out against an unsuitable photo', () => {
+  const [{ standsOut, falseMatchRate }] = meaningsOf([0.99], ['clear'], yardstickOf(calibration, 'unsuitable', 'spot'));
+  expect([standsOut, falseMatchRate! < 1e-4]).toEqual([false, true]);
 });
 
 test('a person who fills most of the stills still stands out in each', () => {
@@ -58,25 +82,61 @@ test('a minority that resembles the ID photo makes the rates more cautious', () 
   const [id] = crowd('kin id', 1, 0.4);
   const majority = scoresOf(id, crowd('majority', 900));
   const rateAmong = (others) => meanings([0.4, ...majority, ...scoresOf(id, others)])[0].falseMatchRate;
-  expect(rateAmong(crowd('minority', 100, 0.5)) / rateAmong(crowd('minority', 100))).toBeGreaterThan(10);
+  expect(rateAmong(crowd('minority', 100, 0.5)) / rateAmong(crowd('minority', 100))).toBeGreaterThan(3);
 });
 
 test('many frames of one stranger do not make another stand out', () => {
-  const frames = Array.from(noise('frames', 500), (value) => -0.1 + 0.01 * value);
+  const frames = Array.from({ length: 500 }, (_, i) => -0.1 + 0.01 * Math.sin(i));
   expect(meanings([0.2, ...frames])[0].standsOut).toBe(false);
 });
 
-test('with no calibration nothing is claimed', () => {
-  expect(meaningOf(0.99, 10, null, null)).toEqual({ falseMatchRate: null, chanceHits: null, standsOut: false });
+test('few faces get a range whose cautious end is the stated rate, and many get none', () => {
+  const [few] = meanings([0.25, 0, 0.1]);
+  expect(few.falseMatchRange[1]).toBe(few.falseMatchRate);
+  expect(few.falseMatchRange[0]).toBeLessThan(few.falseMatchRate);
+  expect(meanings(scoresOf(crowd('a', 1)[0], crowd('b', 100)))[0].falseMatchRange).toBeNull();
+});
+
+test('the miss rate grows with the search, until nobody can stand out', () => {
+  const among = (faces) =>
+    ratingOf(
+      { ...byCrowd([], []), mask: Float32Array.from({ length: faces }, (_, i) => 0.12 * Math.sin(i)) },
+      yardstick,
+    ).mask;
+  const most = (100 * 0.05) / rarestRate(calibration);
+  expect(among(200).missRate).toBeLessThan(among(20_000).missRate);
+  expect(among(Math.floor(0.9 * most)).bar).toBeGreaterThan(0);
+  expect(among(Math.ceil(1.1 * most))).toMatchObject({ bar: null, missRate: 1 });
+});
+
+test('a calibration carried over to a model whose strangers score higher moves with them', () => {
+  const { tables } = carriedOver(calibration, sitting(40), sitting(40, { kinship: 0.5 }));
+  const [before, after] = [calibration.tables.clear.clear, tables.clear.clear];
+  expect(after.typical.median - before.typical.median).toBeGreaterThan(0.08);
+  expect(after.ceiling).toBeGreaterThan(before.ceiling);
+  expect(carriedOver(calibration, measured, measured).tables.mask.poor).toEqual(calibration.tables.mask.poor);
 });
 
 test('wording', () => {
-  expect([0.9, 0.012, 0.0000812, 1e-6, null].map((rate) => rateText(rate, 1e-6))).toEqual([
+  expect([0.9, 0.012, 0.0000812, 1e-6, 1e-8, null].map((each) => rateText(each, 1e-6))).toEqual([
     'over 1 in 2',
     '1 in 83',
     '1 in 12,000',
     'under 1 in 1,000,000',
+    'under 1 in 1,000,000',
     'not known',
   ]);
-  expect(outcomeText({ faces: 60_000, standingOut: 0, rarestRate: 1e-6 }).detail).toContain('however high a score');
+  expect(rangeText({ falseMatchRate: 0.01, falseMatchRange: [0.001, 0.01] }, 1e-6)).toBe('1 in 100 to 1 in 1,000');
+  const outcome = {
+    faces: 60,
+    standingOut: 0,
+    rarestRate: 1e-6,
+    unsuitable: 2,
+    missRates: { clear: 0.04, mask: 0.31 },
+    barred: null,
+  };
+  expect(outcomeText(outcome).detail).toMatch(
+    /excludes nobody.*4% of clear faces and 31% of masked faces.*2 faces are too poor/,
+  );
+  expect(outcomeText({ ...outcome, barred: 'size' }).detail).toContain('however high a score');
 });

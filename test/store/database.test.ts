@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Database } from '../../app/store/database.ts';
+import { MIGRATIONS } from '../../app/store/migrations/index.ts';
 import { openWorkspace } from '../../app/store/workspace.ts';
 import { put, scratch } from '../support/files.ts';
 
@@ -35,4 +36,31 @@ test('a workspace is durable, and a damaged one is named', () => {
   const damaged = scratch();
   put(damaged, 'likeness.sqlite', 'something else, and long enough to pass for a header');
   expect(() => openWorkspace(damaged)).toThrow(`The workspace ${damaged} cannot be opened: file is not a database`);
+});
+
+test('a workspace from before conditions keeps its faces and scores', () => {
+  const folder = scratch();
+  const old = new Database(join(folder, 'likeness.sqlite'), MIGRATIONS.slice(0, 1));
+  for (const row of [
+    "cases VALUES (1, 'Case', '', '')",
+    "galleries VALUES (1, 1, 'spot', 'Stills')",
+    "originals VALUES ('a', 1, 9, 9, NULL)",
+    "detections VALUES (1, 'a', 'detector')",
+    "faces VALUES (1, 1, '[0,0,9,9]', '[]', 1)",
+    `models VALUES (1, 'y1', 'k', 'k', '{"tail":[]}'), (2, 'y1', 'k', 'k', '{}')`,
+    `searches VALUES (1, 1, NULL, 1, 2, 1, 1, '{"median":0}', '', '')`,
+    'scores VALUES (1, 1, 0.5)',
+  ])
+    old.run(`INSERT INTO ${row}`);
+  old.close();
+  const { database, store } = openWorkspace(folder);
+  expect(store.searches.get(1)).toMatchObject({
+    faces: 1,
+    standingOut: 0,
+    rating: null,
+    model: { name: 'y1', calibration: null },
+  });
+  expect(store.searches.ranked(1, { offset: 0, limit: 9 })).toMatchObject([{ faceId: 1, score: 0.5 }]);
+  expect(store.faces.get(1)).toMatchObject({ box: [0, 0, 9, 9], condition: null });
+  database.close();
 });

@@ -40,3 +40,10 @@ export function photoOfTwo(first, second) {
     .png()
     .toBuffer();
 }
+
+/** A folder `people` with a numbered subfolder of photos for each. */
+export async function putPeople(site, people, photosOf: any = () => 3) {
+  for (let person = 0; person < people; person++)
+    for (let take = 1; take <= photosOf(person); take++)
+      site.put(`people/${person}/${take}.png`, await photoOf(person, take));
+}

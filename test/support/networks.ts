@@ -108,3 +108,31 @@ export function squareDetector() {
   });
   return graph.build([{ name: 'input', dims: [1, 3, 'height', 'width'] }], outputs);
 }
+
+/** Laid out as InsightFace's ResNets are: batch norm before each block, strided shortcuts, and a dense head. */
+export function seededResNet() {
+  const graph = new GraphBuilder();
+  let made = 0;
+  const random = (dims, scale, shift = 0) =>
+    graph.weight(`w${++made}`, {
+      dims,
+      data: noise(`resnet ${made}`, sizeOf(dims)).map((value) => value * scale + shift),
+    });
+  const normalise = (x, n) =>
+    graph.node('BatchNormalization', [x, ...[1, 0, 0, 1].map((shift) => random([n], 0.05, shift))]);
+  const convolve = (x, from, side, stride) =>
+    graph.node('Conv', [x, random([8, from, side, side], 1.7 / side / Math.sqrt(from))], {
+      strides: [stride, stride],
+      pads: Array(4).fill(side >> 1),
+    });
+
+  let x = convolve('image', 3, 3, 1);
+  for (let stage = 0; stage < 4; stage++) {
+    const inner = graph.node('PRelu', [convolve(normalise(x, 8), 8, 3, 1), random([8, 1, 1], 0.1, 0.25)]);
+    x = graph.node('Add', [convolve(inner, 8, 3, 2), convolve(x, 8, 1, 2)]);
+  }
+  x = graph.node('Gemm', [graph.node('Flatten', [normalise(x, 8)]), random([512, 8 * 49], 0.05), random([512], 0.01)], {
+    transB: 1,
+  });
+  return graph.build([{ name: 'image', dims: [1, 3, 112, 112] }], [{ name: normalise(x, 512), dims: [1, 512] }]);
+}

@@ -1,5 +1,6 @@
 // MTCNN's weights out of TFLite files, in the tfjs form that the product converts.
-import { floatsFrom, permute } from '../../app/engine/tensor.ts';
+import { floatsFrom } from '../../app/domain/embeddings.ts';
+import { permute } from '../../app/engine/tensor.ts';
 
 /** The stored tensors of a TFLite flatbuffer's first subgraph. */
 function readTensors(file) {

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { LEAD_ONLY, rateText, scoreText } from '../../domain/wording.ts';
+import { LEAD_ONLY, rangeText, scoreText } from '../../domain/wording.ts';
 import { compare as compareFiles, type Comparison } from '../../services/compare.ts';
 import { noteModelLimits, perform } from '../action.ts';
 import { receiptLines, table } from '../output.ts';
@@ -7,12 +7,13 @@ import { receiptLines, table } from '../output.ts';
 function* lines({ model, rarestRate, pairs, receipts }: Comparison): Generator<string> {
   yield* [`Model ${model}. ${LEAD_ONLY}`, ''];
   yield* table(
-    ['Score', 'False match rate', 'ID photo', 'Spot'],
-    Iterator.from(pairs).map(({ score, falseMatchRate, id, spot }) => [
-      scoreText(score),
-      rateText(falseMatchRate, rarestRate),
-      id,
-      spot,
+    ['Score', 'False match rate', '', 'ID photo', 'Spot'],
+    Iterator.from(pairs).map((pair) => [
+      scoreText(pair.score),
+      rangeText(pair, rarestRate),
+      pair.unsuitable ? 'unsuitable' : '',
+      pair.id,
+      pair.spot,
     ]),
   );
   yield* ['', ...receiptLines(receipts)];
@@ -29,7 +30,7 @@ export const compare = new Command('compare')
       await workbench.run(noteModelLimits);
       const result = await workbench.run(compareFiles, id, spot, progress);
       return {
-        json: { model: result.model, pairs: result.pairs, receipts: result.receipts },
+        json: { model: result.model, pairs: result.pairs, conditions: result.conditions, receipts: result.receipts },
         lines: () => lines(result),
       };
     }),

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { CONDITIONS, treatmentFor, type Condition } from '../../domain/occlusion.ts';
+import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/occlusion.ts';
 import { count } from '../../domain/wording.ts';
 import { evaluate as evaluateModel, PROTOCOL_NAMES, type Protocol } from '../../services/evaluate.ts';
 import { perform } from '../action.ts';
@@ -10,21 +10,32 @@ export const evaluate = new Command('evaluate')
   .description('measure the model on a protocol')
   .argument('<data-dir>', "the data set's folder")
   .addOption(new Option('--protocol <name>', 'which pairs to score').choices(PROTOCOL_NAMES).makeOptionMandatory())
-  .addOption(new Option('--condition <name>', 'what is pasted on the spots').choices(CONDITIONS).default('clean'))
+  .addOption(new Option('--condition <name>', 'what is pasted on the spots').choices(TEST_CONDITIONS).default('clean'))
   .option('--before-detection', 'paste on the image and detect again, instead of pasting on the aligned crop')
+  .option('--unseen-style', 'paste bandanas and visors, which no training sees, instead of masks and sunglasses')
   .action(
-    (folder: string, options: { protocol: Protocol; condition: Condition; beforeDetection?: true }, command: Command) =>
+    (
+      folder: string,
+      options: { protocol: Protocol; condition: TestCondition; beforeDetection?: true; unseenStyle?: true },
+      command: Command,
+    ) =>
       perform(command, async ({ workbench, progress }) => {
-        const { protocol, condition, beforeDetection = false } = options;
+        const { protocol, condition, beforeDetection = false, unseenStyle = false } = options;
         const result = await workbench.run(
           evaluateModel,
-          { protocol, folder, treatment: treatmentFor(condition, beforeDetection) },
+          { protocol, folder, treatment: treatmentFor(condition, options) },
           progress,
         );
         const heading = `Model ${result.model} on ${protocol}, ${condition}: ${count(result.pairs, 'pair')}, no face found in ${count(result.receipts.length, 'image')}.`;
+        const overlap = `The model was trained on photos of ${count(result.trainedOn, 'person', 'people')} in this protocol, which flatters its figures.`;
         return {
-          json: { ...result, condition, beforeDetection },
-          lines: () => [heading, '', ...table(['Measure', 'Result', '95% interval'], metricRows(result))],
+          json: { ...result, condition, beforeDetection, unseenStyle },
+          lines: () => [
+            heading,
+            ...(result.trainedOn > 0 ? [overlap] : []),
+            '',
+            ...table(['Measure', 'Result', '95% interval'], metricRows(result)),
+          ],
         };
       }),
   );

@@ -1,105 +1,79 @@
-import http from 'node:http';
-import { createInterface } from 'node:readline/promises';
 import { Command, Option } from 'commander';
-import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models.ts';
-import type { Installation, ModelsStatus, ModelStatus } from '../../domain/system.ts';
-import { modelCautions } from '../../domain/wording.ts';
-import { modelsStatus } from '../../services/doctor.ts';
-import { installModels } from '../../services/models/install.ts';
-import { perform } from '../action.ts';
-import { note, table, type Report } from '../output.ts';
+import type { Reembedding } from '../../domain/retraining.ts';
+import { addModel, type AddRequest } from '../../services/models/add.ts';
+import { promote, reembed, rollBack } from '../../services/models/promotion.ts';
+import { perform, type Tools } from '../action.ts';
+import { modelListing } from '../model-listing.ts';
+import { anyNumber, positiveNumber } from '../options.ts';
+import { note, type Report } from '../output.ts';
+import { install } from './install.ts';
 
-interface InstallOptions {
-  use?: Use;
-  from?: string;
-  acceptLicence?: true;
+async function reembedAll({ workbench, bar }: Tools): Promise<Report> {
+  for (let after: number | null = 0, total = 0; after !== null;) {
+    const step: Reembedding = await workbench.run(reembed, after);
+    ({ after } = step);
+    total = Math.max(total, step.left);
+    step.problems.forEach(note);
+    if (total > 0) bar.show('Embedding faces again', total - step.left, total);
+  }
+  return modelListing(workbench);
 }
 
-function listing(status: ModelsStatus): Report {
-  const rows = status.catalogue.map((model) => [
-    model.name,
-    kindOf(model),
-    model.inUse ? 'in use' : model.installed ? 'installed' : '',
-    `${model.megabytes} MB`,
-    model.licence.name,
-    [model.accuracy, ...modelCautions(model)].join(' · '),
-  ]);
-  return {
-    json: { folder: status.folder, models: status.catalogue },
-    lines: () => [
-      ...table(['Name', 'Kind', 'State', 'Size', 'Licence', 'Notes'], rows),
-      '',
-      `Folder: ${status.folder}`,
-    ],
-  };
-}
+export const models = new Command('models').description('list, install and choose models').addCommand(install);
 
-/** @param option what answers the question where there is no terminal to ask on */
-async function ask(command: Command, question: string, option: string): Promise<string> {
-  if (!process.stdin.isTTY) command.error(`error: with no terminal to ask on, give ${option}`);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  return (await terminal.question(question).finally(() => terminal.close())).trim().toLowerCase();
-}
+models
+  .command('list')
+  .description('show the catalogue, what of it is installed, and the models made or added here')
+  .action((_: object, command: Command) => perform(command, ({ workbench }) => modelListing(workbench)));
 
-async function askUse(command: Command): Promise<Use> {
-  const answer = await ask(command, 'Is this for research or for casework? ', '--use research or --use casework');
-  return USES.find((use) => answer !== '' && use.startsWith(answer)) ?? askUse(command);
-}
-
-/** The named model alone stands for its kind; of a kind not named and not yet installed, the usual offer does. */
-function choicesFor(
-  { catalogue }: ModelsStatus,
-  use: Use,
-  name: string | undefined,
-  from: string | undefined,
-): ModelStatus[] {
-  const offer = from ? catalogue.filter((model) => allows(model, use)) : offerFor(catalogue, use);
-  if (name === undefined) return offer;
-  const named = catalogue.find((model) => model.name === name);
-  if (!named) throw new Error(`The catalogue has no model named ${name}. See "likeness models list".`);
-  const otherKind = offer.filter((model) => kindOf(model) !== kindOf(named));
-  return otherKind.some((model) => model.installed) ? [named] : [named, ...otherKind];
-}
-
-const install = new Command('install')
-  .description('show the licences, then download and verify the best models that your use allows')
-  .argument('[name]', 'a model from "models list", instead of the best small one')
-  .addOption(new Option('--use <use>', 'what the models are for').choices(USES))
-  .option('--from <dir>', 'copy from this folder instead of downloading')
-  .option('--accept-licence', 'accept the licences shown, without being asked')
-  .action((name: string | undefined, options: InstallOptions, command: Command) =>
-    perform(command, async ({ workbench, bar }) => {
-      const use = options.use ?? (await askUse(command));
-      const choices = choicesFor(await workbench.run(modelsStatus), use, name, options.from);
-      note('Of each kind, the first model that can be had is installed.');
-      for (const model of choices) {
-        note(`  ${[`${model.title}, ${model.megabytes} MB`, ...modelCautions(model)].join(' · ')}`);
-        note(`    ${model.licence.name}. ${model.licence.terms} ${model.licence.url}`);
-      }
-      if (
-        !options.acceptLicence &&
-        !(await ask(command, 'Accept these licences? [y/N] ', '--accept-licence')).startsWith('y')
-      ) {
-        throw new Error('Nothing was installed.');
-      }
-
-      let noted = 0;
-      const onProgress = ({ download, notes }: Installation): void => {
-        if (download) return bar.show(`${download.title} (bytes)`, download.bytes, download.total ?? 0);
-        bar.stop();
-        for (; noted < notes.length; noted++) note(notes[noted]!);
-      };
-      http.setGlobalProxyFromEnv();
-      const names = choices.map((model) => model.name);
-      await workbench.run(installModels, { use, names, from: options.from }, { fetch, onProgress });
-      return listing(await workbench.run(modelsStatus));
+models
+  .command('add')
+  .description('add an ArcFace-style ONNX network of your own, to name with --model')
+  .argument('<name>', 'what to call it')
+  .argument('<file>', 'takes aligned 3×112×112 crops, and gives one embedding for each')
+  .requiredOption('--licence <name>', 'the licence that it comes under')
+  .option('--research-only', 'that licence does not allow casework')
+  .addOption(new Option('--channels <order>', 'of its input').choices(['rgb', 'bgr']).default('rgb'))
+  .requiredOption(
+    '--mean <level>',
+    'taken from each 0–255 value: 127.5 for most, 0 if the network does so itself',
+    anyNumber,
+  )
+  .requiredOption(
+    '--deviation <levels>',
+    'then divides it: 127.5 for most, 1 if the network does so itself',
+    positiveNumber,
+  )
+  .action((name: string, file: string, options: AddRequest, command: Command) =>
+    perform(command, async ({ workbench }) => {
+      await workbench.run(addModel, { ...options, name, file });
+      return modelListing(workbench);
     }),
   );
 
-const list = new Command('list')
-  .description('show the catalogue, and what of it is installed')
-  .action((_: object, command: Command) =>
-    perform(command, async ({ workbench }) => listing(await workbench.run(modelsStatus))),
+models
+  .command('use')
+  .description('promote a model for this workspace, and embed its faces again; earlier searches keep their scores')
+  .argument('<name>', 'from "models list"')
+  .option('--force', 'even if it was not shown to be better, or has no error rates')
+  .action((name: string, { force }: { force?: true }, command: Command) =>
+    perform(command, async (tools) => {
+      await tools.workbench.run(promote, name, force === true);
+      return reembedAll(tools);
+    }),
   );
 
-export const models = new Command('models').description('list and install models').addCommand(list).addCommand(install);
+models
+  .command('rollback')
+  .description('go back to the model that was in use before the last promotion')
+  .action((_: object, command: Command) =>
+    perform(command, (tools) => {
+      tools.workbench.run(rollBack);
+      return reembedAll(tools);
+    }),
+  );
+
+models
+  .command('reembed')
+  .description('embed the faces that the model in use has not, as after an interrupted promotion')
+  .action((_: object, command: Command) => perform(command, reembedAll));

@@ -1,6 +1,15 @@
 import { Command, Option } from 'commander';
-import { DEPTHS, POOLINGS, PRETRAINING, SHARINGS, TRANSFER_PRESETS, type Recipe } from '../../domain/recipes.ts';
+import {
+  ADAPTING,
+  DEPTHS,
+  POOLINGS,
+  PRETRAINING,
+  SHARINGS,
+  TRANSFER_PRESETS,
+  type Recipe,
+} from '../../domain/recipes.ts';
 import { count, percentText } from '../../domain/wording.ts';
+import { adapt as adaptModel, type AdaptRequest } from '../../services/training/adapt.ts';
 import { pretrain as pretrainModel, type PretrainingRequest } from '../../services/training/pretrain.ts';
 import type { Trained } from '../../services/training/run.ts';
 import { transfer, type TransferRequest } from '../../services/training/transfer.ts';
@@ -23,10 +32,12 @@ function recipeFrom(preset: Recipe, { steps, epochs, ...options }: Overrides): R
   return { ...preset, ...Object.fromEntries(Object.entries(options).filter(([name]) => name in preset)), length };
 }
 
-function trainingCommand(name: string): Command {
+const OUTPUT = 'where the model goes; a stopped training goes on from the checkpoint there';
+
+function trainingCommand(name: string, output = new Option('--output <dir>', OUTPUT).makeOptionMandatory()): Command {
   return new Command(name)
     .argument('<data-dir>', 'a folder with one subfolder a person; its training half is used')
-    .requiredOption('--output <dir>', 'where the model goes; a stopped training goes on from the checkpoint there')
+    .addOption(output)
     .option('--everyone', 'train on the test half too, for a folder that you never evaluate on')
     .addOption(excludeOption())
     .addOption(
@@ -53,7 +64,7 @@ function report(runs: Trained[]): Report {
 }
 
 export const train = trainingCommand('train')
-  .description('train the model in use further with the triplet loss, on pairs whose spots get occluders pasted on')
+  .description('train the published model further with the triplet loss, on pairs whose spots get occluders pasted on')
   .addOption(new Option('--preset <name>', 'the schedule').choices(Object.keys(TRANSFER_PRESETS)).default('gentle'))
   .addOption(new Option('--pooling <kind>', '(default: gwp-c)').choices(POOLINGS))
   .addOption(new Option('--towers <kind>', '(default: pseudo-siamese)').choices(SHARINGS))
@@ -87,5 +98,23 @@ export const pretrain = trainingCommand('pretrain')
     perform(command, async ({ workbench, bar }) => {
       const recipe = recipeFrom(PRETRAINING, options);
       return report([await workbench.run(pretrainModel, { ...options, folder, recipe }, trainingWatcher(bar))]);
+    }),
+  );
+
+export const adapt = trainingCommand(
+  'adapt',
+  new Option('--output <dir>', 'write the adapter here instead of putting it to use'),
+)
+  .description('make an adapter: teach the spot tower to see past masks, sunglasses and low resolution')
+  .action((folder: string, options: Overrides & AdaptRequest, command: Command) =>
+    perform(command, async ({ workbench, bar }) => {
+      const recipe = recipeFrom(ADAPTING, options);
+      const result = await workbench.run(adaptModel, { ...options, folder, recipe }, trainingWatcher(bar));
+      const rows = result.figures.map(({ condition, before, after }) => [
+        condition,
+        ...[before, after].map(({ tarAtFar }) => percentText(tarAtFar['0.001']!)),
+      ]);
+      const header = ['Held out, TAR at FAR 0.1%', 'Before', 'After'];
+      return { json: result, lines: () => [`${result.model} is in ${result.folder}.`, '', ...table(header, rows)] };
     }),
   );

@@ -1,7 +1,8 @@
 // An MXNet checkpoint (a symbol file and a parameter file) as a graph.
+import { floatsFrom } from '../../domain/embeddings.ts';
 import { CROP_SIDE } from '../align.ts';
 import { GraphBuilder, type Graph } from '../onnx/graph.ts';
-import { floatsFrom, sizeOf, type Tensor } from '../tensor.ts';
+import { sizeOf, type Tensor } from '../tensor.ts';
 
 interface Layer {
   op: string;

@@ -1,16 +1,18 @@
-import { OCCLUDERS, TEMPLATE_COUNTS, type Occluder, type Pasting } from '../../domain/occlusion.ts';
+import { OCCLUDERS, TEMPLATE_COUNTS, UNSEEN_SEED, type Occluder, type Pasting } from '../../domain/occlusion.ts';
 import { seeded } from '../../domain/random.ts';
 import { drawMask } from './masks.ts';
 import { readOwnTemplate } from './own-template.ts';
 import { drawSunglasses } from './sunglasses.ts';
 import type { Template } from './template.ts';
+import { drawBandana, drawVisor } from './unseen.ts';
 
 const PAINTERS = { sunglasses: drawSunglasses, mask: drawMask };
+const UNSEEN_PAINTERS = { sunglasses: drawVisor, mask: drawBandana };
 
 const templates = new Map<string, Template | Promise<Template>>();
 
 export function drawTemplate(occluder: Occluder, seed: string, index: number): Template {
-  return PAINTERS[occluder](seeded(seed, occluder, index));
+  return (seed === UNSEEN_SEED ? UNSEEN_PAINTERS : PAINTERS)[occluder](seeded(seed, occluder, index));
 }
 
 /**

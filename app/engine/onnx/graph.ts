@@ -38,6 +38,13 @@ export function listAttribute({ attributes }: Node, name: string, fallback: numb
   return Array.isArray(value) ? value : fallback;
 }
 
+export function floatWeight({ weights }: Graph, name: string): Tensor {
+  const weight = weights.get(name);
+  if (!(weight?.data instanceof Float32Array))
+    throw new Error(`This model cannot be trained: ${name} is not a stored tensor of floats.`);
+  return { dims: weight.dims, data: weight.data };
+}
+
 /** The part of a graph that computes `outputs` from `input`, which may be any value inside it. */
 export function subgraph(graph: Graph, input: Port, outputs: Port[]): Graph {
   const needed = new Set(outputs.map(({ name }) => name));

@@ -1,20 +1,33 @@
 // What a worker thread does with the images of a case.
+import { conditionOf, isPlain, type Condition } from '../../domain/condition.ts';
 import type { Detection, Role, View } from '../../domain/faces.ts';
 import type { Size } from '../../domain/geometry.ts';
 import type { NetworkSpec } from '../../domain/models.ts';
+import { AS_KIND } from '../../domain/occlusion.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import type { Explanation } from '../../domain/records.ts';
 import { decode } from '../../imaging/decode.ts';
 import { encode, portrait, preview } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
-import { cropOf, detectorOf, heatmapsOf, reopen, towerOf } from './loaded.ts';
+import { treatedCrop } from './data-sets.ts';
+import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
 
 const THUMBNAIL_SIDE = 144;
 const PORTRAIT_SIDE = 640;
 
 export interface Analysis extends Size {
   caveat: string | null;
-  faces: (Detection & { embedding: Float32Array; thumbnail: Uint8Array })[];
+  faces: (Detection & Embedding & { thumbnail: Uint8Array })[];
+}
+
+export interface Embedding {
+  embedding: Float32Array;
+  condition: Condition;
+}
+
+async function embedFace(image: Pyramid, face: Detection, tower: NetworkSpec): Promise<Embedding> {
+  const { embedding, appearance } = await embedCrop(await cropOf(image, face, tower.framing), tower);
+  return { embedding, condition: conditionOf(face, appearance) };
 }
 
 /** Detects and embeds every face. */
@@ -23,28 +36,20 @@ export async function analyse(task: {
   detector: NetworkSpec;
   tower: NetworkSpec;
 }): Promise<Analysis | Rejection> {
-  const [pixels, detect, tower] = await Promise.all([
-    decode(task.bytes),
-    detectorOf(task.detector),
-    towerOf(task.tower),
-  ]);
+  const [pixels, detect] = await Promise.all([decode(task.bytes), detectorOf(task.detector), towerOf(task.tower)]);
   if (isRejection(pixels)) return pixels;
   const image = new Pyramid(pixels);
   const faces: Analysis['faces'] = [];
   for (const face of await detect(image)) {
     const thumbnail = await encode(portrait(image, face.box, THUMBNAIL_SIDE), 'jpeg');
-    faces.push({ ...face, thumbnail, embedding: await tower(await cropOf(image, face, task.tower.framing)) });
+    faces.push({ ...face, thumbnail, ...(await embedFace(image, face, task.tower)) });
   }
   return { width: image.width, height: image.height, caveat: pixels.caveat, faces };
 }
 
-export async function embed(task: {
-  bytes: Uint8Array;
-  faces: Detection[];
-  tower: NetworkSpec;
-}): Promise<Float32Array[]> {
-  const [image, tower] = await Promise.all([reopen(task.bytes), towerOf(task.tower)]);
-  return Promise.all(task.faces.map(async (face) => tower(await cropOf(image, face, task.tower.framing))));
+export async function embed(task: { bytes: Uint8Array; faces: Detection[]; tower: NetworkSpec }): Promise<Embedding[]> {
+  const image = await reopen(task.bytes);
+  return Promise.all(task.faces.map((face) => embedFace(image, face, task.tower)));
 }
 
 export interface FaceInOriginal {
@@ -59,7 +64,14 @@ export async function draw({
 }: FaceInOriginal & { view: Exclude<View, 'thumbnail'> }): Promise<Uint8Array> {
   if (view === 'original') return preview(bytes);
   const image = await reopen(bytes);
-  return encode(view === 'aligned' ? await cropOf(image, face) : portrait(image, face.box, PORTRAIT_SIDE), 'png');
+  if (view === 'portrait') return encode(portrait(image, face.box, PORTRAIT_SIDE), 'png');
+  const treatment = AS_KIND.spot[view === 'aligned' ? 'clear' : view];
+  return encode(await treatedCrop(image, face, face.box.join(), treatment), 'png');
+}
+
+/** Where a tower looks, on average over its channels. */
+export async function averageWeights(tower: NetworkSpec): Promise<number[]> {
+  return (await heatmapsOf(tower)).weights.average;
 }
 
 export async function explain(
@@ -73,8 +85,9 @@ export async function explain(
     heatmapsOf(task.towers.id),
     heatmapsOf(task.towers.spot),
   ]);
+  const crop = await cropOf(image, task.face);
   return {
     weights: { id: id.weights, spot: spot.weights },
-    contributions: await spot.contributions(await cropOf(image, task.face), task.idEmbedding),
+    contributions: await spot.contributions(crop, task.idEmbedding, isPlain(await appearanceOf(crop))),
   };
 }

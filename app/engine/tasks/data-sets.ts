@@ -1,5 +1,6 @@
 // What a worker thread does with images that stand for one face each, to compare, measure or train.
 import { hash } from 'node:crypto';
+import { conditionOf, type Condition } from '../../domain/condition.ts';
 import { centralFace, mainFace, type Detection } from '../../domain/faces.ts';
 import { frameOf, transformPoint, type Point } from '../../domain/geometry.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
@@ -12,7 +13,7 @@ import { Pyramid } from '../../imaging/pyramid.ts';
 import { CROP_LANDMARKS, CROP_SIDE, framingOf } from '../align.ts';
 import { chooseTemplate } from '../occlusion/index.ts';
 import { paste } from '../occlusion/paste.ts';
-import { cropOf, detectorOf, ownBackend, reopen, towerOf } from './loaded.ts';
+import { cropOf, detectorOf, embedCrop, ownBackend, reopen } from './loaded.ts';
 
 const PICKS = { main: mainFace, central: centralFace };
 
@@ -32,7 +33,7 @@ async function cover(
     : { image };
 }
 
-async function treatedCrop(
+export async function treatedCrop(
   image: Pyramid,
   face: Detection,
   name: string,
@@ -80,7 +81,9 @@ async function locate(image: Pyramid, { detector, pick }: FindTask): Promise<Omi
   return { faces: detections.length, face: PICKS[pick](detections, image) };
 }
 
-export async function findOne(task: FindTask): Promise<{ found: Found; embedding?: Float32Array } | Rejection> {
+export async function findOne(
+  task: FindTask,
+): Promise<{ found: Found; embedding?: Float32Array; condition?: Condition } | Rejection> {
   const pixels = await decode(task.bytes);
   if (isRejection(pixels)) return pixels;
   let image = new Pyramid(pixels);
@@ -94,8 +97,11 @@ export async function findOne(task: FindTask): Promise<{ found: Found; embedding
     treatment = { reduceTo: treatment.reduceTo };
   }
   if (!face || !task.tower) return { found };
-  const tower = await towerOf(task.tower);
-  return { found, embedding: await tower(await treatedCrop(image, face, name, treatment, task.tower.framing)) };
+  const { embedding, appearance } = await embedCrop(
+    await treatedCrop(image, face, name, treatment, task.tower.framing),
+    task.tower,
+  );
+  return { found, embedding, condition: conditionOf(face, appearance) };
 }
 
 /** @param task.name decides the occluder, so that one image can get another at each turn */

@@ -1,12 +1,16 @@
 // The entry of a worker thread: each export is a task.
+import { scoreOf } from '../../domain/embeddings.ts';
 import { messageOf } from '../../domain/errors.ts';
-import type { BackendName, WeightFiles } from '../../domain/models.ts';
+import type { BackendName, NetworkSpec, WeightFiles } from '../../domain/models.ts';
 import type { BackendStatus } from '../../domain/system.ts';
+import type { Pixels } from '../../imaging/pixels.ts';
+import { CROP_SIDE } from '../align.ts';
 import { openBackend } from '../backends/index.ts';
 import { readGraph } from '../convert/index.ts';
 import { writeOnnx } from '../onnx/file.ts';
 import * as cases from './cases.ts';
 import * as dataSets from './data-sets.ts';
+import { towerOf } from './loaded.ts';
 import { inTurn } from './turns.ts';
 
 export const analyse = inTurn(cases.analyse);
@@ -16,6 +20,10 @@ export const explain = inTurn(cases.explain);
 export const cropOne = inTurn(dataSets.cropOne);
 export const findOne = inTurn(dataSets.findOne);
 export const occlude = inTurn(dataSets.occlude);
+export const { averageWeights } = cases;
+export { calibrate } from '../../domain/calibration.ts';
+export { lookAlikes } from '../../domain/pairs.ts';
+export { lesson, packAdapter } from './lessons.ts';
 export { exportTowers, saveTraining, startTraining, trainStep } from './training.ts';
 
 export function probe(name: BackendName): Promise<BackendStatus> {
@@ -23,6 +31,19 @@ export function probe(name: BackendName): Promise<BackendStatus> {
     ({ version, device }) => ({ name, version, device }),
     (error: unknown) => ({ name, problem: messageOf(error) }),
   );
+}
+
+/** Fails unless the network turns two different crops into two different embeddings. */
+export async function tryTower(spec: NetworkSpec): Promise<void> {
+  const tower = await towerOf(spec);
+  const stripes = (every: number): Pixels => ({
+    width: CROP_SIDE,
+    height: CROP_SIDE,
+    data: new Uint8Array(3 * CROP_SIDE ** 2).map((_, at) => at % every),
+  });
+  const [first, second] = [await tower(stripes(97)), await tower(stripes(251))];
+  if (first.length < 32 || first.length > 4096) throw new Error(`It gives ${first.length} values.`);
+  if (!(scoreOf(first, second) < 0.9999)) throw new Error('It gives the same result for every picture.');
 }
 
 export async function convert(files: WeightFiles): Promise<Uint8Array> {

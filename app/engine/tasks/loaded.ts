@@ -1,5 +1,6 @@
 // What a worker thread keeps between tasks. Tasks name their networks, which are loaded on first use.
 import { workerData } from 'piscina';
+import { isPlain, type Appearance } from '../../domain/condition.ts';
 import type { Detection } from '../../domain/faces.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
 import { isRejection } from '../../domain/receipts.ts';
@@ -7,6 +8,7 @@ import { decode } from '../../imaging/decode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { align } from '../align.ts';
+import { loadAppearance } from '../appearance.ts';
 import type { Backend } from '../backends/backend.ts';
 import { openBackend } from '../backends/index.ts';
 import { loadDetector } from '../detect/index.ts';
@@ -17,6 +19,7 @@ import { loadTower } from '../tower.ts';
 const MOST_KEPT = 6;
 
 let backend: Promise<Backend> | undefined;
+let appraiser: ReturnType<typeof loadAppearance> | undefined;
 
 export function ownBackend(): Promise<Backend> {
   return (backend ??= openBackend(workerData.backend));
@@ -42,6 +45,18 @@ export const heatmapsOf = cached(loadHeatmaps);
 
 export async function cropOf(image: Pyramid, face: Detection, framing?: Framing): Promise<Pixels> {
   return align(image, face, framing, (await ownBackend()).raster);
+}
+
+export async function appearanceOf(crop: Pixels): Promise<Appearance> {
+  return (await (appraiser ??= ownBackend().then(loadAppearance)))(crop);
+}
+
+export async function embedCrop(
+  crop: Pixels,
+  tower: NetworkSpec,
+): Promise<{ embedding: Float32Array; appearance: Appearance }> {
+  const appearance = await appearanceOf(crop);
+  return { appearance, embedding: await (await towerOf(tower))(crop, isPlain(appearance)) };
 }
 
 /** Opens an image that was readable before. */

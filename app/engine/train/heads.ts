@@ -1,24 +1,15 @@
 // The paper's head, pooling then BN-FC-BN, put on a stem.
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { CELLS, GRID } from '../../domain/models.ts';
+import { POOLING } from '../adapt/weight-pooling.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';
 import { GraphBuilder, type Graph } from '../onnx/graph.ts';
-import type { Tensor } from '../tensor.ts';
 
-/** The weight that holds W. While training it is replaced by its free parameters. */
-export const POOLING = 'pooling';
 /** The start of the names of BN-FC-BN's weights. */
 export const EMBEDDING = 'embedding/';
 
 const RIDGE = 1e-3;
 const EPSILON = 1e-5;
-
-export function floatWeight({ weights }: Graph, name: string): Tensor {
-  const weight = weights.get(name);
-  if (!(weight?.data instanceof Float32Array))
-    throw new Error(`This model cannot be trained: ${name} is not a stored tensor of floats.`);
-  return { dims: weight.dims, data: weight.data };
-}
 
 export interface Moments {
   mean: Float32Array;

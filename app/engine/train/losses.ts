@@ -12,6 +12,11 @@ function cosines(rows: Tensor, columns: Tensor): Tensor {
   return tf.matMul(unitRows(rows), unitRows(columns), false, true);
 }
 
+/** For each row, one less its cosine with the same row of `targets`, which have length 1; summed. */
+export function distillationLoss(embeddings: Tensor, targets: Tensor): Tensor {
+  return tf.sum(tf.sub(1, tf.sum(tf.mul(unitRows(embeddings), targets), 1)));
+}
+
 /** Each ID photo must score its own spot `margin` above the batch's most similar spot of anybody else. */
 export function tripletLoss(ids: Tensor, spots: Tensor, labels: number[], margin: number): Tensor {
   const scores = cosines(ids, spots);

@@ -2,12 +2,13 @@ import type { Tensor as TfTensor } from '@tensorflow/tfjs-node-gpu';
 import type { Role } from '../../domain/faces.ts';
 import { CELLS } from '../../domain/models.ts';
 import type { Recipe } from '../../domain/recipes.ts';
+import { POOLING } from '../adapt/weight-pooling.ts';
 import { uploadWeights } from '../backends/tfjs/interpreter.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';
 import type { Graph } from '../onnx/graph.ts';
 import type { Tensor } from '../tensor.ts';
 import { POOLING_WEIGHTS } from './global-weight-pooling.ts';
-import { EMBEDDING, POOLING } from './heads.ts';
+import { EMBEDDING } from './heads.ts';
 
 /** The positions of the inputs that training changes, for each operator that has any. */
 const LEARNED: Record<string, number[]> = { Conv: [1, 2], Gemm: [1, 2], PRelu: [1], BatchNormalization: [1, 2] };
@@ -54,7 +55,8 @@ export class Parameters {
   /** A tower's weights as its graph reads them: the pooling's free parameters become W here, in the forward pass. */
   weightsOf(role: Role): Map<string, TfTensor> {
     const weights = new Map(this.#names.map((name) => [name, this.get(this.keyOf(role, name))[0]!]));
-    const free = weights.get(POOLING)!;
+    const free = weights.get(POOLING);
+    if (!free) return weights;
     return weights.set(POOLING, POOLING_WEIGHTS[this.#recipe.pooling](free.as2D(-1, CELLS)).reshape(free.shape));
   }
 

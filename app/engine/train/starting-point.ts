@@ -7,10 +7,10 @@ import { tf } from '../backends/tfjs/tensorflow.ts';
 import { readGraph } from '../convert/index.ts';
 import { splitTower } from '../heatmaps/head.ts';
 import { mergingLayer } from '../heatmaps/weight-map.ts';
-import { listAttribute, numberAttribute, subgraph, type Graph } from '../onnx/graph.ts';
+import { floatWeight, listAttribute, numberAttribute, subgraph, type Graph } from '../onnx/graph.ts';
 import { imageTensor } from '../tensor.ts';
 import { freeParameters, POOLING_WEIGHTS } from './global-weight-pooling.ts';
-import { fitEmbeddingLayer, floatWeight, poolOne, POOLING, withHead } from './heads.ts';
+import { fitEmbeddingLayer, poolOne, withHead } from './heads.ts';
 
 /** A trained tower with its head replaced by one of the given pooling, fitted on `crops` to give the same embeddings. */
 export async function refitted(backend: Backend, base: NetworkSpec, pooling: Pooling, crops: Pixels[]): Promise<Graph> {
@@ -40,10 +40,18 @@ export async function refitted(backend: Backend, base: NetworkSpec, pooling: Poo
   return withHead(stem, { free: free!, ...fitEmbeddingLayer(pooled!, embeddings!) });
 }
 
-/** The value from which on a tower is trained. Its last stage begins after the residual block before its last halving. */
-export function firstTrained({ nodes, inputs }: Graph, depth: Recipe['depth']): string {
+/**
+ * The value from which on a tower is trained. Its last stage begins after the residual block before its last halving,
+ * and its stages after the depthwise convolution that first halves the map.
+ */
+export function firstTrained(tower: Graph, depth: Recipe['depth']): string {
+  const { nodes, inputs } = tower;
   if (depth === 'all') return inputs[0]!.name;
-  if (depth === 'head') return nodes.find((node) => node.inputs[1] === POOLING)!.inputs[0]!;
-  const halving = nodes.findLastIndex((node) => listAttribute(node, 'strides', [1])[0] === 2);
-  return nodes.slice(0, halving).findLast(({ op }) => op === 'Add')?.outputs[0] ?? nodes[halving]!.inputs[0]!;
+  if (depth === 'head') return splitTower(tower).stem.outputs[0]!.name;
+  const halvings = nodes.flatMap((node, at) => (listAttribute(node, 'strides', [1])[0] === 2 ? at : []));
+  const last = halvings.at(-1)!;
+  if (depth === 'last-stage')
+    return nodes.slice(0, last).findLast(({ op }) => op === 'Add')?.outputs[0] ?? nodes[last]!.inputs[0]!;
+  const early = nodes[halvings[1] ?? 0]!;
+  return numberAttribute(early, 'group', 1) > 1 ? early.outputs[0]! : inputs[0]!.name;
 }

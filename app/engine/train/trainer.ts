@@ -3,16 +3,19 @@ import type { Role } from '../../domain/faces.ts';
 import type { BackendName, NetworkSpec, Preprocessing } from '../../domain/models.ts';
 import type { Recipe } from '../../domain/recipes.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
-import type { Network } from '../backends/backend.ts';
+import { studentOf } from '../adapt/weight-pooling.ts';
+import type { Backend, Network } from '../backends/backend.ts';
 import { openBackend } from '../backends/index.ts';
 import { interpret } from '../backends/tfjs/interpreter.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';
+import { towerGraph } from '../tower.ts';
+import { foldBatchNorm } from '../onnx/fold-batch-norm.ts';
 import { readOnnx, writeOnnx } from '../onnx/file.ts';
 import { subgraph, type Graph } from '../onnx/graph.ts';
 import { imageTensor, type Tensor } from '../tensor.ts';
-import { foldBatchNorm, withLiveBatchNorm } from './batch-norm.ts';
+import { withLiveBatchNorm } from './live-batch-norm.ts';
 import { EMBEDDING } from './heads.ts';
-import { arcFaceLoss, tripletLoss } from './losses.ts';
+import { arcFaceLoss, distillationLoss, tripletLoss } from './losses.ts';
 import { mobileFaceNet, randomWeights } from './mobilefacenet.ts';
 import { OPTIMISERS } from './optimisers.ts';
 import { Parameters, type SavedParameters } from './parameters.ts';
@@ -34,13 +37,19 @@ export interface TrainerSpec {
   preprocessing: Preprocessing;
   /** Runs the layers that are not trained. */
   backend: BackendName;
-  from: { base: NetworkSpec; crops: Pixels[] } | { seed: string; width: number; people: number } | TrainerState;
+  from:
+    | { teacher: NetworkSpec }
+    | { base: NetworkSpec; crops: Pixels[] }
+    | { seed: string; width: number; people: number }
+    | TrainerState;
 }
 
 export interface Batch {
-  /** ArcFace has spots only. */
+  /** Only the triplet loss has ID photos. */
   crops: Partial<Record<Role, Pixels[]>>;
   labels: number[];
+  /** For distillation: where each spot's embedding should point, and the ID embeddings of the first spots' people. */
+  targets?: { teacher: Float32Array[]; ids: Float32Array[] };
   rate: number;
   step: number;
 }
@@ -50,6 +59,31 @@ function smallBatches<T>(items: T[]): T[][] {
   const parts = Math.ceil(items.length / SMALL_BATCH);
   const edge = (part: number): number => Math.floor((part * items.length) / parts);
   return Array.from({ length: parts }, (_, part) => items.slice(edge(part), edge(part + 1)));
+}
+
+async function startingTower(backend: Backend, from: TrainerSpec['from'], recipe: Recipe): Promise<Graph> {
+  if ('start' in from) return readOnnx(from.start);
+  if ('teacher' in from) return studentOf(await towerGraph(from.teacher));
+  const tower =
+    'base' in from
+      ? await refitted(backend, from.base, recipe.pooling, from.crops)
+      : mobileFaceNet(from.seed, from.width);
+  return recipe.batchNorm === 'folded' ? foldBatchNorm(tower) : tower;
+}
+
+function accumulate(sums: Map<string, TfTensor>, key: string, gradient: TfTensor): void {
+  const before = sums.get(key);
+  sums.set(key, tf.keep(tf.add(before ?? 0, gradient)));
+  before?.dispose();
+}
+
+function matrixOf(rows: Float32Array[]): TfTensor {
+  return tf.tensor(rows.map((row) => [...row]));
+}
+
+interface Gradients {
+  loss: number;
+  gradients: Map<string, TfTensor>;
 }
 
 export class Trainer {
@@ -68,15 +102,9 @@ export class Trainer {
   }
 
   static async start({ from, ...spec }: TrainerSpec): Promise<Trainer> {
-    const { pooling, batchNorm, depth } = spec.recipe;
+    const { depth } = spec.recipe;
     const backend = await openBackend(spec.backend);
-    let tower =
-      'start' in from
-        ? readOnnx(from.start)
-        : 'base' in from
-          ? await refitted(backend, from.base, pooling, from.crops)
-          : mobileFaceNet(from.seed, from.width);
-    if (batchNorm === 'folded') tower = foldBatchNorm(tower);
+    const tower = await startingTower(backend, from, spec.recipe);
     const first = { name: firstTrained(tower, depth) };
     const frozen = depth === 'all' ? undefined : await backend.load(subgraph(tower, tower.inputs[0]!, [first]));
     const trainer = new Trainer(spec, tower, subgraph(tower, first, tower.outputs), frozen);
@@ -105,20 +133,12 @@ export class Trainer {
    * The loss needs the whole batch, and memory allows the gradients of only a small one. So all crops are embedded first,
    * which gives the loss's gradient for each embedding; that is then carried back through one small batch at a time.
    */
-  async gradients({
-    crops,
-    labels,
-  }: Pick<Batch, 'crops' | 'labels'>): Promise<{ loss: number; gradients: Map<string, TfTensor> }> {
+  async gradients({ crops, labels }: Pick<Batch, 'crops' | 'labels'>): Promise<Gradients> {
     const { loss: kind, margin } = this.#spec.recipe;
     const parameters = this.#parameters;
     const roles = kind === 'triplet' ? (['id', 'spot'] as const) : (['spot'] as const);
     const inputs = await Promise.all(roles.map((role) => this.#inputs(crops[role]!)));
     const gradients = new Map<string, TfTensor>();
-    const accumulate = (key: string, gradient: TfTensor): void => {
-      const before = gradients.get(key);
-      gradients.set(key, tf.keep(tf.add(before ?? 0, gradient)));
-      before?.dispose();
-    };
 
     const loss = tf.tidy(() => {
       const embeddings = roles.map((role, r) => {
@@ -134,7 +154,7 @@ export class Trainer {
         embeddings[0]!,
         embeddings[1] ?? parameters.get(CENTRES)[0]!,
       ]);
-      if (kind === 'arcface') accumulate(CENTRES, grads[1]!);
+      if (kind === 'arcface') accumulate(gradients, CENTRES, grads[1]!);
 
       roles.forEach((role, r) => {
         const keys = parameters.learned.map((name) => parameters.keyOf(role, name));
@@ -148,7 +168,7 @@ export class Trainer {
               keys.map((key) => parameters.get(key)[0]!),
               pulls[p],
             );
-            keys.forEach((key, k) => accumulate(key, found[k]!));
+            keys.forEach((key, k) => accumulate(gradients, key, found[k]!));
           }),
         );
       });
@@ -157,9 +177,35 @@ export class Trainer {
     return { loss, gradients };
   }
 
+  /** With fixed targets each small batch has a loss of its own, so one pass does. */
+  async #distil({ crops, labels, targets }: Batch): Promise<Gradients> {
+    const { teacher, ids } = targets!;
+    const keys = this.#parameters.learned.map((name) => this.#parameters.keyOf('spot', name));
+    const gradients = new Map<string, TfTensor>();
+    let [loss, from] = [0, 0];
+    for (const part of await this.#inputs(crops.spot!)) {
+      const own = <T>(items: T[]): T[] => items.slice(from, from + part.length);
+      const objective = (): TfTensor => {
+        const [spots, pairs] = [this.#embed('spot', part), own(ids).length];
+        const distilled = distillationLoss(spots, matrixOf(own(teacher)));
+        if (pairs < 2) return tf.div(distilled, teacher.length);
+        const { margin } = this.#spec.recipe;
+        const triplet = tripletLoss(matrixOf(own(ids)), spots.slice(0, pairs), own(labels).slice(0, pairs), margin);
+        return tf.div(tf.add(distilled, tf.mul(triplet, pairs)), teacher.length);
+      };
+      tf.tidy(() => {
+        const { value, grads } = tf.valueAndGrads(objective)(keys.map((key) => this.#parameters.get(key)[0]!));
+        keys.forEach((key, k) => accumulate(gradients, key, grads[k]!));
+        loss += value.dataSync()[0]!;
+      });
+      from += part.length;
+    }
+    return { loss, gradients };
+  }
+
   /** @returns the loss before the step, or NaN if the weights are no longer numbers */
   async step(batch: Batch): Promise<number> {
-    const { loss, gradients } = await this.gradients(batch);
+    const { loss, gradients } = await (batch.targets ? this.#distil(batch) : this.gradients(batch));
     const update = OPTIMISERS[this.#spec.recipe.optimiser];
     let size = 0;
     for (const [key, gradient] of gradients) {
@@ -186,7 +232,8 @@ export class Trainer {
         if (tensor.dtype === 'float32') weights.set(name, { dims: tensor.shape, data: tensor.dataSync<'float32'>() });
       }
     });
-    const outputs = [{ ...this.#tower.outputs[0]!, dims: ['batch', weights.get(`${EMBEDDING}bias`)!.data.length] }];
+    const [output, length] = [this.#tower.outputs[0]!, weights.get(`${EMBEDDING}bias`)?.data.length];
+    const outputs = [length ? { ...output, dims: ['batch', length] } : output];
     return writeOnnx({ ...this.#tower, weights, outputs });
   }
 

@@ -2,14 +2,15 @@
 import { join, resolve } from 'node:path';
 import type { Model } from '../../domain/models.ts';
 import { treatmentFor } from '../../domain/occlusion.ts';
+import type { Plot } from '../../domain/plots.ts';
 import { TRANSFER_PRESETS, type Recipe } from '../../domain/recipes.ts';
 import { PROTOCOLS } from '../../store/datasets/protocols.ts';
 import type { Located } from '../embed-files.ts';
 import { runTrial, type Evaluation } from '../evaluate.ts';
-import type { Watcher } from '../training/run.ts';
+import type { Watcher } from '../training/loop.ts';
 import { transfer } from '../training/transfer.ts';
 import type { Context } from '../workbench.ts';
-import { tarCells, tarHeaders, tarPlot, type Findings, type Plot } from './report.ts';
+import { tarCells, tarHeaders, tarPlot, type Findings } from './report.ts';
 
 /** In the paper's notation, S is pseudo-siamese and EMB a shared embedding layer. */
 const VARIANTS: Record<string, Pick<Recipe, 'pooling' | 'towers'>> = {
@@ -55,7 +56,7 @@ export async function ablation(
     if (realTrial) real[name] = await runTrial(context, model, realTrial, { located }, progress);
   }
 
-  await test('Untrained', await context.models.model());
+  await test('Untrained', await context.models.stock());
   for (const [name, variant] of Object.entries(VARIANTS)) {
     const recipe = { ...TRANSFER_PRESETS.gentle, ...variant, depth, length: { steps } };
     const watcher: Watcher = {

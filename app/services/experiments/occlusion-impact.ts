@@ -1,6 +1,6 @@
 // The paper's Table 2: verification with clean spots and with pasted ones, with no training.
 import { resolve } from 'node:path';
-import { CONDITIONS, treatmentFor } from '../../domain/occlusion.ts';
+import { TEST_CONDITIONS, treatmentFor } from '../../domain/occlusion.ts';
 import { percentText } from '../../domain/wording.ts';
 import { PROTOCOLS } from '../../store/datasets/protocols.ts';
 import type { Located } from '../embed-files.ts';
@@ -17,11 +17,11 @@ export async function occlusionImpact(
   mfr2: string | undefined,
   onProgress?: Progress,
 ): Promise<Findings> {
-  const model = await context.models.model();
+  const model = await context.models.stock();
   const [trial, real] = [await PROTOCOLS['id-spot'](folder), mfr2 && (await PROTOCOLS['mfr2-masked'](resolve(mfr2)))];
   const located: Located = new Map();
   const results: Record<string, Evaluation> = {};
-  for (const condition of CONDITIONS) {
+  for (const condition of TEST_CONDITIONS) {
     results[condition] = await runTrial(
       context,
       model,
@@ -34,7 +34,7 @@ export async function occlusionImpact(
     context,
     model,
     trial,
-    { located, treatment: treatmentFor('random', true) },
+    { located, treatment: treatmentFor('random', { beforeDetection: true }) },
     onProgress,
   );
   if (real) results['MFR2, real masks'] = await runTrial(context, model, real, {}, onProgress);

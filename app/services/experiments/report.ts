@@ -1,14 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Metrics } from '../../domain/metrics.ts';
+import { chartOf, type Plot } from '../../domain/plots.ts';
 import { farText, percentText } from '../../domain/wording.ts';
 import { writeDurably } from '../../store/files.ts';
-
-export interface Plot {
-  title: string;
-  axes: [x: string, y: string];
-  logarithmic?: boolean;
-  lines: Record<string, [x: number, y: number][]>;
-}
 
 export interface Findings {
   header: string[];
@@ -34,36 +28,15 @@ export function tarPlot(title: string, results: Record<string, Metrics>): Plot {
   return { title, lines, axes: ['False accept rate', 'True accept rate'], logarithmic: true };
 }
 
-async function drawn({ title, axes, logarithmic, lines }: Plot): Promise<string> {
+async function drawn(plot: Plot): Promise<string> {
   const chart = (await import('echarts')).init(null, null, { renderer: 'svg', ssr: true, width: 760, height: 500 });
-  const axis = { nameLocation: 'middle', nameGap: 36, scale: true };
-  chart.setOption({
-    animation: false,
+  const page = {
     backgroundColor: 'white',
-    color: [
-      '#0072b2',
-      '#e69f00',
-      '#009e73',
-      '#cc79a7',
-      '#56b4e9',
-      '#d55e00',
-      '#000000',
-      '#999999',
-      '#b8a800',
-      '#882255',
-    ],
-    title: { text: title },
+    title: { text: plot.title },
     legend: { itemGap: 28 },
     grid: { bottom: 130 },
-    xAxis: { ...axis, name: axes[0], type: logarithmic ? 'log' : 'value' },
-    yAxis: { ...axis, name: axes[1], type: 'value' },
-    series: Object.entries(lines).map(([name, data]) => ({
-      name,
-      data,
-      type: 'line',
-      showSymbol: logarithmic === true,
-    })),
-  });
+  };
+  chart.setOption({ ...chartOf(plot), ...page });
   const svg = chart.renderToSVGString();
   chart.dispose();
   return svg;

@@ -1,18 +1,20 @@
 // An import is a stored job: its files are listed first, and each one's rows and receipt are stored together.
-import { randomUUID } from 'node:crypto';
+
 import { pMapIterable } from 'p-map';
 import { found, messageOf } from '../../domain/errors.ts';
 import { best } from '../../domain/faces.ts';
 import { intersectionOverUnion } from '../../domain/geometry.ts';
-import type { ReceiptStatus } from '../../domain/receipts.ts';
+import { isRejection, receiptFor, type ReceiptStatus } from '../../domain/receipts.ts';
 import type { Face, GalleryFace, Import, Page, ReceiptRow } from '../../domain/records.ts';
 import type { ImportRow, PendingFile, Source } from '../../store/imports.ts';
 
 import type { Store } from '../../store/workspace.ts';
 import { caseFace } from '../galleries.ts';
 import { listGiven } from '../given-files.ts';
+import { isAlive, newRunner } from '../runners.ts';
 import type { Context, Progress } from '../workbench.ts';
-import { Intake } from './intake.ts';
+import { admit } from './admission.ts';
+import { Examiner, inBatches } from './examiner.ts';
 
 export interface Selection {
   /** Files and folders. */
@@ -21,38 +23,12 @@ export interface Selection {
   images?: { name: string; bytes: Uint8Array }[];
 }
 
-const COMMIT_EVERY_MS = 100;
-
-const ownRunners = new Set<string>();
-
-function isAlive(runner: string): boolean {
-  const pid = Number.parseInt(runner);
-  if (pid === process.pid) return ownRunners.has(runner);
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return messageOf(error).includes('EPERM');
-  }
-}
-
-/** Each commit waits for the disk, so files that are ready within a moment of each other share one. */
-async function* inBatches<T>(items: AsyncIterable<T>): AsyncGenerator<T[]> {
-  let [batch, due]: [T[], number] = [[], 0];
-  for await (const item of items) {
-    batch.push(item);
-    if (performance.now() < due) continue;
-    yield batch;
-    [batch, due] = [[], performance.now() + COMMIT_EVERY_MS];
-  }
-  if (batch.length > 0) yield batch;
-}
-
 function describe(store: Store, { runner, ...row }: ImportRow): Import {
   const tallies = store.imports.counts(row.id);
   const files = tallies.reduce((sum, tally) => sum + tally.files, 0);
   const pending = tallies.find(({ status }) => status === null)?.files ?? 0;
   const counts = Object.fromEntries(tallies.flatMap((tally) => (tally.status ? [[tally.status, tally.files]] : [])));
-  const state = pending === 0 ? 'done' : runner && isAlive(runner) ? 'running' : 'stopped';
+  const state = pending === 0 ? 'done' : isAlive(runner) ? 'running' : 'stopped';
   return { ...row, state, files, done: files - pending, counts };
 }
 
@@ -73,7 +49,7 @@ export async function createImport(
 
 /** Works through the files that have no receipt yet, in order, until they end or the import is cancelled. */
 export async function runImport(context: Context, id: number, onProgress?: Progress): Promise<void> {
-  const runner = `${process.pid} ${randomUUID()}`;
+  const { name: runner, end } = newRunner();
   const isMine = (store: Store): boolean => store.imports.get(id)?.runner === runner;
   const { job, gallery, pending } = context.write((store) => {
     const described = describe(store, found(store.imports.get(id), 'import'));
@@ -84,10 +60,10 @@ export async function runImport(context: Context, id: number, onProgress?: Progr
 
   let problem: string | null = null;
   let { done } = job;
-  ownRunners.add(runner);
+
   try {
     onProgress?.(done, job.files);
-    const intake = new Intake(context, await context.models.model(), gallery);
+    const examiner = new Examiner(context, await context.models.model(), gallery.role);
     // A cancel starts no more files. Those under way are recorded, so that no stored original belongs to nothing.
     function* untilCancelled(): Generator<PendingFile> {
       for (const file of pending) {
@@ -95,14 +71,19 @@ export async function runImport(context: Context, id: number, onProgress?: Progr
         yield file;
       }
     }
-    const examined = pMapIterable(untilCancelled(), (file) => intake.examine(file), {
-      concurrency: context.engine.capacity,
+    const examine = async (file: PendingFile) => ({
+      ...file,
+      contents: await examiner.examine(file.inboxKey ? context.inbox.path(file.inboxKey) : file.file),
     });
+    const examined = pMapIterable(untilCancelled(), examine, { concurrency: context.engine.capacity });
     for await (const batch of inBatches(examined)) {
       context.write((store) => {
-        for (const file of batch.filter(({ position }) => store.imports.isPending(id, position))) {
-          const { receipt, detectionId } = intake.record(store, file);
-          store.imports.settle(id, file.position, receipt, detectionId);
+        for (const { file, position, contents } of batch.filter((each) => store.imports.isPending(id, each.position))) {
+          if (isRejection(contents)) store.imports.settle(id, position, receiptFor(file, contents), null);
+          else {
+            const detection = examiner.record(store, contents);
+            store.imports.settle(id, position, admit(store, gallery, { file, ...contents }, detection), detection.id);
+          }
         }
       });
       for (const { inboxKey } of batch) if (inboxKey) await context.inbox.remove(inboxKey);
@@ -112,7 +93,7 @@ export async function runImport(context: Context, id: number, onProgress?: Progr
     problem = messageOf(error);
     throw error;
   } finally {
-    ownRunners.delete(runner);
+    end();
     context.write((store) => isMine(store) && store.imports.setRunner(id, null, problem));
   }
 }

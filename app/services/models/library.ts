@@ -1,14 +1,26 @@
 import { hash } from 'node:crypto';
-import { dirname } from 'node:path';
+import { globSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Calibration } from '../../domain/error-rates.ts';
 import { messageOf } from '../../domain/errors.ts';
-import { kindOf, PIPELINE, type Model, type ModelInfo, type ModelKind, type NetworkSpec } from '../../domain/models.ts';
-import type { ModelsStatus } from '../../domain/system.ts';
-import { findCalibration } from '../../store/models/calibrations.ts';
+import {
+  kindOf,
+  PIPELINE,
+  towerKeys,
+  type Model,
+  type ModelInfo,
+  type ModelKind,
+  type NetworkSpec,
+  type Recogniser,
+} from '../../domain/models.ts';
+import type { ModelsStatus, ModelStatus } from '../../domain/system.ts';
+import { ADAPTED, withAdapter } from '../../store/models/adapters.ts';
+import { calibrationPath, findCalibration, ownCalibrationPath } from '../../store/models/calibrations.ts';
 import { readCatalogue, type CatalogueEntry } from '../../store/models/catalogue.ts';
 import { readChoice } from '../../store/models/choice.ts';
 import { ModelFolder } from '../../store/models/folder.ts';
 import { readTrainedModel } from '../../store/models/trained.ts';
+import { retrainedModelsIn } from '../../store/workspace.ts';
 import type { Settings } from '../settings.ts';
 
 function keyOf({ name, files, preprocessing: { channels, mean, deviation } }: CatalogueEntry): string {
@@ -20,21 +32,32 @@ function infoOf({ name, title, architecture, licence, megabytes, tested, accurac
   return { name, title, architecture, licence, megabytes, tested, accuracy };
 }
 
-/** The catalogue, what of it is on this machine, and which of that is in use. */
+/** The catalogue, the models made or added on this machine, and which of them is in use. */
 export class ModelLibrary {
   readonly catalogue: CatalogueEntry[];
   readonly #settings: Settings;
+  readonly #promoted: () => string | undefined;
   readonly #path: string;
+  /** Where adapters and calibrations are: the user's own, then those that come with Likeness. */
+  readonly #extras: string[];
+  /** Where models that are not in the catalogue are found by name. */
+  readonly #homes: string[];
   #folder?: ModelFolder;
+  #known = new Map<string | undefined, Recogniser>();
 
-  constructor(settings: Settings) {
+  /** @param promoted names the model that the workspace has put to use, if any */
+  constructor(settings: Settings, promoted: () => string | undefined) {
     this.catalogue = readCatalogue(settings.catalogue);
     this.#settings = settings;
+    this.#promoted = promoted;
     this.#path = settings.models ?? settings.installedModels;
+    this.#extras = [settings.installedModels, dirname(settings.catalogue)];
+    this.#homes = [retrainedModelsIn(settings.workspace), settings.addedModels];
   }
 
-  /** Looks at the folder afresh. */
+  /** Looks at the folders afresh. */
   refresh(): ModelFolder {
+    this.#known = new Map();
     return (this.#folder = new ModelFolder(this.#path));
   }
 
@@ -62,32 +85,69 @@ export class ModelLibrary {
     );
   }
 
-  #calibration(name: string, towers: Calibration['towers']): Calibration | null {
-    return findCalibration([this.#settings.installedModels, dirname(this.#settings.catalogue)], name, towers);
+  #calibration(name: string, towers: Calibration['towers'], folder?: string): Calibration | null {
+    const paths = this.#extras.map((each) => calibrationPath(each, name));
+    return findCalibration(folder ? [...paths, ownCalibrationPath(folder)] : paths, towers);
   }
 
-  async #recogniser(name: string | undefined): Promise<{ info: ModelInfo; towers: Model['towers'] }> {
-    const listed = name === undefined || this.catalogue.some((entry) => entry.name === name);
-    const trained = listed ? undefined : await readTrainedModel(name);
-    if (trained) return trained;
-    const [info, tower] = await this.#network('recogniser', name);
-    return { info, towers: { id: tower, spot: tower } };
+  async #listed(name: string | undefined): Promise<Recogniser> {
+    const [entry, tower] = await this.#network('recogniser', name);
+    return { ...infoOf(entry), towers: { id: tower, spot: tower }, trainedOn: [] };
+  }
+
+  async #find(name: string | undefined): Promise<Recogniser> {
+    if (name === undefined) {
+      const best = await this.#listed(undefined);
+      return (await withAdapter(best, this.#extras)) ?? best;
+    }
+    if (this.catalogue.some((entry) => entry.name === name)) return this.#listed(name);
+    for (const home of name === basename(name) ? this.#homes : []) {
+      const kept = await readTrainedModel(join(home, name), name);
+      if (kept) return kept;
+    }
+    const trained = await readTrainedModel(resolve(name), resolve(name));
+    if (trained || !name.endsWith(ADAPTED)) return trained ?? this.#listed(name);
+    const base = await this.#find(name.slice(0, -ADAPTED.length));
+    const adapted = await withAdapter(base, this.#extras);
+    if (!adapted) throw new Error(`The model ${base.name} has no adapter. "likeness adapt" makes one.`);
+    return adapted;
+  }
+
+  async #recogniser(name: string | undefined): Promise<Recogniser> {
+    const recogniser = this.#known.get(name) ?? (await this.#find(name));
+    this.#known.set(name, recogniser);
+    return recogniser;
   }
 
   async detector(): Promise<NetworkSpec> {
     return (await this.#network('detector', this.#settings.detector))[1];
   }
 
-  /** The named model, from the catalogue or a trained one's folder, or else the one in use. */
-  async model(name = this.#settings.model): Promise<Model> {
-    const {
-      info,
-      towers: { id: aligned, spot },
-    } = await this.#recogniser(name);
-    const { idCrop: framing } = this.#settings;
-    const id = framing === 'landmarks' ? aligned : { ...aligned, framing, key: `${aligned.key} ${framing}` };
-    const calibration = this.#calibration(info.name, { id: id.key, spot: spot.key });
-    return { ...infoOf(info), detector: await this.detector(), towers: { id, spot }, calibration };
+  /** The named model or else the one in use: the one given as an option, or promoted, or the best with its adapter. */
+  async model(name = this.#settings.model ?? this.#promoted()): Promise<Model> {
+    const recogniser = await this.#recogniser(name);
+    const [{ id: aligned, spot }, { idCrop: framing }] = [recogniser.towers, this.#settings];
+    const towers = {
+      id: framing === 'landmarks' ? aligned : { ...aligned, framing, key: `${aligned.key} ${framing}` },
+      spot,
+    };
+    const calibration = this.#calibration(recogniser.name, towerKeys(towers), recogniser.folder);
+    return { ...recogniser, detector: await this.detector(), towers, calibration };
+  }
+
+  /** The model given as an option, or else the best one as it was published. The paper's work and adapters start there. */
+  async stock(): Promise<Model> {
+    return this.model(this.#settings.model ?? (await this.#listed(undefined)).name);
+  }
+
+  /** The models that can be named and are not in the catalogue. */
+  async #others(installed: ModelInfo[]): Promise<Model[]> {
+    const kept = this.#homes.flatMap((cwd) => globSync('*/card.json', { cwd }).map(dirname).toSorted());
+    const bases = [...installed.filter((entry) => kindOf(entry) === 'recogniser').map(({ name }) => name), ...kept];
+    const models = await Promise.allSettled(
+      [...bases.map((name) => name + ADAPTED), ...kept].map((name) => this.model(name)),
+    );
+    return models.flatMap((model) => (model.status === 'fulfilled' ? model.value : []));
   }
 
   async status(): Promise<ModelsStatus> {
@@ -108,10 +168,15 @@ export class ModelLibrary {
         };
       }),
     );
-    if (current && !catalogue.some(({ name }) => name === current.name)) {
-      catalogue.push({ ...infoOf(current), installed: true, inUse: true, calibrated: current.calibration !== null });
-    }
+    const found = await this.#others(catalogue.filter(({ installed }) => installed));
+    if (current && ![...catalogue, ...found].some(({ name }) => name === current.name)) found.push(current);
+    const others = found.map((other): ModelStatus => ({
+      ...infoOf(other),
+      installed: true,
+      inUse: other.name === current?.name,
+      calibrated: other.calibration !== null,
+    }));
     const problem = typeof model === 'string' ? model : null;
-    return { folder: this.#path, readOnly: this.#settings.models !== undefined, problem, catalogue };
+    return { folder: this.#path, readOnly: this.#settings.models !== undefined, problem, catalogue, others };
   }
 }

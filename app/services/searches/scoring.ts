@@ -1,8 +1,10 @@
+import { crowdOf } from '../../domain/condition.ts';
 import { scoreOf } from '../../domain/embeddings.ts';
-import { baselineOf, meaningOf } from '../../domain/error-rates.ts';
+import { byCrowd, ratingOf, standsOut, yardstickOf, type Yardstick } from '../../domain/error-rates.ts';
 import { found } from '../../domain/errors.ts';
 import { OTHER_ROLE } from '../../domain/faces.ts';
 import type { Model } from '../../domain/models.ts';
+import { EVERYTHING } from '../../domain/records.ts';
 import type { NewSearch, StoredSearch } from '../../store/searches.ts';
 import type { Store } from '../../store/workspace.ts';
 import { embeddingsOf } from '../embeddings.ts';
@@ -20,13 +22,24 @@ export async function modelOf(context: Context, search: StoredSearch): Promise<M
   throw new Error(`This search was made with another version of ${search.model.name}. Start a new search.`);
 }
 
-function summarise(store: Store, { id, model: { calibration } }: StoredSearch): void {
-  const scores = store.searches.scores(id).toSorted();
-  const baseline = calibration && baselineOf(scores, calibration);
-  const lastOrdinary = scores.findLastIndex(
-    (score) => !meaningOf(score, scores.length, baseline, calibration).standsOut,
+export function yardstickFor(
+  store: Store,
+  { model: { calibration }, probeFaceId, role }: StoredSearch,
+): Yardstick | null {
+  const condition = store.faces.get(probeFaceId)?.condition;
+  return calibration && condition ? yardstickOf(calibration, crowdOf(condition), role) : null;
+}
+
+function summarise(store: Store, search: StoredSearch): void {
+  const all = store.searches.ranked(search.id, EVERYTHING);
+  const scores = byCrowd(
+    all.map(({ score }) => score),
+    all.map(({ crowd }) => crowd),
   );
-  store.searches.summarise(id, scores.length, scores.length - 1 - lastOrdinary, baseline);
+  const yardstick = yardstickFor(store, search);
+  const rating = yardstick && ratingOf(scores, yardstick);
+  const standingOut = all.filter(({ score, crowd }) => rating && standsOut(score, rating[crowd])).length;
+  store.searches.summarise(search.id, { faces: all.length, unsuitable: scores.unsuitable.length, standingOut, rating });
 }
 
 /** Stores a search with no scores yet. `extendSearch` fills it. */
@@ -49,7 +62,7 @@ export async function extendSearch(context: Context, id: number): Promise<number
   const [probe] = await embeddingsOf(context, [search.probeFaceId], towers[OTHER_ROLE[search.role]]);
   const lacking = context
     .read((store) => store.searches.unscored(search, tower.key, STEP.embedded))
-    .filter(({ embedding }) => !embedding);
+    .filter(({ made }) => !made);
   await embeddingsOf(
     context,
     lacking.map(({ faceId }) => faceId),
@@ -57,8 +70,9 @@ export async function extendSearch(context: Context, id: number): Promise<number
   );
 
   return context.write((store) => {
-    for (const { faceId, embedding } of store.searches.unscored(search, tower.key, STEP.scored)) {
-      if (embedding) store.searches.addScore(id, faceId, scoreOf(probe!, embedding));
+    for (const { faceId, made } of store.searches.unscored(search, tower.key, STEP.scored)) {
+      if (made)
+        store.searches.addScore(id, { faceId, score: scoreOf(probe!, made.embedding), crowd: crowdOf(made.condition) });
     }
     if (search.role === 'id') store.searches.dropReplaced(search);
     summarise(store, search);

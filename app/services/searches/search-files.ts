@@ -1,8 +1,9 @@
+import type { Condition, Filter } from '../../domain/condition.ts';
 import type { Meaning } from '../../domain/error-rates.ts';
 import type { Role } from '../../domain/faces.ts';
 import type { Box } from '../../domain/geometry.ts';
 import type { Receipt } from '../../domain/receipts.ts';
-import type { GalleryFace, Search } from '../../domain/records.ts';
+import { EVERYTHING, type GalleryFace } from '../../domain/records.ts';
 import { openOrCreateCase } from '../cases.ts';
 import { listGalleries } from '../galleries.ts';
 import { createImport, firstFaceOf, runImport } from '../imports/jobs.ts';
@@ -10,12 +11,17 @@ import type { Context, Progress } from '../workbench.ts';
 import { getSearch, listCandidates } from './results.ts';
 import { createSearch, extendSearch } from './scoring.ts';
 
-const ALL = { offset: 0, limit: -1 };
-
 export interface FileSearch {
-  search: Search;
+  search: ReturnType<typeof getSearch>;
   idFace: GalleryFace;
-  candidates: (Meaning & { rank: number; file: string; box: Box; score: number })[];
+  candidates: (Meaning & {
+    rank: number;
+    file: string;
+    box: Box;
+    score: number;
+    condition: Condition | null;
+    unsuitable: boolean;
+  })[];
   /** The ID photo's, then the stills'. */
   receipts: Receipt[];
 }
@@ -23,7 +29,7 @@ export interface FileSearch {
 /** The whole job in one call: imports an ID photo and stills into a case's first galleries, and ranks those stills' faces. */
 export async function searchFiles(
   context: Context,
-  request: { idPhoto: string; stills: string[]; caseName: string; top: number },
+  request: { idPhoto: string; stills: string[]; caseName: string; top: number; filter?: Filter },
   onProgress?: Progress,
 ): Promise<FileSearch> {
   await context.models.model();
@@ -33,7 +39,7 @@ export async function searchFiles(
     const galleryId = galleries.find((gallery) => gallery.role === role)!.id;
     const importId = await createImport(context, galleryId, { paths });
     await runImport(context, importId, progress);
-    const rows = context.read((store) => store.imports.receipts(importId, ALL));
+    const rows = context.read((store) => store.imports.receipts(importId, EVERYTHING));
     const receipts = rows.map(({ file, status, faces, reason }): Receipt => {
       if (status === null) throw new Error('The import was cancelled.');
       return { file, status, faces, reason };
@@ -50,11 +56,13 @@ export async function searchFiles(
   for (let left = 1; left > 0;) left = await extendSearch(context, searchId);
 
   // Copies of one file count once towards the error rates, but each is listed under its own path.
-  const candidates = listCandidates(context, searchId, { offset: 0, limit: request.top })
-    .flatMap(({ face, rank: _, ...rest }) =>
-      byDetection.get(face.detectionId)!.map(({ file }) => ({ file, box: face.box, ...rest })),
+  let copies = 0;
+  const candidates = listCandidates(context, searchId, { offset: 0, limit: request.top }, request.filter)
+    .flatMap(({ face: { detectionId, box, condition }, rank, position: _, ...rest }) =>
+      byDetection
+        .get(detectionId)!
+        .map(({ file }, i) => ({ rank: rank + (i > 0 ? ++copies : copies), file, box, ...rest, condition })),
     )
-    .slice(0, request.top)
-    .map((candidate, i) => ({ rank: i + 1, ...candidate }));
+    .slice(0, request.top);
   return { search: getSearch(context, searchId), idFace, candidates, receipts: [...id.receipts, ...receipts] };
 }

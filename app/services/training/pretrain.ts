@@ -5,7 +5,8 @@ import type { Recipe } from '../../domain/recipes.ts';
 import { splitPeople } from '../../domain/sampling.ts';
 import { readTrainingPeople, type Population } from '../../store/datasets/people.ts';
 import type { Context } from '../workbench.ts';
-import { runTraining, type Trained, type Watcher } from './run.ts';
+import type { Watcher } from './loop.ts';
+import { runTraining, type Trained } from './run.ts';
 
 /** A fifth of the people are held out, but no more than about this many. */
 const MOST_HELD = 500;

@@ -1,5 +1,6 @@
 // The paper's section 4.5.
 import { join, resolve } from 'node:path';
+import { soleNetwork } from '../../domain/models.ts';
 import { treatmentFor } from '../../domain/occlusion.ts';
 import type { Recipe } from '../../domain/recipes.ts';
 import { splitPeople } from '../../domain/sampling.ts';
@@ -7,10 +8,11 @@ import { readTrainingPeople, type Population } from '../../store/datasets/people
 import type { Located } from '../embed-files.ts';
 import { pastingFor, type PastingRequest } from '../occlude.ts';
 import type { Context } from '../workbench.ts';
-import { runTraining, type Trained, type Watcher } from './run.ts';
+import type { Watcher } from './loop.ts';
+import { capped } from './population.ts';
+import { runTraining, type Trained } from './run.ts';
 
 const FOLDS = 5;
-const MOST_PHOTOS_A_PERSON = 20;
 
 export interface TransferRequest extends Population, PastingRequest {
   recipe: Recipe;
@@ -27,14 +29,10 @@ export async function transfer(
   located: Located = new Map(),
 ): Promise<Trained[]> {
   const { recipe, seed, cover, crossValidate } = request;
-  const { towers, licence, name } = await context.models.model();
-  if (towers.id.paths[0] !== towers.spot.paths[0] && towers.id.key !== towers.spot.key) {
-    throw new Error(`A training starts from one network, and ${name} has two different towers.`);
-  }
-  const people = (await readTrainingPeople(request))
-    .filter(({ images }) => images.length > 1)
-    .map((person) => ({ ...person, images: person.images.slice(0, MOST_PHOTOS_A_PERSON) }));
-  const [start, pasting] = [towers.spot, pastingFor(request)];
+  const model = await context.models.stock();
+
+  const people = (await readTrainingPeople(request)).filter(({ images }) => images.length > 1).map(capped);
+  const [start, pasting] = [soleNetwork(model), pastingFor(request)];
 
   const results: Trained[] = [];
   for (let fold = 0; fold < (crossValidate ? FOLDS : 1); fold++) {
@@ -44,7 +42,7 @@ export async function transfer(
       seed,
       start,
       preprocessing: start.preprocessing,
-      licence,
+      licence: model.licence,
       pasting,
       validation: treatmentFor(cover),
       ...split,

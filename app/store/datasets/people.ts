@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
+import { letters } from '../../domain/names.ts';
 import type { Person } from '../../domain/trials.ts';
 import { listFiles } from '../sources.ts';
 
@@ -20,12 +21,9 @@ export async function readPeople(folder: string, half?: 'training' | 'test'): Pr
     .filter(({ name }) => !half || halfOf(name) === half);
 }
 
-/** Data sets spell one name as Ben_Affleck and as BenAffleck. */
-export function letters(name: string): string {
-  return name
-    .normalize('NFKC')
-    .replaceAll(/[^\p{L}\p{N}]/gu, '')
-    .toLowerCase();
+/** Stands for a person on a model's card, however their name is spelt. */
+export function fingerprint(name: string): string {
+  return hash('sha256', letters(name)).slice(0, 8);
 }
 
 export interface Population {

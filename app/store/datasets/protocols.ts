@@ -1,8 +1,9 @@
 // Each protocol, from its data set's folder as its authors lay it out.
 import { basename, dirname, join } from 'node:path';
+import { letters } from '../../domain/names.ts';
 import { idSpotTrial, type Photo, type Trial } from '../../domain/trials.ts';
 import { readList, type Row } from './lists.ts';
-import { letters, readPeople } from './people.ts';
+import { readPeople } from './people.ts';
 
 const FOLDS = 10;
 

@@ -1,4 +1,5 @@
 import casesAndSearches from './001-cases-and-searches.ts';
+import conditionsAndRetraining from './002-conditions-and-retraining.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
-export const MIGRATIONS = [casesAndSearches];
+export const MIGRATIONS = [casesAndSearches, conditionsAndRetraining];

@@ -2,31 +2,52 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { KINDS } from '../../domain/condition.ts';
 import type { Calibration } from '../../domain/error-rates.ts';
+import { messageOf } from '../../domain/errors.ts';
 import { writeDurably } from '../files.ts';
 import { readJson } from './catalogue.ts';
 
 const baseline = z.object({ median: z.number(), spread: z.number().positive() });
 
-const calibration: z.ZodType<Calibration> = z.object({
-  towers: z.object({ id: z.string(), spot: z.string() }),
-  data: z.object({ people: z.int(), images: z.int(), pairs: z.int() }),
+const table = z.object({
   ceiling: z.number(),
+  typical: baseline,
   cautious: baseline,
   mildest: baseline,
   tail: z.array(z.tuple([z.number(), z.number().positive().max(1)])).min(2),
+  genuine: z.array(z.number()).min(1),
+});
+
+const calibration: z.ZodType<Calibration> = z.object({
+  towers: z.object({ id: z.string(), spot: z.string() }),
+  data: z.object({ people: z.int(), images: z.int(), pairs: z.int() }),
+  tables: z.record(z.enum(KINDS), z.record(z.enum(KINDS), table)),
 });
 
 export function calibrationPath(folder: string, model: string): string {
   return join(folder, 'calibrations', `${basename(model)}.json`);
 }
 
-/** The first calibration in `folders` that was measured with these very towers. */
-export function findCalibration(folders: string[], model: string, towers: Calibration['towers']): Calibration | null {
-  const present = folders.map((folder) => calibrationPath(folder, model)).filter((path) => existsSync(path));
-  return (
-    present.map((path) => readJson(path, calibration)).find((each) => isDeepStrictEqual(each.towers, towers)) ?? null
-  );
+/** The one that comes with an adapter or a retrained model. */
+export function ownCalibrationPath(folder: string): string {
+  return join(folder, 'calibration.json');
+}
+
+function readCalibration(path: string): Calibration {
+  try {
+    return readJson(path, calibration);
+  } catch (error) {
+    throw new Error(`Delete this calibration, and make it again with "likeness calibrate". ${messageOf(error)}`, {
+      cause: error,
+    });
+  }
+}
+
+/** The first of these files that was measured with these very towers. */
+export function findCalibration(paths: string[], towers: Calibration['towers']): Calibration | null {
+  const present = Iterator.from(paths).filter((path) => existsSync(path));
+  return present.map(readCalibration).find((each) => isDeepStrictEqual(each.towers, towers)) ?? null;
 }
 
 export function saveCalibration(path: string, value: Calibration): Promise<void> {

@@ -1,10 +1,10 @@
-// A trained model is a folder with an ONNX file for each tower, and a card.
+// A trained model is a folder with a card, `spot.onnx` and, if its ID tower is another network, `id.onnx`.
 import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Role } from '../../domain/faces.ts';
-import { PIPELINE, type Model, type ModelInfo, type NetworkSpec, type Preprocessing } from '../../domain/models.ts';
+import { leaning, PIPELINE, type NetworkSpec, type Preprocessing, type Recogniser } from '../../domain/models.ts';
 import { writeDurably } from '../files.ts';
 import { licence, preprocessing, readJson } from './catalogue.ts';
 import { sha256OfFile } from './folder.ts';
@@ -12,24 +12,36 @@ import { sha256OfFile } from './folder.ts';
 const CARD = 'card.json';
 
 /** A card also records the data, recipe and figures, which only people read. */
-const card = z.looseObject({ licence, preprocessing, accuracy: z.string() });
+const card = z.looseObject({
+  licence,
+  preprocessing,
+  accuracy: z.string(),
+  tested: z.boolean().optional(),
+  /** What it was trained from. An adapter fits that network only. */
+  base: z.string().optional(),
+  /** The spot tower was distilled from the ID tower, and shares its work as `leaning` says. */
+  leaning: z.boolean().optional(),
+  /** The `fingerprint` of each person trained on, parted by spaces. */
+  trainedOn: z.string().optional(),
+});
 
 export type Card = z.infer<typeof card>;
 
-async function towersIn(folder: string, inputs: Preprocessing): Promise<Model['towers']> {
-  const tower = async (role: Role): Promise<NetworkSpec> => {
-    const path = join(folder, `${role}.onnx`);
-    const key = `trained@${hash('sha256', JSON.stringify([PIPELINE, inputs, await sha256OfFile(path)])).slice(0, 12)}`;
-    return { key, format: 'onnx', paths: [path], architecture: 'arcface', preprocessing: inputs };
-  };
-  return { id: await tower('id'), spot: await tower('spot') };
+async function towerIn(path: string, inputs: Preprocessing): Promise<NetworkSpec> {
+  const key = `trained@${hash('sha256', JSON.stringify([PIPELINE, inputs, await sha256OfFile(path)])).slice(0, 12)}`;
+  return { key, format: 'onnx', paths: [path], architecture: 'arcface', preprocessing: inputs };
+}
+
+async function towersIn(folder: string, inputs: Preprocessing): Promise<Recogniser['towers']> {
+  const [id, spot] = [join(folder, 'id.onnx'), await towerIn(join(folder, 'spot.onnx'), inputs)];
+  return { id: existsSync(id) ? await towerIn(id, inputs) : spot, spot };
 }
 
 export async function saveTowers(
   folder: string,
-  towers: Record<Role, Uint8Array>,
+  towers: Partial<Record<Role, Uint8Array>>,
   inputs: Preprocessing,
-): Promise<Model['towers']> {
+): Promise<Recogniser['towers']> {
   for (const [role, bytes] of Object.entries(towers)) await writeDurably(join(folder, `${role}.onnx`), bytes);
   return towersIn(folder, inputs);
 }
@@ -43,24 +55,23 @@ export function readCard(folder: string): Card | undefined {
   return existsSync(join(folder, CARD)) ? readJson(join(folder, CARD), card) : undefined;
 }
 
-/** Its name is its folder's absolute path. */
-export async function readTrainedModel(
-  path: string,
-): Promise<{ info: ModelInfo; towers: Model['towers'] } | undefined> {
-  const [name, found] = [resolve(path), readCard(path)];
+export async function readTrainedModel(folder: string, name: string): Promise<Recogniser | undefined> {
+  const found = readCard(folder);
   if (!found) return undefined;
-  const towers = await towersIn(name, found.preprocessing);
-  const megabytes = Math.round(statSync(towers.id.paths[0]!).size / 1e5) / 5;
+  if (!existsSync(join(folder, 'spot.onnx')))
+    throw new Error(`${folder} has a card but no spot.onnx, so it is no model.`);
+  const towers = await towersIn(folder, found.preprocessing);
+  const bytes = [...new Set([towers.id, towers.spot])].reduce((sum, { paths }) => sum + statSync(paths[0]!).size, 0);
   return {
-    towers,
-    info: {
-      name,
-      title: basename(name),
-      architecture: 'arcface',
-      tested: true,
-      megabytes,
-      licence: found.licence,
-      accuracy: found.accuracy,
-    },
+    name,
+    title: basename(folder),
+    architecture: 'arcface',
+    tested: found.tested ?? true,
+    megabytes: Math.round(bytes / 1e5) / 10,
+    licence: found.licence,
+    accuracy: found.accuracy,
+    towers: found.leaning ? leaning(towers) : towers,
+    trainedOn: found.trainedOn?.split(' ') ?? [],
+    folder,
   };
 }

@@ -1,9 +1,4 @@
-import type { Tensor } from '@tensorflow/tfjs-node-gpu';
-import { OPERATORS, type Operator } from '../backends/tfjs/operators.ts';
-import { tf } from '../backends/tfjs/tensorflow.ts';
-import { withChannelsLast } from '../backends/tfjs/value.ts';
-import { numberAttribute, type Graph, type Node } from '../onnx/graph.ts';
-import { floatWeight } from './heads.ts';
+import { floatWeight, numberAttribute, type Graph, type Node } from './graph.ts';
 
 /** Merges each batch norm into the convolution before it. The result computes the same, in less time and memory. */
 export function foldBatchNorm(graph: Graph): Graph {
@@ -42,19 +37,4 @@ export function foldBatchNorm(graph: Graph): Graph {
     nodes[nodes.length - 1] = { ...before, inputs: [x, kernelName, `${kernelName}/bias`], outputs: node.outputs };
   }
   return { ...graph, nodes, weights };
-}
-
-/** The operators of a training pass, in which batch norm uses the batch's own statistics and reports them by name. */
-export function withLiveBatchNorm(report?: (name: string, statistic: Tensor) => void): typeof OPERATORS {
-  const live: Operator = (node, [input, gamma, beta]) => {
-    const x = input!.tensor.rank === 4 ? { tensor: withChannelsLast(input!), channelsLast: true } : input!;
-    const axes = [...x.tensor.shape.keys()].slice(0, -1);
-    const mean = tf.mean(x.tensor, axes);
-    // Not by squaredDifference, whose gradient does not broadcast.
-    const variance = tf.mean(tf.square(tf.sub(x.tensor, mean)), axes);
-    report?.(node.inputs[3]!, mean);
-    report?.(node.inputs[4]!, variance);
-    return OPERATORS.BatchNormalization!(node, [x, gamma!, beta!, { tensor: mean }, { tensor: variance }]);
-  };
-  return { ...OPERATORS, BatchNormalization: live };
 }

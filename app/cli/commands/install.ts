@@ -1,0 +1,79 @@
+import http from 'node:http';
+import { createInterface } from 'node:readline/promises';
+import { Command, Option } from 'commander';
+import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models.ts';
+import type { Installation, ModelsStatus, ModelStatus } from '../../domain/system.ts';
+import { modelCautions } from '../../domain/wording.ts';
+import { modelsStatus } from '../../services/doctor.ts';
+import { installModels } from '../../services/models/install.ts';
+import { perform } from '../action.ts';
+import { modelListing } from '../model-listing.ts';
+import { note } from '../output.ts';
+
+interface InstallOptions {
+  use?: Use;
+  from?: string;
+  acceptLicence?: true;
+}
+
+/** @param option what answers the question where there is no terminal to ask on */
+async function ask(command: Command, question: string, option: string): Promise<string> {
+  if (!process.stdin.isTTY) command.error(`error: with no terminal to ask on, give ${option}`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return (await terminal.question(question).finally(() => terminal.close())).trim().toLowerCase();
+}
+
+async function askUse(command: Command): Promise<Use> {
+  const answer = await ask(command, 'Is this for research or for casework? ', '--use research or --use casework');
+  return USES.find((use) => answer !== '' && use.startsWith(answer)) ?? askUse(command);
+}
+
+/** The named model alone stands for its kind; of a kind not named and not yet installed, the usual offer does. */
+function choicesFor(
+  { catalogue }: ModelsStatus,
+  use: Use,
+  name: string | undefined,
+  from: string | undefined,
+): ModelStatus[] {
+  const offer = from ? catalogue.filter((model) => allows(model, use)) : offerFor(catalogue, use);
+  if (name === undefined) return offer;
+  const named = catalogue.find((model) => model.name === name);
+  if (!named) throw new Error(`The catalogue has no model named ${name}. See "likeness models list".`);
+  const otherKind = offer.filter((model) => kindOf(model) !== kindOf(named));
+  return otherKind.some((model) => model.installed) ? [named] : [named, ...otherKind];
+}
+
+export const install = new Command('install')
+  .description('show the licences, then download and verify the best models that your use allows')
+  .argument('[name]', 'a model from "models list", instead of the best small one')
+  .addOption(new Option('--use <use>', 'what the models are for').choices(USES))
+  .option('--from <dir>', 'copy from this folder instead of downloading')
+  .option('--accept-licence', 'accept the licences shown, without being asked')
+  .action((name: string | undefined, options: InstallOptions, command: Command) =>
+    perform(command, async ({ workbench, bar }) => {
+      const use = options.use ?? (await askUse(command));
+      const choices = choicesFor(await workbench.run(modelsStatus), use, name, options.from);
+      note('Of each kind, the first model that can be had is installed.');
+      for (const model of choices) {
+        note(`  ${[`${model.title}, ${model.megabytes} MB`, ...modelCautions(model)].join(' · ')}`);
+        note(`    ${model.licence.name}. ${model.licence.terms} ${model.licence.url}`);
+      }
+      if (
+        !options.acceptLicence &&
+        !(await ask(command, 'Accept these licences? [y/N] ', '--accept-licence')).startsWith('y')
+      ) {
+        throw new Error('Nothing was installed.');
+      }
+
+      let noted = 0;
+      const onProgress = ({ download, notes }: Installation): void => {
+        if (download) return bar.show(`${download.title} (bytes)`, download.bytes, download.total ?? 0);
+        bar.stop();
+        for (; noted < notes.length; noted++) note(notes[noted]!);
+      };
+      http.setGlobalProxyFromEnv();
+      const names = choices.map((model) => model.name);
+      await workbench.run(installModels, { use, names, from: options.from }, { fetch, onProgress });
+      return modelListing(workbench);
+    }),
+  );

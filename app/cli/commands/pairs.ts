@@ -1,0 +1,66 @@
+import { Argument, Command } from 'commander';
+import { LABELS, type Label, type PairsAdded } from '../../domain/pairs.ts';
+import { durationText, pairsText } from '../../domain/retraining-wording.ts';
+import { count } from '../../domain/wording.ts';
+import { addPairs } from '../../services/pairs/intake.ts';
+import { labelPair, pairsToLabel, summarisePairs } from '../../services/pairs/review.ts';
+import { expectedTimes } from '../../services/retraining/jobs.ts';
+import type { Workbench } from '../../services/workbench.ts';
+import { perform } from '../action.ts';
+import { positiveInteger } from '../options.ts';
+import { table, type Report } from '../output.ts';
+
+async function report({ run }: Workbench, added?: PairsAdded): Promise<Report> {
+  const [{ samples: _, ...summary }, expectedSeconds] = [await run(summarisePairs), run(expectedTimes)];
+  const doubts = (await run(pairsToLabel, 'doubtful')).map(({ id, spot, label, doubt }) => ({
+    idFace: id.id,
+    spotFace: spot.id,
+    id: id.file,
+    spot: spot.file,
+    label,
+    doubt,
+  }));
+  const rows = doubts.map(({ idFace, spotFace, id, spot, doubt }) => [`${idFace} ${spotFace}`, doubt!, id, spot]);
+  return {
+    json: { ...summary, added, doubts, expectedSeconds },
+    lines: () => [
+      ...(added ? [`Read ${count(added.pairs, 'pair')} and ${count(added.photos, 'photo')}.`] : []),
+      ...(added?.problems.map((problem) => `  ${problem}`) ?? []),
+      `The training set has ${pairsText(summary)}`,
+      `Retraining takes ${durationText(expectedSeconds.quick)} (quick) or ${durationText(expectedSeconds.full)} (full).`,
+      ...(rows.length > 0 ? ['', ...table(['Faces', 'Likely label error', 'ID photo', 'Spot'], rows)] : []),
+    ],
+  };
+}
+
+export const pairs = new Command('pairs').description(
+  "keep the workspace's labelled pairs, which retraining learns from",
+);
+
+pairs
+  .command('add')
+  .description('copy photos and their labels into the workspace')
+  .argument('<folder-or-sheet>', 'a folder with one subfolder a person, or a CSV or XLSX sheet: ID photo, spot, same')
+  .action((path: string, _: object, command: Command) =>
+    perform(command, async ({ workbench, progress }) =>
+      report(workbench, await workbench.run(addPairs, path, progress)),
+    ),
+  );
+
+pairs
+  .command('show')
+  .description('count the pairs, and list those whose labels look wrong')
+  .action((_: object, command: Command) => perform(command, ({ workbench }) => report(workbench)));
+
+pairs
+  .command('label')
+  .description('settle the label of a pair, by the two numbers that "pairs show" gives')
+  .argument('<id-face>', 'the first number', positiveInteger)
+  .argument('<spot-face>', 'the second number', positiveInteger)
+  .addArgument(new Argument('<label>', 'aside leaves the pair out').choices([...LABELS, 'aside']))
+  .action((idFace: number, spotFace: number, label: Label | 'aside', _: object, command: Command) =>
+    perform(command, ({ workbench }) => {
+      workbench.run(labelPair, { idFace, spotFace, label: label === 'aside' ? null : label });
+      return report(workbench);
+    }),
+  );

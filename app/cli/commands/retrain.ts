@@ -1,0 +1,83 @@
+import { Command, Option } from 'commander';
+import { PRESET_NAMES, type Preset, type Retraining } from '../../domain/retraining.ts';
+import { comparisonTable, durationText, verdictText } from '../../domain/retraining-wording.ts';
+import {
+  createRetraining,
+  expectedTimes,
+  getRetraining,
+  listRetrainings,
+  stopRetraining,
+} from '../../services/retraining/jobs.ts';
+import { runRetraining } from '../../services/retraining/run.ts';
+import { perform, trainingWatcher, type Tools } from '../action.ts';
+import { positiveInteger } from '../options.ts';
+import { note, table, type Report } from '../output.ts';
+
+function standing({ id, state, progress, problem }: Retraining): string {
+  const next = state === 'paused' ? ` "likeness retrain resume ${id}" goes on.` : '';
+  return `Retraining ${id} is ${state}, after ${progress.losses.length} steps.${problem ? ` ${problem}` : ''}${next}`;
+}
+
+function report(job: Retraining): Report {
+  const { outcome, model, base } = job;
+  if (!outcome) return { json: job, lines: () => [standing(job)] };
+  const [header = [], ...rows] = comparisonTable(outcome);
+  const use = `"likeness models use ${model}${outcome.verdict === 'better' ? '' : ' --force'}" puts it to use.`;
+  return { json: job, lines: () => [`${model}: ${verdictText(outcome, base)}`, '', ...table(header, rows), '', use] };
+}
+
+async function work({ workbench, bar }: Tools, id: number): Promise<Report> {
+  const job = await workbench.run(runRetraining, id, trainingWatcher(bar));
+  if (job.state !== 'done') throw new Error(standing(job));
+  return report(job);
+}
+
+export const retrain = new Command('retrain').description("retrain the model in use on the workspace's pairs");
+
+retrain
+  .command('start')
+  .description('train, then test against the model in use on a quarter of the people, who are held out')
+  .addOption(new Option('--preset <name>', 'quick trains the head only').choices(PRESET_NAMES).default('full'))
+  .action(({ preset }: { preset: Preset }, command: Command) =>
+    perform(command, async (tools) => {
+      const id = await tools.workbench.run(createRetraining, preset);
+      note(`Retraining ${id} takes ${durationText(tools.workbench.run(expectedTimes)[preset])}. Ctrl+C pauses it.`);
+      return work(tools, id);
+    }),
+  );
+
+function onOne(name: string, description: string, act: (tools: Tools, id: number) => Report | Promise<Report>): void {
+  retrain
+    .command(name)
+    .description(description)
+    .argument('<number>', 'from "retrain list"', positiveInteger)
+    .action((id: number, _: object, command: Command) => perform(command, async (tools) => act(tools, id)));
+}
+
+onOne('resume', 'go on from the last checkpoint, after a pause or a crash', work);
+onOne('show', 'show how far a retraining is, or its result', ({ workbench }, id) =>
+  report(workbench.run(getRetraining, id)),
+);
+for (const request of ['pause', 'cancel'] as const) {
+  onOne(request, `${request} a retraining, wherever it runs`, ({ workbench }, id) => {
+    workbench.run(stopRetraining, id, request);
+    return report(workbench.run(getRetraining, id));
+  });
+}
+
+retrain
+  .command('list')
+  .description("list the workspace's retrainings")
+  .action((_: object, command: Command) =>
+    perform(command, async ({ workbench }) => {
+      const retrainings = workbench.run(listRetrainings);
+      const rows = retrainings.map((job) => [
+        String(job.id),
+        job.createdAt,
+        job.preset,
+        job.base,
+        job.outcome?.verdict ?? job.state,
+      ]);
+      return { json: { retrainings }, lines: () => table(['Number', 'Started', 'Preset', 'From', 'State'], rows) };
+    }),
+  );

@@ -1,0 +1,84 @@
+// An admin's retraining: the spot tower in use goes on learning from local pairs, and the ID tower stays as it is.
+import type { Age, Comparison } from './comparison.ts';
+import { ADAPTING, type Recipe } from './recipes.ts';
+import type { Stamp } from './records.ts';
+
+export const PRESET_NAMES = ['quick', 'full'] as const;
+export type Preset = (typeof PRESET_NAMES)[number];
+
+/** Each pair is seen about `turns` times, within the bounds on the steps. The pace is that of two cores. */
+const PRESETS = {
+  quick: { depth: 'head', rate: 0.004, turns: 4, steps: [20, 300], secondsAStep: 0.45 },
+  full: { depth: 'stages', rate: 0.002, turns: 10, steps: [40, 1200], secondsAStep: 0.8 },
+} as const;
+
+/** To embed a held-out photo in each condition, with both models. */
+const SECONDS_A_TEST = 0.06;
+const SECONDS_TO_START = 15;
+
+export const MOST_TESTED = { people: 300, photosEach: 4 };
+
+export function recipeFor(preset: Preset, pairs: number): Recipe & { length: { steps: number } } {
+  const {
+    depth,
+    rate,
+    turns,
+    steps: [fewest, most],
+  } = PRESETS[preset];
+  const steps = Math.min(most, Math.max(fewest, Math.round((turns * pairs) / (ADAPTING.batch / 2))));
+  return { ...ADAPTING, depth, rate, length: { steps } };
+}
+
+/** @param pace the seconds that a step of this preset last took on this machine */
+export function expectedSeconds(preset: Preset, pairs: number, pace: number = PRESETS[preset].secondsAStep): number {
+  const tested = Math.min(pairs / 2, MOST_TESTED.people * MOST_TESTED.photosEach);
+  const slowness = pace / PRESETS[preset].secondsAStep;
+  return recipeFor(preset, 0.75 * pairs).length.steps * pace + slowness * (SECONDS_TO_START + tested * SECONDS_A_TEST);
+}
+
+export interface RetrainingProgress {
+  stage: string;
+  done: number;
+  total: number;
+  secondsAStep: number | null;
+  losses: number[];
+  /** TAR at FAR 1% on held-out people with occluders pasted on. Step 0 is the model that it started from. */
+  validations: { step: number; tar: number }[];
+}
+
+export interface RetrainingOutcome extends Comparison {
+  /** The spot tower's pooling weights, averaged over its channels. */
+  weights: Record<Age, number[]>;
+  /** A held-out face to draw them on. */
+  face: number;
+}
+
+export interface Retraining extends Stamp {
+  id: number;
+  /** The name of the model that it makes. */
+  model: string;
+  base: string;
+  preset: Preset;
+  state: 'running' | 'stopping' | 'paused' | 'cancelled' | 'done';
+  /** Why it stopped by itself. */
+  problem: string | null;
+  progress: RetrainingProgress;
+  outcome: RetrainingOutcome | null;
+}
+
+export function retrainedName(id: number): string {
+  return `retrained-${id}`;
+}
+
+export interface Promotion extends Stamp {
+  model: string;
+}
+
+/** How far the faces of the workspace have been embedded by the model in use. */
+export interface Reembedding {
+  /** Where the next step goes on, or null at the end. */
+  after: number | null;
+  left: number;
+  /** Of this step: each names a face that could not be embedded, and why. */
+  problems: string[];
+}

@@ -1,0 +1,44 @@
+// An adapter's weights: what training added to `studentOf(base)`. The file names no tensor and gives no shape.
+// For each tensor of floats, in the order in which the graph reads them, it holds a float32 step and int8 multiples of it.
+import { floatWeight, type Graph } from '../onnx/graph.ts';
+import { asShares, POOLING, studentOf } from './weight-pooling.ts';
+
+const STEP_BYTES = 4;
+const LARGEST = 127;
+
+function floatNames({ nodes, weights }: Graph): string[] {
+  return [...new Set(nodes.flatMap(({ inputs }) => inputs))].filter(
+    (name) => weights.get(name)?.data instanceof Float32Array,
+  );
+}
+
+export function differenceOf(base: Graph, trained: Graph): Uint8Array {
+  const start = studentOf(base);
+  return Buffer.concat(
+    floatNames(start).flatMap((name) => {
+      const before = floatWeight(start, name).data;
+      const change = floatWeight(trained, name).data.map((value, at) => value - before[at]!);
+      const step = Math.fround(change.reduce((most, value) => Math.max(most, Math.abs(value)), 0) / LARGEST);
+      const multiples = Int8Array.from(change, (value) => Math.round(value / step) || 0);
+      return [Buffer.from(Float32Array.of(step).buffer), Buffer.from(multiples.buffer)];
+    }),
+  );
+}
+
+export function withDifference(base: Graph, difference: Buffer): Graph {
+  const start = studentOf(base);
+  const tensors = floatNames(start).map((name) => ({ name, ...floatWeight(start, name) }));
+  if (tensors.reduce((sum, { data }) => sum + STEP_BYTES + data.length, 0) !== difference.length) {
+    throw new Error('The adapter is damaged, or was made for another model.');
+  }
+  const weights = new Map(start.weights);
+  let from = 0;
+  for (const { name, dims, data: before } of tensors) {
+    const step = difference.readFloatLE(from);
+    const multiples = new Int8Array(difference.buffer, difference.byteOffset + from + STEP_BYTES, before.length);
+    const data = before.map((value, at) => value + step * multiples[at]!);
+    weights.set(name, { dims, data: name === POOLING ? asShares(data) : data });
+    from += STEP_BYTES + before.length;
+  }
+  return { ...start, weights };
+}

@@ -1,0 +1,99 @@
+// What surveillance does to a face: something covers it, the camera loses detail, and the detector misplaces it.
+import { centralFace } from '../../domain/faces.ts';
+import type { Point } from '../../domain/geometry.ts';
+import type { Occluder, Pasting } from '../../domain/occlusion.ts';
+import type { Random } from '../../domain/random.ts';
+import { blurred, compressed, resized } from '../../imaging/encode.ts';
+import type { Pixels } from '../../imaging/pixels.ts';
+import { Pyramid } from '../../imaging/pyramid.ts';
+import { alignBy, CROP_SIDE } from '../align.ts';
+import type { Detector } from '../detect/detector.ts';
+import { chooseTemplate } from '../occlusion/index.ts';
+import { paste } from '../occlusion/paste.ts';
+import { roundedBox, TEMPLATE_SIZE, type Template } from '../occlusion/template.ts';
+import { jostled, SCENE_SIDE, type Scene } from './scenes.ts';
+
+/** The share of the faces that gets each. */
+const SHARES = { sunglasses: 0.35, mask: 0.43, patch: 0.1, poor: 0.36, detected: 0.45, tight: 0.12 };
+
+/** The same shape in other colours, with a print taken from a corner of the scene. */
+function dyed(template: Template, { image }: Scene, { between }: Random): Template {
+  const [strength, contrast, zoom] = [between(0.3, 1), between(0, 1.6) ** 2, between(0.15, 1)];
+  const [level, corner] = [between(0, 1), Math.floor(between(0, SCENE_SIDE - 40))];
+  const colour = [0, 1, 2].map(() => level + between(-0.3, 0.3));
+  const fold = (at: number): number => Math.abs(((at * zoom) % 78) - 39) | 0;
+  const result = template.slice();
+  for (let at = 0; at < result.length; at += 4) {
+    const alpha = result[at + 3]!;
+    if (alpha < 0.4) continue;
+    const [x, y] = [(at / 4) % TEMPLATE_SIZE.width, at / 4 / TEMPLATE_SIZE.width];
+    const from = 3 * (fold(y) * SCENE_SIDE + corner + fold(x));
+    for (let c = 0; c < 3; c++) {
+      const dye = Math.max(0, Math.min(1, colour[c]! + contrast * (image.data[from + c]! / 255 - 0.4)));
+      result[at + c]! += strength * (alpha * dye - result[at + c]!);
+    }
+  }
+  return result;
+}
+
+/** A cap, a hand or a raised collar, as a blot at the face's edge. */
+function patched(image: Pixels, { between, chance }: Random): Pixels {
+  const [x, y, width, height] = chance(0.55)
+    ? [between(70, 90), between(10, 30), between(55, 80), between(25, 42)]
+    : [between(20, 140), between(120, 160), between(15, 45), between(15, 40)];
+  const level = between(10, 230);
+  const colour = [0, 1, 2].map(() => Math.max(0, Math.min(255, level + between(-40, 40))));
+  const data = image.data.slice();
+  for (let at = 0; at < data.length; at += 3) {
+    const [across, down] = [((at / 3) % SCENE_SIDE) - x, at / 3 / SCENE_SIDE - y];
+    if (Math.abs(down) < height && roundedBox(across, down, width, height, 2) < 0) data.set(colour, at);
+  }
+  return { ...image, data };
+}
+
+/** Black beyond a box, as around a face that somebody has cut out tightly. */
+function cutOut(image: Pixels, { between }: Random): Pixels {
+  const [left, right, top, bottom] = [between(20, 42), between(118, 140), between(15, 55), between(125, 150)];
+  const data = image.data.map((value, at) => {
+    const [x, y] = [(at / 3) % SCENE_SIDE, at / 3 / SCENE_SIDE];
+    return x > left && x < right && y > top && y < bottom ? value : 0;
+  });
+  return { ...image, data };
+}
+
+/** As a distant or unfocused camera sees it. The result may be smaller. */
+async function degraded(image: Pixels, { between, chance }: Random): Promise<Pixels> {
+  const cropSide = 20 * 3.2 ** between(0, 1);
+  let poor = chance(0.15)
+    ? await blurred(image, 45 / cropSide)
+    : await resized(image, Math.round((SCENE_SIDE * cropSide) / CROP_SIDE));
+  if (chance(0.4)) poor = await compressed(poor, Math.round(between(45, 95)));
+  return chance(0.6) ? resized(poor, SCENE_SIDE) : poor;
+}
+
+/** @param pasting gives the templates; without it nothing is pasted */
+export async function spoil(
+  scene: Scene,
+  pasting: Omit<Pasting, 'cover'> | undefined,
+  detect: Detector,
+  random: Random,
+): Promise<{ crop: Pixels; occluder?: Occluder }> {
+  const { chance, next } = random;
+  let { image, landmarks } = scene;
+  const draw = next();
+  const occluder = pasting && (draw < SHARES.mask ? 'mask' : draw > 1 - SHARES.sunglasses ? 'sunglasses' : undefined);
+  if (occluder) {
+    let { template } = (await chooseTemplate({ ...pasting, cover: occluder }, String(next())))!;
+    if (chance(occluder === 'mask' ? 0.4 : 0.15)) template = dyed(template, scene, random);
+    image = paste(image, jostled(landmarks, chance(0.5) ? 7 : 2, random), template);
+  }
+  if (chance(SHARES.patch)) image = patched(image, random);
+  if (chance(SHARES.tight)) image = cutOut(image, random);
+  if (chance(SHARES.poor)) image = await degraded(image, random);
+
+  const pyramid = new Pyramid(image);
+  const scale = image.width / SCENE_SIDE;
+  landmarks = jostled(landmarks, 2, random).map(([x, y]): Point => [x * scale, y * scale]);
+  if (chance(SHARES.detected)) landmarks = centralFace(await detect(pyramid), image)?.landmarks ?? landmarks;
+  return { crop: alignBy(pyramid, landmarks), occluder };
+}

@@ -1,0 +1,42 @@
+// What an aligned crop shows, whichever recogniser is in use.
+import { findPackageJSON } from 'node:module';
+import { join } from 'node:path';
+import { COVERINGS, type Appearance } from '../domain/condition.ts';
+import type { Preprocessing } from '../domain/models.ts';
+import type { Pixels } from '../imaging/pixels.ts';
+import type { Backend } from './backends/backend.ts';
+import { readGraph } from './convert/index.ts';
+import { imageTensor } from './tensor.ts';
+
+/** A small network of the project's own, which gives a logit for a mask and one for sunglasses. */
+export const COVERING_NETWORK = join(findPackageJSON(import.meta.url)!, '..', 'models', 'covering.onnx');
+export const COVERING_INPUT: Preprocessing = { channels: 'rgb', mean: 127.5, deviation: 64 };
+
+/** The part of a crop that holds the face and no background. */
+const FACE = { left: 28, right: 84, top: 36, bottom: 100 };
+const BLUR_PIXELS = 9;
+
+/** After Crété-Roffet et al., 2007: a blurred picture loses little when it is blurred again. The worse direction counts. */
+function sharpnessOf({ width, data }: Pixels): number {
+  const along = (step: number): number => {
+    let [contrast, lost] = [1e-6, 0];
+    for (let y = FACE.top; y < FACE.bottom; y++) {
+      for (let at = 3 * (y * width + FACE.left) + 1, end = 3 * (y * width + FACE.right); at < end; at += 3) {
+        const reach = step * (BLUR_PIXELS >> 1);
+        const before = Math.abs(data[at]! - data[at - step]!);
+        contrast += before;
+        lost += Math.max(0, before - Math.abs(data[at + reach]! - data[at - reach - step]!) / BLUR_PIXELS);
+      }
+    }
+    return lost / contrast;
+  };
+  return Math.min(along(3), along(3 * width));
+}
+
+export async function loadAppearance(backend: Backend): Promise<(crop: Pixels) => Promise<Appearance>> {
+  const network = await backend.load(await readGraph({ format: 'onnx', paths: [COVERING_NETWORK] }));
+  return async (crop) => {
+    const [mask = 0, sunglasses = 0] = (await network(imageTensor(crop, COVERING_INPUT)))[0]!.data;
+    return { covering: COVERINGS[Number(mask > 0) + 2 * Number(sunglasses > 0)]!, sharpness: sharpnessOf(crop) };
+  };
+}

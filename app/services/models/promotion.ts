@@ -1,0 +1,74 @@
+// Which model a workspace uses. A promotion changes no stored score: each search keeps the model that made it.
+import pMap from 'p-map';
+import { messageOf } from '../../domain/errors.ts';
+import { towerKeys } from '../../domain/models.ts';
+import type { Promotion, Reembedding } from '../../domain/retraining.ts';
+import { verdictText } from '../../domain/retraining-wording.ts';
+import { embeddingsOf } from '../embeddings.ts';
+import { listRetrainings } from '../retraining/jobs.ts';
+import type { Context } from '../workbench.ts';
+
+const FACES_A_STEP = 100;
+
+export function listPromotions(context: Context): Promotion[] {
+  return context.read((store) => store.promotions.standing());
+}
+
+function requireChoice({ settings }: Context): void {
+  if (settings.model)
+    throw new Error(`The option --model or LIKENESS_MODEL holds ${settings.model} in use. Start without it.`);
+}
+
+/** Why a model should not take the place of the one in use, if there is a reason. */
+export async function objectionTo(context: Context, name: string): Promise<string | null> {
+  const [model, current] = [await context.models.model(name), await context.models.model().catch(() => undefined)];
+  const job = listRetrainings(context).find((each) => each.model === model.name);
+  if (job && !job.outcome) return 'Its retraining has not finished.';
+  if (job?.outcome && job.outcome.verdict !== 'better') return verdictText(job.outcome, job.base);
+  if (job && job.base !== current?.name)
+    return `It was tested against ${job.base}, which is no longer the model in use.`;
+  if (!model.calibration && current?.calibration)
+    return 'It has no calibration, so searches would have no error rates.';
+  return null;
+}
+
+export async function promote(context: Context, name: string, force: boolean): Promise<void> {
+  requireChoice(context);
+  const model = await context.models.model(name);
+  const objection = force ? null : await objectionTo(context, name);
+  if (objection) throw new Error(`${model.name} is not promoted unless you force it. ${objection}`);
+  context.write((store, stamp) => {
+    if (store.promotions.standing()[0]?.model !== model.name) store.promotions.add(model.name, stamp);
+  });
+}
+
+/** Goes back to the model that was in use before the last promotion. */
+export function rollBack(context: Context): void {
+  requireChoice(context);
+  context.write((store, stamp) => {
+    if (store.promotions.standing().length === 0) throw new Error('No model has been promoted in this workspace.');
+    store.promotions.rollBack(stamp);
+  });
+}
+
+/** Embeds the next few faces that the model in use has not. What is left is read from the workspace, so it survives a crash. */
+export async function reembed(context: Context, after: number): Promise<Reembedding> {
+  const { towers } = await context.models.model();
+  const faces = context.read((store) => store.galleries.unembedded(towerKeys(towers), after, FACES_A_STEP));
+  const failures = await pMap(
+    Map.groupBy(faces, ({ role, detectionId }) => `${role} ${detectionId}`).values(),
+    (some) =>
+      embeddingsOf(
+        context,
+        some.map(({ faceId }) => faceId),
+        towers[some[0]!.role],
+      ).then(
+        () => [],
+        (error: unknown) => [`Face ${some[0]!.faceId}: ${messageOf(error)}`],
+      ),
+    { concurrency: context.engine.capacity },
+  );
+  const last = faces.at(-1)?.faceId ?? null;
+  const left = last === null ? 0 : context.read((store) => store.galleries.countUnembedded(towerKeys(towers), last));
+  return { after: left > 0 ? last : null, left, problems: failures.flat() };
+}

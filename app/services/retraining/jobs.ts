@@ -1,0 +1,103 @@
+// A retraining is a stored job. Its plan is frozen when it is made, and any process can pause, cancel or resume it.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { found } from '../../domain/errors.ts';
+import { byKey } from '../../domain/keyed.ts';
+import { splitPairs } from '../../domain/pairs.ts';
+import {
+  expectedSeconds,
+  PRESET_NAMES,
+  recipeFor,
+  retrainedName,
+  type Preset,
+  type Retraining,
+} from '../../domain/retraining.ts';
+import type { RetrainingRow } from '../../store/retrainings.ts';
+import { retrainedModelsIn } from '../../store/workspace.ts';
+import { trainingSet } from '../pairs/review.ts';
+import { isAlive } from '../runners.ts';
+import type { Context } from '../workbench.ts';
+
+/** Of each person, this many faces are checked against everybody else's for a second entry of the same person. */
+const FACES_COMPARED = 2;
+const FEWEST_PEOPLE_A_SIDE = 2;
+
+export function folderOf({ settings }: Context, id: number): string {
+  return join(retrainedModelsIn(settings.workspace), retrainedName(id));
+}
+
+export function describe({ runner, request, ...row }: RetrainingRow): Retraining {
+  const stopped = request === 'cancel' ? 'cancelled' : 'paused';
+  const state = row.outcome ? 'done' : !isAlive(runner) ? stopped : request ? 'stopping' : 'running';
+  const crashed = state === 'paused' && runner !== null;
+  const problem = crashed ? 'It was interrupted, and goes on from its last checkpoint.' : row.problem;
+  return { ...row, problem, state, model: retrainedName(row.id) };
+}
+
+export function listRetrainings(context: Context): Retraining[] {
+  return context.read((store) => store.retrainings.list().map(describe));
+}
+
+export function getRetraining(context: Context, id: number): Retraining {
+  return context.read((store) => describe(found(store.retrainings.get(id), 'retraining')));
+}
+
+/** How many seconds each preset should take on the pairs as they stand. */
+export function expectedTimes(context: Context): Record<Preset, number> {
+  const pairs = context.read((store) => store.pairs.list()).filter(({ label }) => label === 'same').length;
+  const earlier = listRetrainings(context);
+  return byKey(PRESET_NAMES, (preset) => {
+    const last = earlier.find((each) => each.preset === preset && each.progress.secondsAStep);
+    return expectedSeconds(preset, pairs, last?.progress.secondsAStep ?? undefined);
+  });
+}
+
+export async function createRetraining(context: Context, preset: Preset): Promise<number> {
+  const model = await context.models.model();
+  const { faces, pairs: labelled, people, embeddings } = await trainingSet(context, model);
+  const compared = people.map((own) => own.slice(0, FACES_COMPARED).map((face) => embeddings.get(face)!));
+  const alike = await context.engine.run('lookAlikes', compared);
+  const sides = splitPairs(people, alike, new Map(faces.map(({ faceId, side }) => [faceId, side])));
+
+  const [training = 0, held = 0] = [sides.training, sides.held].map(
+    (side) => side.filter(({ length }) => length > 1).length,
+  );
+  if (Math.min(training, held) < FEWEST_PEOPLE_A_SIDE) {
+    throw new Error(
+      `There are too few pairs: those of ${training} people to train on and of ${held} to test on. It takes 8 people to start, and about 120 to tell whether a model is better.`,
+    );
+  }
+  const trained = new Set(sides.training.flat());
+  const pairs = labelled
+    .filter(({ label, idFace }) => label === 'same' && trained.has(idFace))
+    .map(({ idFace, spotFace }): [number, number] => [idFace, spotFace]);
+  const plan = { ...sides, pairs, recipe: recipeFor(preset, pairs.length), teacher: model.towers.spot.key };
+  const progress = {
+    stage: 'Waiting',
+    done: 0,
+    total: plan.recipe.length.steps,
+    secondsAStep: null,
+    losses: [],
+    validations: [],
+  };
+  return context.write((store, stamp) => {
+    for (const side of ['training', 'held'] as const)
+      for (const face of sides[side].flat()) store.pairs.setSide(face, side);
+    return store.retrainings.add(preset, model.name, plan, progress, stamp);
+  });
+}
+
+/** A cancelled retraining's files go as soon as nothing writes to them. */
+export function tidyUp(context: Context, id: number): void {
+  if (getRetraining(context, id).state === 'cancelled') rmSync(folderOf(context, id), { recursive: true, force: true });
+}
+
+/** The runner, in whichever process, stops after its step. */
+export function stopRetraining(context: Context, id: number, request: 'pause' | 'cancel'): void {
+  context.write((store) => {
+    const row = found(store.retrainings.get(id), 'retraining');
+    if (row.outcome) throw new Error('This retraining has finished.');
+    if (row.request !== 'cancel') store.retrainings.setRequest(id, request);
+  });
+  tidyUp(context, id);
+}

@@ -1,0 +1,71 @@
+// Works on a stored retraining: the one runner, and what it tells the others.
+import { found, messageOf } from '../../domain/errors.ts';
+import type { Retraining, RetrainingProgress } from '../../domain/retraining.ts';
+import { newRunner } from '../runners.ts';
+import type { Watcher } from '../training/loop.ts';
+import type { Context } from '../workbench.ts';
+import { retrain } from './course.ts';
+import { describe, getRetraining, tidyUp } from './jobs.ts';
+
+const REPORT_EVERY_MS = 400;
+
+function claim(context: Context, id: number, runner: string): Retraining {
+  return context.write((store) => {
+    const job = describe(found(store.retrainings.get(id), 'retraining'));
+    const busy = store.retrainings
+      .list()
+      .map(describe)
+      .find(({ state }) => state === 'running' || state === 'stopping');
+    if (busy) throw new Error(`Retraining ${busy.id} is running. Pause it, or wait for it to end.`);
+    if (job.state !== 'paused')
+      throw new Error(`This retraining ${job.state === 'done' ? 'has finished' : 'was cancelled'}.`);
+    store.retrainings.setRunner(id, runner);
+    store.retrainings.setRequest(id, null);
+    return job;
+  });
+}
+
+/** Answers when the retraining has finished, or has been paused or cancelled. */
+export async function runRetraining(context: Context, id: number, watcher: Watcher = {}): Promise<Retraining> {
+  const runner = newRunner();
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...(watcher.signal ? [watcher.signal] : [])]);
+  const job = claim(context, id, runner.name);
+  let [{ progress }, due] = [job, 0];
+
+  function report(changes: Partial<RetrainingProgress>): void {
+    progress = { ...progress, ...changes };
+    if (performance.now() < due) return;
+    due = performance.now() + REPORT_EVERY_MS;
+    context.write((store) => {
+      store.retrainings.setProgress(id, progress);
+      if (store.retrainings.get(id)!.request) stop.abort();
+    });
+  }
+
+  const onProgress: Watcher['onProgress'] = (stage, done, total, detail) => {
+    report({ stage, done, total });
+    // Only a training step has a detail. The stages around it have nothing to save, and stop at once.
+    if (detail === undefined) signal.throwIfAborted();
+    watcher.onProgress?.(stage, done, total, detail);
+  };
+
+  let problem: string | null = null;
+  try {
+    const outcome = await retrain(context, job, { signal, onProgress }, report);
+    context.write((store) => store.retrainings.finish(id, outcome));
+  } catch (error) {
+    if (!signal.aborted) {
+      problem = messageOf(error);
+      throw error;
+    }
+  } finally {
+    context.write((store) => {
+      store.retrainings.setProgress(id, progress);
+      store.retrainings.setRunner(id, null, problem);
+    });
+    runner.end();
+    tidyUp(context, id);
+  }
+  return getRetraining(context, id);
+}

@@ -1,0 +1,23 @@
+// Long work is stored with the name of its runner, so that any process can tell whether it is still under way.
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '../domain/errors.ts';
+
+const own = new Set<string>();
+
+export function isAlive(runner: string | null): boolean {
+  if (runner === null) return false;
+  const pid = Number.parseInt(runner);
+  if (pid === process.pid) return own.has(runner);
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return messageOf(error).includes('EPERM');
+  }
+}
+
+/** A name that is alive until it is ended. */
+export function newRunner(): { name: string; end: () => void } {
+  const name = `${process.pid} ${randomUUID()}`;
+  own.add(name);
+  return { name, end: () => void own.delete(name) };
+}

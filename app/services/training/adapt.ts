@@ -1,0 +1,110 @@
+// Makes an adapter: distils a model's spot tower to see past occlusion and low resolution. It needs no labels, but
+// holds a fifth of the people out to validate and calibrate on.
+import { hash } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { FEWEST_PEOPLE } from '../../domain/calibration.ts';
+import type { Metrics } from '../../domain/metrics.ts';
+import { soleNetwork, type Model } from '../../domain/models.ts';
+import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/occlusion.ts';
+import { stepsOf, type Recipe } from '../../domain/recipes.ts';
+import { splitPeople } from '../../domain/sampling.ts';
+import { idSpotTrial } from '../../domain/trials.ts';
+import { count, percentText } from '../../domain/wording.ts';
+
+import { checkpointIn } from '../../store/checkpoints.ts';
+import { fingerprint, readTrainingPeople, type Population } from '../../store/datasets/people.ts';
+import { ADAPTED, adaptedTowers, adapterPath, saveDifference } from '../../store/models/adapters.ts';
+import { ownCalibrationPath, saveCalibration } from '../../store/models/calibrations.ts';
+import { readCard, saveCard } from '../../store/models/trained.ts';
+import { measureCalibration } from '../calibrate.ts';
+import type { Located } from '../embed-files.ts';
+import { runTrial } from '../evaluate.ts';
+import type { Context } from '../workbench.ts';
+import { lessonBatches } from './lessons.ts';
+import { trainSteps, type Saved, type Watcher } from './loop.ts';
+import { capped, examplesOf } from './population.ts';
+
+const FOLDS = 5;
+const FEWEST_SPOTS = 20;
+
+export interface AdaptRequest extends Population {
+  recipe: Recipe;
+  seed: string;
+  /** Without one, the adapter is put to use on this machine. */
+  output?: string;
+}
+
+export interface Adapted {
+  model: string;
+  folder: string;
+  /** On the people held out. */
+  figures: { condition: TestCondition; before: Metrics; after: Metrics }[];
+}
+
+export async function adapt(context: Context, request: AdaptRequest, watcher: Watcher): Promise<Adapted> {
+  const { recipe, seed } = request;
+  const base = await context.models.stock();
+  const [{ detector }, teacher] = [base, soleNetwork(base)];
+  const folder = resolve(request.output ?? adapterPath(context.settings.installedModels, base.name));
+  if (readCard(folder))
+    throw new Error(`${folder} already holds an adapter or a model. Remove it, or choose another folder.`);
+  const split = splitPeople((await readTrainingPeople(request)).map(capped), FOLDS, 0, seed);
+  const trial = idSpotTrial(split.held);
+  if (split.held.length < FEWEST_PEOPLE || trial.spot.length < FEWEST_SPOTS) {
+    throw new Error(
+      `An adapter needs photos of at least ${count(FOLDS * FEWEST_PEOPLE, 'person', 'people')}, a fifth of them with several, since a fifth are held out to calibrate it.`,
+    );
+  }
+
+  const located: Located = new Map();
+  const people = await examplesOf(context, split.training, located, watcher);
+  const [photos, progress] = [people.flat().length, (stage: string) => watcher.onProgress?.bind(undefined, stage)];
+  const plan = hash('sha256', JSON.stringify([recipe, seed, teacher.key, detector.key, split]));
+  const checkpoint = checkpointIn<Saved<object>>(join(folder, 'training'), plan);
+  const { losses, kept } = await trainSteps(
+    context,
+    {
+      recipe,
+      checkpoint,
+      preprocessing: teacher.preprocessing,
+      steps: stepsOf(recipe, photos),
+      beginning: async () => ({ teacher }),
+      batchAt: lessonBatches(context, { seed, detector, teacher, pasting: { seed }, people }, recipe.batch),
+      validate: async () => ({}),
+    },
+    watcher,
+  );
+  await saveDifference(folder, await context.engine.run('packAdapter', { base: teacher, trained: kept.spot }));
+
+  const trainedOn = split.training.map(({ name }) => fingerprint(name)).toSorted();
+  const adapted = { detector, trainedOn, towers: await adaptedTowers(base, folder) };
+  const figures: Adapted['figures'] = [];
+  for (const condition of TEST_CONDITIONS) {
+    const measured = async (model: Pick<Model, 'detector' | 'towers'>): Promise<Metrics> => {
+      const reading = { located, treatment: treatmentFor(condition) };
+      const { receipts, ...metrics } = await runTrial(context, model, trial, reading, progress('Validating'));
+      return metrics;
+    };
+    figures.push({ condition, before: await measured(base), after: await measured(adapted) });
+  }
+  const calibration = await measureCalibration(context, adapted, request, progress('Calibrating'), located);
+  await saveCalibration(ownCalibrationPath(folder), calibration);
+
+  const { before, after } = figures.find(({ condition }) => condition === 'mask')!;
+  await saveCard(folder, {
+    base: teacher.key,
+    licence: base.licence,
+    preprocessing: teacher.preprocessing,
+    accuracy: `Ranks ${percentText(after.rank1!)} of held-out people first under pasted masks, where ${base.name} ranks ${percentText(before.rank1!)}`,
+    data: { folder: basename(resolve(request.folder)), people: people.length, photos, heldOut: split.held.length },
+    recipe: { ...recipe, seed, samples: losses.length * recipe.batch },
+    tarAtFarOnHeldOut: Object.fromEntries(
+      figures.map((each) => [each.condition, { before: each.before.tarAtFar, after: each.after.tarAtFar }]),
+    ),
+    trainedOn: trainedOn.join(' '),
+  });
+  await rm(join(folder, 'training'), { recursive: true });
+  context.models.refresh();
+  return { model: base.name + ADAPTED, folder, figures };
+}

@@ -1,0 +1,41 @@
+import type { Person } from '../../domain/trials.ts';
+import { findFaces, type Located } from '../embed-files.ts';
+import type { Context } from '../workbench.ts';
+import type { Example } from './lessons.ts';
+import type { Watcher } from './loop.ts';
+
+/** More would let the few people with hundreds of photos outweigh the rest. */
+const MOST_PHOTOS_A_PERSON = 20;
+
+export function capped(person: Person): Person {
+  return { ...person, images: person.images.slice(0, MOST_PHOTOS_A_PERSON) };
+}
+
+/** The people with at least `fewest` images in which a face is found, less their other images. */
+export async function withFaces(
+  context: Context,
+  people: Person[],
+  located: Located,
+  fewest: number,
+  { onProgress }: Watcher,
+): Promise<Person[]> {
+  const jobs = people.flatMap(({ images }) => images.filter((file) => !located.has(file)).map((file) => ({ file })));
+  await findFaces(context, await context.models.detector(), jobs, { pick: 'central', located }, (...now) =>
+    onProgress?.('Finding faces', ...now),
+  );
+  return people
+    .map(({ name, images }) => ({ name, images: images.filter((file) => located.get(file)?.face) }))
+    .filter(({ images }) => images.length >= fewest);
+}
+
+/** Each person's faces. */
+export async function examplesOf(
+  context: Context,
+  people: Person[],
+  located: Located,
+  watcher: Watcher,
+): Promise<Example[][]> {
+  return (await withFaces(context, people, located, 1, watcher)).map(({ images }) =>
+    images.map((file) => ({ file, face: located.get(file)!.face! })),
+  );
+}

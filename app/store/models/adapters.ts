@@ -1,0 +1,42 @@
+// An adapter is a folder with a card, a calibration, and the difference that training made to a base model.
+import { basename, join } from 'node:path';
+import { leaning, type Recogniser } from '../../domain/models.ts';
+import { writeDurably } from '../files.ts';
+import { sha256OfFile } from './folder.ts';
+import { readCard } from './trained.ts';
+
+export const ADAPTED = '-adapted';
+const DIFFERENCE = 'difference.bin';
+
+export function adapterPath(folder: string, base: string): string {
+  return join(folder, 'adapters', basename(base));
+}
+
+export function saveDifference(folder: string, difference: Uint8Array): Promise<void> {
+  return writeDurably(join(folder, DIFFERENCE), difference);
+}
+
+/** The base's towers with the difference in `folder` added to the spot tower. */
+export async function adaptedTowers({ towers }: Recogniser, folder: string): Promise<Recogniser['towers']> {
+  const difference = join(folder, DIFFERENCE);
+  const key = `${towers.spot.key}+${(await sha256OfFile(difference)).slice(0, 12)}`;
+  return leaning({ id: towers.id, spot: { ...towers.spot, key, difference } });
+}
+
+/** The base with the first adapter in `folders` that was made for these very weights. */
+export async function withAdapter(base: Recogniser, folders: string[]): Promise<Recogniser | undefined> {
+  for (const folder of folders.map((each) => adapterPath(each, base.name))) {
+    const card = readCard(folder);
+    if (card?.base !== base.towers.spot.key) continue;
+    return {
+      ...base,
+      name: base.name + ADAPTED,
+      title: `${base.title}, adapted`,
+      accuracy: card.accuracy,
+      towers: await adaptedTowers(base, folder),
+      trainedOn: card.trainedOn?.split(' ') ?? [],
+      folder,
+    };
+  }
+  return undefined;
+}

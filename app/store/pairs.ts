@@ -1,0 +1,55 @@
+import type { LabelledPair, Side } from '../domain/pairs.ts';
+import type { Stamp } from '../domain/records.ts';
+import type { Database } from './database.ts';
+
+export const pairRepository = (db: Database) => ({
+  faces: () =>
+    db.all<{ faceId: number; file: string; side: Side | null }>(
+      'SELECT face_id AS faceId, file, side FROM training_faces ORDER BY face_id',
+    ),
+
+  fileOf: (faceId: number) =>
+    db.get<{ file: string }>('SELECT file FROM training_faces WHERE face_id = ?', faceId)?.file,
+
+  addFace(faceId: number, file: string): void {
+    db.run('INSERT OR IGNORE INTO training_faces (face_id, file) VALUES (?, ?)', faceId, file);
+  },
+
+  setSide(faceId: number, side: Side): void {
+    db.run('UPDATE training_faces SET side = ? WHERE face_id = ?', side, faceId);
+  },
+
+  list: (): LabelledPair[] =>
+    db
+      .all<Omit<LabelledPair, 'checked'> & { checked: 0 | 1 }>(
+        'SELECT id_face AS idFace, spot_face AS spotFace, label, checked FROM training_pairs',
+      )
+      .map((pair) => ({ ...pair, checked: pair.checked === 1 })),
+
+  /** A label from a folder or a sheet never replaces one that somebody gave while looking at the faces. */
+  put({ idFace, spotFace, label, checked }: LabelledPair, stamp: Stamp): void {
+    const row = { idFace, spotFace, label, checked: Number(checked), ...stamp };
+    const either = '(id_face, spot_face) IN (VALUES (@idFace, @spotFace), (@spotFace, @idFace))';
+    db.run(`DELETE FROM training_pairs WHERE ${either} AND checked <= @checked`, row);
+    db.run(
+      `INSERT INTO training_pairs SELECT @idFace, @spotFace, @label, @checked, @createdAt, @createdBy
+       WHERE NOT EXISTS (SELECT 1 FROM training_pairs WHERE ${either})`,
+      row,
+    );
+  },
+
+  /** The first few candidates of each search that nobody has labelled, the newest search first. */
+  unlabelled: (each: number, limit: number) =>
+    db.all<{ idFace: number; spotFace: number }>(
+      `SELECT DISTINCT idFace, spotFace FROM (
+         SELECT iif(role = 'spot', probe_face_id, face_id) AS idFace, iif(role = 'spot', face_id, probe_face_id) AS spotFace
+         FROM searches JOIN galleries ON galleries.id = gallery_id JOIN faces ON faces.id IN (
+           SELECT face_id FROM scores WHERE search_id = searches.id ORDER BY score DESC LIMIT ?)
+         JOIN scores ON search_id = searches.id AND face_id = faces.id ORDER BY searches.id DESC, face_id)
+       WHERE idFace != spotFace AND NOT EXISTS (
+         SELECT 1 FROM training_pairs WHERE (id_face, spot_face) IN (VALUES (idFace, spotFace), (spotFace, idFace)))
+       LIMIT ?`,
+      each,
+      limit,
+    ),
+});

@@ -1,0 +1,22 @@
+import type { Stamp } from '../domain/records.ts';
+import type { Promotion } from '../domain/retraining.ts';
+import type { Database } from './database.ts';
+
+const STANDING = 'FROM promotions WHERE rolled_back_at IS NULL';
+
+export const promotionRepository = (db: Database) => ({
+  /** The first names the model in use. */
+  standing: () =>
+    db.all<Promotion>(`SELECT model, created_at AS createdAt, created_by AS createdBy ${STANDING} ORDER BY id DESC`),
+
+  add: (model: string, { createdAt, createdBy }: Stamp) =>
+    db.run('INSERT INTO promotions (model, created_at, created_by) VALUES (?, ?, ?)', model, createdAt, createdBy),
+
+  rollBack({ createdAt, createdBy }: Stamp): void {
+    db.run(
+      `UPDATE promotions SET rolled_back_at = ?, rolled_back_by = ? WHERE id = (SELECT max(id) ${STANDING})`,
+      createdAt,
+      createdBy,
+    );
+  },
+});

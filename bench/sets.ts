@@ -1,0 +1,22 @@
+// The public sets as trials, for the benchmarks of accuracy and of error rates.
+import { basename, join } from 'node:path';
+import type { Photo, Trial } from '../app/domain/trials.ts';
+import { PROTOCOLS } from '../app/store/datasets/protocols.ts';
+import { listFiles } from '../app/store/sources.ts';
+import { DATA } from './places.ts';
+
+async function london(folder: string): Promise<Photo[]> {
+  return (await listFiles([join(DATA, 'london', folder)])).map((file) => ({
+    file,
+    person: basename(file).slice(0, 3),
+  }));
+}
+
+export async function publicSets(): Promise<Record<'lfw' | 'london' | 'mfr2' | 'rmfrd', Trial>> {
+  return {
+    lfw: await PROTOCOLS['id-spot'](join(DATA, 'lfw')),
+    london: { id: await london('neutral_front'), spot: await london('smiling_front') },
+    mfr2: await PROTOCOLS['mfr2-masked'](join(DATA, 'mfr2')),
+    rmfrd: await PROTOCOLS.rmfrd(join(DATA, 'rmfrd')),
+  };
+}

@@ -1,0 +1,32 @@
+import { Button, Checkbox, Group, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { call, query } from '../shared/api.ts';
+import { changeModel, useModelInUse } from './in-use.ts';
+
+/** @param said the objection to the model is on screen already */
+export function Promote({ name, said = false }: { name: string; said?: boolean }) {
+  const { data: objection } = useQuery(query('objectionTo', { name }));
+  const [force, setForce] = useState(false);
+  if (useModelInUse()?.name === name)
+    return <Text size="sm">This model is in use. Earlier searches keep their own.</Text>;
+  return (
+    <Group gap="sm">
+      <Button
+        size="xs"
+        disabled={objection !== null && !force}
+        onClick={() => void changeModel(call('promote', { name, force }))}
+      >
+        Promote
+      </Button>
+      {objection && (
+        <Checkbox
+          size="xs"
+          checked={force}
+          label={`${said ? '' : `${objection} `}Promote it all the same.`}
+          onChange={(event) => setForce(event.currentTarget.checked)}
+        />
+      )}
+    </Group>
+  );
+}

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { scoreOf } from '../../app/domain/embeddings.ts';
+import { leaning } from '../../app/domain/models.ts';
+import { differenceOf, withDifference } from '../../app/engine/adapt/difference.ts';
+import { studentOf } from '../../app/engine/adapt/weight-pooling.ts';
+import { openBackend } from '../../app/engine/backends/index.ts';
+import { loadHeatmaps } from '../../app/engine/heatmaps/index.ts';
+import { loadTower } from '../../app/engine/tower.ts';
+import { mirrored } from '../../app/imaging/pixels.ts';
+import { drawPixels } from '../support/drawn.ts';
+import { specOf } from '../support/engine.ts';
+import { seededTower } from '../support/networks.ts';
+import { noise } from '../support/random.ts';
+
+const backend = await openBackend('onnxruntime');
+const crop = (person) => drawPixels([{ person, x: 0, y: 0, side: 112 }], { width: 112, height: 112 });
+const embed = async (graph) => (await loadTower(backend, specOf(graph)))(crop(1));
+
+function nudged(graph): any {
+  const nudge = (name, { dims, data }) => ({
+    dims,
+    data: data.map((value, at) => value * (1 + 0.2 * noise(name, data.length)[at % 50])),
+  });
+  return {
+    ...graph,
+    weights: new Map(
+      [...graph.weights].map(([name, weight]) => [
+        name,
+        weight.data.length < 2000 && name !== 'pooling' ? nudge(name, weight) : weight,
+      ]),
+    ),
+  };
+}
+
+test('a student has true GWP, and computes what its teacher does if no kernel mixes signs', async () => {
+  const teacher = seededTower(1);
+  const kernel: any = [...teacher.weights.values()].find(({ dims }) => dims.join() === '64,1,7,7');
+  kernel.data = kernel.data.map((value, at) => Math.abs(value) * (at % 98 < 49 ? 1 : -1));
+  const student = studentOf(teacher);
+  const shares: any = student.weights.get('pooling')!.data;
+  expect(Math.min(...shares)).toBeGreaterThanOrEqual(0);
+  expect(shares.subarray(49, 98).reduce((sum, each) => sum + each)).toBeCloseTo(1, 5);
+  expect(scoreOf(await embed(student), await embed(teacher))).toBeCloseTo(1, 5);
+  expect(scoreOf(await embed(studentOf(student)), await embed(teacher))).toBeCloseTo(1, 5);
+});
+
+test.each(['gsc', 'gap', 'dense'])(
+  'a difference to a %s tower gives back the trained one, and nothing without its base',
+  async (head) => {
+    const base = seededTower(1, head);
+    const trained = nudged(studentOf(base));
+    const difference = Buffer.from(differenceOf(base, trained));
+    expect(scoreOf(await embed(withDifference(base, difference)), await embed(trained))).toBeGreaterThan(0.9999);
+    expect(scoreOf(await embed(studentOf(base)), await embed(trained))).toBeLessThan(0.999);
+    expect(differenceOf(base, studentOf(base)).every((byte) => byte === 0)).toBe(true);
+    expect(() => withDifference(base, difference.subarray(1))).toThrow('damaged, or was made for another model');
+  },
+);
+
+test('a leaning tower takes two looks, and its heatmap still sums to the score', async () => {
+  const { id, spot } = leaning({ id: specOf(seededTower(1)), spot: specOf(seededTower(2)) });
+  const [tower, heatmaps, other] = [
+    await loadTower(backend, spot),
+    await loadHeatmaps(backend, spot),
+    await (await loadTower(backend, id))(crop(2)),
+  ];
+  expect(scoreOf(await tower(crop(1)), await tower(mirrored(crop(1))))).toBeCloseTo(1, 5);
+  expect(scoreOf(await tower(crop(1)), await tower(crop(1), true))).toBeLessThan(0.99);
+  for (const plain of [false, true]) {
+    const { cells, bias } = await heatmaps.contributions(crop(1), other, plain);
+    expect(cells.reduce((sum, cell) => sum + cell, bias)).toBeCloseTo(scoreOf(other, await tower(crop(1), plain)), 4);
+  }
+});
