@@ -49,7 +49,9 @@ export async function accuracy(): Promise<void> {
       const tars = results.map(
         ({ tar, interval }) => `${percentText(tar)} (${interval.map(percentText).join(' to ')})`,
       );
-      const ratios = [(1 - after) / (1 - before), after / before].map((ratio) => `${ratio.toFixed(2)}×`);
+      const ratios = [(1 - after) / (1 - before), after / before].map((ratio) =>
+        Number.isNaN(ratio) ? 'none' : `${ratio.toFixed(2)}×`,
+      );
       console.log([name, far, ...tars, ...ratios].join(' | '));
     }
   });

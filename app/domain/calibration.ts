@@ -22,7 +22,8 @@ const FEWEST_PAIRS = { strangers: 10, genuine: 30 };
 const POINTS_A_DECADE = 4;
 const GENUINE_POINTS = 100;
 const CEILING_RATE = 1e-5;
-const LOOK_ALIKES = 50;
+/** A person's look-alikes are this share of the others, and at least this many. */
+const LOOK_ALIKES = { share: 0.02, people: 10 };
 const MILDEST_SHARE = 0.05;
 
 /** One photo's scores against everybody else's. */
@@ -63,7 +64,7 @@ function lookAlikes(photos: readonly Labelled[]): number[][] {
     firsts
       .map((other) => ({ other, score: scoreOf(photos[anchor]!.embedding, photos[other]!.embedding) }))
       .toSorted((p, q) => q.score - p.score)
-      .slice(1, LOOK_ALIKES + 1)
+      .slice(1, 1 + Math.max(LOOK_ALIKES.people, LOOK_ALIKES.share * firsts.length))
       .map(({ other }) => other),
   );
 }

@@ -23,6 +23,8 @@ export interface Recipe {
   rate: number;
   /** The shares of the training after which the rate falls tenfold. With none, it warms up and falls along a cosine. */
   drops: number[];
+  /** The share of the training after which its cosine begins again, at half the rate. */
+  restart?: number;
   batch: number;
   length: { epochs: number } | { steps: number };
 }
@@ -70,7 +72,8 @@ export const ADAPTING: Recipe = {
   towers: 'siamese',
   depth: 'stages',
   rate: 0.006,
-  length: { steps: 4000 },
+  length: { steps: 5000 },
+  restart: 0.8,
 };
 
 const WARM_UP_STEPS = 30;
@@ -79,9 +82,18 @@ export function stepsOf({ length, batch }: Recipe, samples: number): number {
   return 'steps' in length ? length.steps : length.epochs * Math.floor(samples / batch);
 }
 
-/** @param step counted from 0 */
-export function rateAt({ rate, drops }: Recipe, step: number, steps: number): number {
-  if (drops.length > 0) return rate / 10 ** drops.filter((share) => step >= Math.round(share * steps)).length;
+export function restartOf({ restart = 1 }: Recipe, steps: number): number {
+  return Math.round(restart * steps);
+}
+
+function alongCosine(rate: number, step: number, steps: number): number {
   const warmth = Math.min(1, (step + 1) / Math.min(WARM_UP_STEPS, steps / 10));
   return (rate * warmth * (1 + Math.cos((Math.PI * step) / steps))) / 2;
+}
+
+/** @param step counted from 0 */
+export function rateAt(recipe: Recipe, step: number, steps: number): number {
+  const [{ rate, drops }, restart] = [recipe, restartOf(recipe, steps)];
+  if (drops.length > 0) return rate / 10 ** drops.filter((share) => step >= Math.round(share * steps)).length;
+  return step < restart ? alongCosine(rate, step, restart) : alongCosine(rate / 2, step - restart, steps - restart);
 }

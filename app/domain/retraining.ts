@@ -26,7 +26,7 @@ export function recipeFor(preset: Preset, pairs: number): Recipe & { length: { s
     steps: [fewest, most],
   } = PRESETS[preset];
   const steps = Math.min(most, Math.max(fewest, Math.round((turns * pairs) / (ADAPTING.batch / 2))));
-  return { ...ADAPTING, depth, rate, length: { steps } };
+  return { ...ADAPTING, depth, rate, restart: 1, length: { steps } };
 }
 
 /** @param pace the seconds that a step of this preset last took on this machine */

@@ -14,13 +14,19 @@ import { roundedBox, TEMPLATE_SIZE, type Template } from '../occlusion/template.
 import { jostled, SCENE_SIDE, type Scene } from './scenes.ts';
 
 /** The share of the faces that gets each. */
-const SHARES = { sunglasses: 0.35, mask: 0.43, patch: 0.1, poor: 0.36, detected: 0.45, tight: 0.12 };
+const SHARES = { patch: 0.1, poor: 0.36, detected: 0.45, tight: 0.12 };
+
+/** The share of the faces that gets each occluder, the share of those that is dyed, and how far a dye strays from grey. */
+const OCCLUSION = {
+  lifelike: { mask: 0.43, sunglasses: 0.35, dyed: { mask: 0.4, sunglasses: 0.15 }, saturation: 0.3 },
+  varied: { mask: 0.37, sunglasses: 0.48, dyed: { mask: 0.5, sunglasses: 0.6 }, saturation: 0.55 },
+};
 
 /** The same shape in other colours, with a print taken from a corner of the scene. */
-function dyed(template: Template, { image }: Scene, { between }: Random): Template {
+function dyed(template: Template, { image }: Scene, { between }: Random, saturation: number): Template {
   const [strength, contrast, zoom] = [between(0.3, 1), between(0, 1.6) ** 2, between(0.15, 1)];
   const [level, corner] = [between(0, 1), Math.floor(between(0, SCENE_SIDE - 40))];
-  const colour = [0, 1, 2].map(() => level + between(-0.3, 0.3));
+  const colour = [0, 1, 2].map(() => level + between(-saturation, saturation));
   const fold = (at: number): number => Math.abs(((at * zoom) % 78) - 39) | 0;
   const result = template.slice();
   for (let at = 0; at < result.length; at += 4) {
@@ -34,6 +40,17 @@ function dyed(template: Template, { image }: Scene, { between }: Random): Templa
     }
   }
   return result;
+}
+
+/** Landmarks that make an occluder taller and wider, about the eyes. */
+function stretched([left, right, ...rest]: Point[], { between }: Random): Point[] {
+  const [x, y, across, down] = [
+    (left![0] + right![0]) / 2,
+    (left![1] + right![1]) / 2,
+    between(0.95, 1.15),
+    between(1, 1.5),
+  ];
+  return [left!, right!, ...rest].map((point) => [x + across * (point[0] - x), y + down * (point[1] - y)]);
 }
 
 /** A cap, a hand or a raised collar, as a blot at the face's edge. */
@@ -71,21 +88,30 @@ async function degraded(image: Pixels, { between, chance }: Random): Promise<Pix
   return chance(0.6) ? resized(poor, SCENE_SIDE) : poor;
 }
 
-/** @param pasting gives the templates; without it nothing is pasted */
+/**
+ * @param pasting gives the templates; without it nothing is pasted
+ * @param varied occluders are then often of no shape or colour that anybody makes
+ */
 export async function spoil(
   scene: Scene,
   pasting: Omit<Pasting, 'cover'> | undefined,
   detect: Detector,
   random: Random,
+  varied: boolean,
 ): Promise<{ crop: Pixels; occluder?: Occluder }> {
   const { chance, next } = random;
   let { image, landmarks } = scene;
-  const draw = next();
-  const occluder = pasting && (draw < SHARES.mask ? 'mask' : draw > 1 - SHARES.sunglasses ? 'sunglasses' : undefined);
-  if (occluder) {
+  const [draw, shares] = [next(), OCCLUSION[varied ? 'varied' : 'lifelike']];
+  const occluder = pasting && (draw < shares.mask ? 'mask' : draw > 1 - shares.sunglasses ? 'sunglasses' : undefined);
+  const misshapen = varied && occluder === 'sunglasses' && chance(0.6);
+  for (let layers = misshapen && chance(0.5) ? 2 : 1; occluder && layers > 0; layers--) {
     let { template } = (await chooseTemplate({ ...pasting, cover: occluder }, String(next())))!;
-    if (chance(occluder === 'mask' ? 0.4 : 0.15)) template = dyed(template, scene, random);
-    image = paste(image, jostled(landmarks, chance(0.5) ? 7 : 2, random), template);
+    if (chance(shares.dyed[occluder])) template = dyed(template, scene, random, shares.saturation);
+    image = paste(
+      image,
+      jostled(misshapen ? stretched(landmarks, random) : landmarks, chance(0.5) ? 7 : 2, random),
+      template,
+    );
   }
   if (chance(SHARES.patch)) image = patched(image, random);
   if (chance(SHARES.tight)) image = cutOut(image, random);

@@ -29,6 +29,7 @@ export async function lesson(task: {
   seed: string;
   pasting: Omit<Pasting, 'cover'>;
   covered: boolean;
+  varied: boolean;
   beneath?: Occluder;
   detector: NetworkSpec;
   teacher?: NetworkSpec;
@@ -43,7 +44,7 @@ export async function lesson(task: {
   const beneath = task.beneath && (await chooseTemplate({ ...task.pasting, cover: task.beneath }, task.seed));
   if (beneath) scene.image = paste(scene.image, scene.landmarks, beneath.template);
   const pasting = task.covered ? undefined : task.pasting;
-  return { target, ...(await spoil(scene, pasting, await detectorOf(task.detector), random)) };
+  return { target, ...(await spoil(scene, pasting, await detectorOf(task.detector), random, task.varied)) };
 }
 
 export async function packAdapter({ base, trained }: { base: WeightFiles; trained: Uint8Array }): Promise<Uint8Array> {

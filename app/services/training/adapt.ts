@@ -7,7 +7,7 @@ import { FEWEST_PEOPLE } from '../../domain/calibration.ts';
 import type { Metrics } from '../../domain/metrics.ts';
 import { soleNetwork, type Model } from '../../domain/models.ts';
 import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/occlusion.ts';
-import { stepsOf, type Recipe } from '../../domain/recipes.ts';
+import { restartOf, stepsOf, type Recipe } from '../../domain/recipes.ts';
 import { splitPeople } from '../../domain/sampling.ts';
 import { idSpotTrial } from '../../domain/trials.ts';
 import { count, percentText } from '../../domain/wording.ts';
@@ -60,6 +60,7 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
   const located: Located = new Map();
   const people = await examplesOf(context, split.training, located, watcher);
   const [photos, progress] = [people.flat().length, (stage: string) => watcher.onProgress?.bind(undefined, stage)];
+  const steps = stepsOf(recipe, photos);
   const plan = hash('sha256', JSON.stringify([recipe, seed, teacher.key, detector.key, split]));
   const checkpoint = checkpointIn<Saved<object>>(join(folder, 'training'), plan);
   const { losses, kept } = await trainSteps(
@@ -68,9 +69,14 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
       recipe,
       checkpoint,
       preprocessing: teacher.preprocessing,
-      steps: stepsOf(recipe, photos),
+      steps,
       beginning: async () => ({ teacher }),
-      batchAt: lessonBatches(context, { seed, detector, teacher, pasting: { seed }, people }, recipe.batch),
+      batchAt: lessonBatches(
+        context,
+        { seed, detector, teacher, pasting: { seed }, people },
+        recipe.batch,
+        restartOf(recipe, steps),
+      ),
       validate: async () => ({}),
     },
     watcher,

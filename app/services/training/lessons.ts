@@ -32,19 +32,29 @@ export interface Syllabus {
 /** Of a batch's faces without a pair, the share that is blended with another. */
 const BLENDED = 0.5;
 
-export function prepare({ engine }: Context, syllabus: Syllabus, examples: Example[], name: string): Promise<Lesson> {
+export function prepare(
+  { engine }: Context,
+  syllabus: Syllabus,
+  examples: Example[],
+  name: string,
+  varied = true,
+): Promise<Lesson> {
   const { detector, teacher, seed, pasting, beneath } = syllabus;
   const covered = examples.some((example) => example.covered);
   return Promise.all(examples.map(async ({ file, face }) => ({ bytes: await readFile(file), face }))).then((photos) =>
-    engine.run('lesson', { photos, pasting, covered, beneath, detector, teacher, seed: `${seed} ${name}` }),
+    engine.run('lesson', { photos, pasting, covered, varied, beneath, detector, teacher, seed: `${seed} ${name}` }),
   );
 }
 
-/** Where there are pairs, they fill the first half of each batch. */
+/**
+ * Where there are pairs, they fill the first half of each batch.
+ * @param variedFrom the steps before this one have only lifelike occluders
+ */
 export function lessonBatches(
   context: Context,
   syllabus: Syllabus,
   size: number,
+  variedFrom = 0,
 ): (step: number) => Promise<Pick<Batch, 'crops' | 'labels' | 'targets'>> {
   const { people, seed, pairs: allPairs = [] } = syllabus;
   const photos = people.flat();
@@ -56,7 +66,7 @@ export function lessonBatches(
     );
     const lessons = await pMap(
       [...pairs.map(({ spot }) => [spot]), ...others],
-      (examples, i) => prepare(context, syllabus, examples, `${step} ${i}`),
+      (examples, i) => prepare(context, syllabus, examples, `${step} ${i}`, step >= variedFrom),
       { concurrency: context.engine.capacity },
     );
     return {
