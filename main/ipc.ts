@@ -1,20 +1,9 @@
-import { BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent, type OpenDialogOptions } from 'electron/main';
+import { ipcMain, type IpcMainInvokeEvent } from 'electron/main';
 import { z } from 'zod';
 import { SELECTION } from '../app/contract/calls.ts';
-import { DIALOGS, messageOf, ORIGIN, type Dialog, type Reply } from '../app/contract/index.ts';
+import { DIALOGS, messageOf, ORIGIN, type Reply } from '../app/contract/index.ts';
+import { askForPaths } from './dialogs.ts';
 import type { Supervisor } from './supervisor.ts';
-
-const DIALOG_OPTIONS: Record<Dialog, OpenDialogOptions> = {
-  files: { title: 'Add images', properties: ['openFile', 'multiSelections', 'dontAddToRecent'] },
-  folders: { title: 'Add folders', properties: ['openDirectory', 'multiSelections', 'dontAddToRecent'] },
-  people: { title: 'Choose the folder with a subfolder for each person', properties: ['openDirectory'] },
-  sheet: {
-    title: 'Choose the sheet of pairs',
-    properties: ['openFile', 'dontAddToRecent'],
-    filters: [{ name: 'CSV or XLSX', extensions: ['csv', 'tsv', 'txt', 'xlsx'] }],
-  },
-  models: { title: 'Choose the folder with the model files', properties: ['openDirectory'] },
-};
 
 function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown): void {
   ipcMain.handle(channel, async (event, ...args): Promise<Reply<unknown>> => {
@@ -27,12 +16,17 @@ function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: un
   });
 }
 
-export function answerWindow({ engine, apart }: Supervisor): void {
-  handle('call', (_, method, input) => (method === 'runRetraining' ? apart : engine().call)(method, input));
+export function answerWindow(supervisor: Supervisor): void {
+  const { engine, apart } = supervisor;
+  handle('call', async (_, method, input) => {
+    const result = await (method === 'runRetraining' ? apart : engine().call)(supervisor.token, method, input);
+    if (method !== 'signIn' && method !== 'addAccount') return result;
+    if (typeof result === 'string') supervisor.token = result;
+    return null;
+  });
   handle('select', (_, selection) => engine().select(SELECTION.parse(selection)));
   handle('browse', async ({ sender }, kind) => {
-    const options = DIALOG_OPTIONS[z.enum(DIALOGS).parse(kind)];
-    const { canceled, filePaths } = await dialog.showOpenDialog(BrowserWindow.fromWebContents(sender)!, options);
-    return canceled ? null : engine().select({ paths: filePaths });
+    const paths = await askForPaths(sender, z.enum(DIALOGS).parse(kind));
+    return paths.length > 0 ? engine().select({ paths }) : null;
   });
 }

@@ -29,14 +29,24 @@ function isView(name: string): name is View {
 }
 
 function respond(body: Uint8Array, type: string): Response {
-  const headers = { 'content-type': type, 'content-security-policy': POLICY, 'x-content-type-options': 'nosniff' };
+  const headers = {
+    'content-type': type,
+    'content-security-policy': POLICY,
+    'x-content-type-options': 'nosniff',
+    'cache-control': 'no-store',
+  };
   return new Response(new Uint8Array(body), { headers });
 }
 
-export function serve(session: Session, { engine }: Supervisor): void {
+export function serve(session: Session, supervisor: Supervisor): void {
   async function answer(path: string): Promise<Response> {
-    const [, faceId, view = ''] = /^\/faces\/(\d+)\/(\w+)$/.exec(path) ?? [];
-    if (isView(view)) return respond(await engine().picture(Number(faceId), view), VIEWS[view]);
+    const [, id, view = ''] = /^\/faces\/(\d+)\/(\w+)$/.exec(path) ?? [];
+    if (isView(view) || view === 'still') {
+      return respond(
+        await supervisor.engine().picture(supervisor.token, Number(id), view),
+        VIEWS[view === 'still' ? 'original' : view],
+      );
+    }
     const type = PAGE_TYPES[extname(path)];
     if (!type || !/^(\/assets)?\/[\w-]+\.\w+$/.test(path)) throw new Error('Not a part of the page.');
     return respond(await readFile(join(PAGE_FOLDER, path)), type);

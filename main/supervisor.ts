@@ -8,10 +8,12 @@ import type { EngineApi } from './engine-process/handlers.ts';
 type Engine = BirpcReturn<EngineApi>;
 
 export interface Supervisor {
+  /** Of whoever has signed in. It outlasts an engine process, and the page never sees it. */
+  token?: string;
   /** Gives the engine process, starting it if it is not running. If it dies, the calls under way fail and no more. */
   engine: () => Engine;
   /** Makes one call in a process of its own, which yields the cores to searching, and gives its memory back after. */
-  apart: (method: unknown, input: unknown) => Promise<unknown>;
+  apart: (token: string | undefined, method: unknown, input: unknown) => Promise<unknown>;
 }
 
 function fork(options: Options, serviceName: string, afterExit: string) {

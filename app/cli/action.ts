@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
+import { signIn, signOut, whoAmI } from '../services/accounts/sessions.ts';
 import { resolveSettings, type Options } from '../services/settings.ts';
 import type { Watcher } from '../services/training/loop.ts';
 import { openWorkbench, type Context, type Progress, type Workbench } from '../services/workbench.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
+import { ask, secret } from './secrets.ts';
 
 export interface Tools {
   workbench: Workbench;
@@ -11,22 +13,39 @@ export interface Tools {
   progress: Progress;
 }
 
-/** Opens the workbench that the global options name, does a command's work, and prints its report. */
-export async function perform(command: Command, work: (tools: Tools) => Promise<Report>): Promise<void> {
+/** Opens the workbench that the global options name, does a command's work, and prints its report. On a terminal it signs in for that long. */
+export async function perform(
+  command: Command,
+  work: (tools: Tools) => Promise<Report>,
+  { signIn: wanted = true } = {},
+): Promise<void> {
   const options = command.optsWithGlobals<Options & { json?: true }>();
   const workbench = openWorkbench(resolveSettings(options));
   const bar = new ProgressBar();
+  let token: string | undefined;
   try {
+    if (wanted && process.stdin.isTTY && !workbench.run(whoAmI).actor) {
+      token = await workbench.run(
+        signIn,
+        await ask(command, 'Account: ', 'LIKENESS_TOKEN'),
+        await secret(command, 'Password'),
+        7,
+      );
+      workbench.run = workbench.as(token);
+    }
     const progress: Progress = (done, total) => bar.show('Files', done, total);
     const report = await work({ workbench, bar, progress }).finally(() => bar.stop());
     await printReport(report, options.json === true);
+    if (report.failed) process.exitCode = 1;
   } finally {
+    if (token && workbench.run(whoAmI).actor) workbench.run(signOut);
     await workbench.close();
   }
 }
 
-export async function noteModelLimits({ models }: Context): Promise<void> {
-  const { name, licence, tested, calibration } = await models.model();
+export async function noteModelLimits(context: Context): Promise<void> {
+  context.permit('signedIn');
+  const { name, licence, tested, calibration } = await context.models.model();
   if (licence.researchOnly) note(`The model ${name} is licensed for non-commercial research only.`);
   if (!tested) note(`The model ${name} is untested with Likeness. "likeness evaluate" measures it.`);
   if (!calibration)

@@ -1,12 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
 import { messageOf } from '../domain/errors.ts';
 import { BACKENDS, FRAMINGS } from '../domain/models.ts';
-import { PACKAGE_JSON } from '../services/settings.ts';
+import { DESCRIPTION, VERSION } from '../services/settings.ts';
+import { accounts, login, logout, policy } from './commands/accounts.ts';
+import { audit } from './commands/audit.ts';
 import { calibrate } from './commands/calibrate.ts';
+import { cases } from './commands/case.ts';
 import { compare } from './commands/compare.ts';
 import { doctor } from './commands/doctor.ts';
 import { evaluate } from './commands/evaluate.ts';
+import { backup, exports, open, replay, restore } from './commands/handover.ts';
 import { models } from './commands/models.ts';
 import { experiment } from './commands/experiment.ts';
 import { occlude } from './commands/occlude.ts';
@@ -19,11 +22,9 @@ import { note } from './output.ts';
 const FAILED = 1;
 const WRONG_USAGE = 2;
 
-const { version, description } = JSON.parse(readFileSync(PACKAGE_JSON, 'utf8'));
-
 const program = new Command('likeness')
-  .description(description)
-  .version(version)
+  .description(DESCRIPTION)
+  .version(VERSION)
   .option('--workspace <dir>', 'where cases are kept, created if need be (env: LIKENESS_WORKSPACE)')
   .option('--models <dir>', 'use the best models in this folder, read-only (env: LIKENESS_MODELS)')
   .option('--model <name>', 'the recogniser to use, from "models list", or the folder of a trained one')
@@ -34,22 +35,13 @@ const program = new Command('likeness')
   )
   .option('--json', 'print one JSON document instead of a table');
 
-for (const command of [
-  search,
-  compare,
-  evaluate,
-  calibrate,
-  pairs,
-  retrain,
-  occlude,
-  adapt,
-  train,
-  pretrain,
-  experiment,
-  models,
-  doctor,
-])
-  program.addCommand(command);
+const GROUPS = {
+  'Casework:': [search, compare, cases, exports, open, replay],
+  'Administration:': [accounts, login, logout, policy, audit, backup, restore, doctor],
+  'Models:': [models, pairs, retrain, evaluate, calibrate, occlude, adapt, train, pretrain, experiment],
+};
+for (const [heading, commands] of Object.entries(GROUPS))
+  for (const command of commands) program.addCommand(command.helpGroup(heading));
 
 function configure(command: Command): void {
   command

@@ -7,6 +7,11 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+export function yesOrNo(text: string): boolean {
+  if (!/^(yes|no)$/i.test(text)) throw new InvalidArgumentError('It must be yes or no.');
+  return text.toLowerCase() === 'yes';
+}
+
 export function anyNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text)))
     throw new InvalidArgumentError('It must be a number, as in 127.5.');

@@ -52,6 +52,13 @@ function* jsonPieces(document: object): Generator<string> {
 export interface Report {
   json: object;
   lines: () => Iterable<string>;
+  /** A check that was made, and did not pass. */
+  failed?: boolean;
+}
+
+/** For a command with nothing to show. */
+export function done(message: string): Report {
+  return { json: { message }, lines: () => [message] };
 }
 
 export function printReport({ json, lines }: Report, asJson: boolean): Promise<void> {
@@ -104,13 +111,13 @@ export class ProgressBar {
   });
   #label?: string;
 
-  show(label: string, done: number, total: number, detail = ''): void {
+  show(label: string, finished: number, total: number, detail = ''): void {
     if (label !== this.#label || total !== this.#bar.getTotal()) {
       this.stop();
-      this.#bar.start(total, done, { label, detail });
+      this.#bar.start(total, finished, { label, detail });
       this.#label = label;
     }
-    this.#bar.update(done, { detail });
+    this.#bar.update(finished, { detail });
   }
 
   stop(): void {

@@ -1,8 +1,8 @@
 // The calls that the window may make. The engine process checks each message against these before acting on it.
 import { z } from 'zod';
-import { COVERINGS } from '../domain/condition.ts';
+
 import { USES } from '../domain/models.ts';
-import { LABELS, type PairsAdded, type PairsSummary, type PairToLabel } from '../domain/pairs.ts';
+
 import { RECEIPT_STATUSES } from '../domain/receipts.ts';
 import type {
   Candidate,
@@ -12,31 +12,15 @@ import type {
   Gallery,
   GalleryFace,
   Import,
+  OpenSearch,
   ReceiptRow,
   Search,
 } from '../domain/records.ts';
-import { PRESET_NAMES, type Preset, type Promotion, type Reembedding, type Retraining } from '../domain/retraining.ts';
-import type { Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
 
-const id = z.int().positive();
-const name = z.string().max(1000);
-const page = { offset: z.int().nonnegative(), limit: z.int().positive().max(500) };
-/** Stands for files that the user dropped, pasted or picked. The page never names a path. */
-const selection = z.uuid();
-const nothing = z.strictObject({});
-const only = z.boolean();
-const filter = z
-  .strictObject({
-    covering: z.enum(COVERINGS),
-    minEyeDistance: id,
-    sharp: only,
-    frontal: only,
-    suitable: only,
-    standingOut: only,
-  })
-  .partial();
-/** One that the workspace lists. The page never names a path. */
-const model = z.string().regex(/^\w[\w.-]*$/);
+import type { Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
+import { ADMIN_INPUTS, type AdminResults } from './admin-calls.ts';
+import { filter, id, name, nothing, page, selection } from './fields.ts';
+import { REVIEW_INPUTS, type ReviewResults } from './review-calls.ts';
 
 export const INPUTS = {
   listCases: nothing,
@@ -45,7 +29,7 @@ export const INPUTS = {
   listGalleries: z.strictObject({ caseId: id }),
   createGallery: z.strictObject({ caseId: id, role: z.enum(['id', 'spot']), name }),
   renameGallery: z.strictObject({ galleryId: id, name }),
-  listGalleryFaces: z.strictObject({ galleryId: id, ...page }),
+  listGalleryFaces: z.strictObject({ galleryId: id, byTime: z.boolean().optional(), ...page }),
   listFacesBeside: z.strictObject({ faceId: id }),
   chooseFace: z.strictObject({ caseId: id, insteadOf: id, faceId: id }),
 
@@ -71,27 +55,12 @@ export const INPUTS = {
   cancelInstallation: nothing,
   diagnose: nothing,
 
-  addPairs: z.strictObject({ selection }),
-  pairsProgress: nothing,
-  summarisePairs: nothing,
-  pairsToLabel: z.strictObject({ queue: z.enum(['doubtful', 'candidates']) }),
-  labelPair: z.strictObject({ idFace: id, spotFace: id, label: z.enum(LABELS).nullable() }),
-
-  expectedTimes: nothing,
-  createRetraining: z.strictObject({ preset: z.enum(PRESET_NAMES) }),
-  runRetraining: z.strictObject({ retrainingId: id }),
-  stopRetraining: z.strictObject({ retrainingId: id, request: z.enum(['pause', 'cancel']) }),
-  listRetrainings: nothing,
-
-  objectionTo: z.strictObject({ name: model }),
-  promote: z.strictObject({ name: model, force: z.boolean() }),
-  rollBack: nothing,
-  listPromotions: nothing,
-  reembed: z.strictObject({ after: z.int().nonnegative() }),
+  ...REVIEW_INPUTS,
+  ...ADMIN_INPUTS,
 } satisfies Record<Method, z.ZodType>;
 
-export interface Results {
-  listCases: Case[];
+export interface Results extends ReviewResults, AdminResults {
+  listCases: (Case & { open: boolean })[];
   createCase: Case;
 
   listGalleries: Gallery[];
@@ -112,7 +81,7 @@ export interface Results {
   createSearch: number;
   extendSearch: number;
   listSearches: Search[];
-  getSearch: Search & { unscored: number; filesLeftOut: number };
+  getSearch: OpenSearch;
   countCandidates: number;
   listCandidates: Candidate[];
   getCandidate: Candidate;
@@ -123,26 +92,6 @@ export interface Results {
   installation: Installation;
   cancelInstallation: void;
   diagnose: Diagnosis;
-
-  addPairs: PairsAdded;
-  /** The share of its files that the last `addPairs` has read. */
-  pairsProgress: number;
-  summarisePairs: PairsSummary;
-  pairsToLabel: PairToLabel[];
-  labelPair: void;
-
-  expectedTimes: Record<Preset, number>;
-  createRetraining: number;
-  /** Answers when the retraining ends or stops. */
-  runRetraining: Retraining;
-  stopRetraining: void;
-  listRetrainings: Retraining[];
-
-  objectionTo: string | null;
-  promote: void;
-  rollBack: void;
-  listPromotions: Promotion[];
-  reembed: Reembedding;
 }
 
 export type Method = keyof Results;

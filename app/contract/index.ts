@@ -5,10 +5,21 @@ import type { Input, Method, Results } from './calls.ts';
 export type { Input, Method, Results };
 export type * from '../domain/records.ts';
 export type * from '../domain/system.ts';
-export type { Label, PairToLabel } from '../domain/pairs.ts';
+export {
+  ACCOUNT_ROLES,
+  may,
+  SHORTEST_SECRET,
+  type Account,
+  type AccountRole,
+  type Permission,
+} from '../domain/access.ts';
+export type { Point, Size } from '../domain/geometry.ts';
+export { isOverdue } from '../domain/records.ts';
+export * from '../domain/review.ts';
+export type { Label, PairToLabel, Queue } from '../domain/pairs.ts';
 export { flawOf, KINDS, type Filter, type Kind } from '../domain/condition.ts';
 export { messageOf } from '../domain/errors.ts';
-export { OTHER_ROLE, type Role, type View } from '../domain/faces.ts';
+export { OTHER_ROLE, regionOf, type Role, type View } from '../domain/faces.ts';
 export { GRID, kindOf, offerFor, type Use } from '../domain/models.ts';
 export { chartOf, type Plot } from '../domain/plots.ts';
 export { RECEIPT_STATUSES, type ReceiptStatus } from '../domain/receipts.ts';
@@ -26,7 +37,21 @@ export * from '../domain/wording.ts';
 export type Reply<T> = { value: T } | { error: string };
 
 /** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
-export const DIALOGS = ['files', 'folders', 'people', 'sheet', 'models'] as const;
+export const DIALOGS = [
+  'files',
+  'folders',
+  'people',
+  'sheet',
+  'models',
+  'sealed',
+  'report',
+  'list',
+  'log',
+  'case',
+  'package',
+  'review',
+  'backup',
+] as const;
 export type Dialog = (typeof DIALOGS)[number];
 
 /** What the preload gives the page, as `window.likeness`. */
@@ -40,6 +65,7 @@ export interface Bridge {
 export const SCHEME = 'likeness';
 export const ORIGIN = `${SCHEME}://app`;
 
-export function pictureUrl(faceId: number, view: View): string {
-  return `${ORIGIN}/faces/${faceId}/${view}`;
+/** @param id a face's, or for a `still` a detection's */
+export function pictureUrl(id: number, view: View | 'still'): string {
+  return `${ORIGIN}/faces/${id}/${view}`;
 }

@@ -74,4 +74,7 @@ export interface Filter {
   frontal?: boolean;
   suitable?: boolean;
   standingOut?: boolean;
+  fresh?: boolean;
+  /** One row for each person, with their best face. */
+  grouped?: boolean;
 }

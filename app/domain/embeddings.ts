@@ -22,6 +22,11 @@ export function unit(vector: Float32Array): Float32Array {
   return vector.map((value) => value / length);
 }
 
+/** What stands for several photos of one person. */
+export function meanOf(embeddings: Float32Array[]): Float32Array {
+  return embeddings.length === 1 ? embeddings[0]! : unit(embeddings.reduce(sum));
+}
+
 /** The cosine of two embeddings, which have length 1. It is a 32-bit float, however it is kept or compared. */
 export function scoreOf(id: Float32Array, spot: Float32Array): number {
   return Math.fround(Math.max(-1, Math.min(1, dot(id, spot))));

@@ -1,4 +1,15 @@
-import { area, centreOf, distance, frameOf, type Box, type Point, type Size } from './geometry.ts';
+import {
+  area,
+  boxAround,
+  centreOf,
+  distance,
+  frameOf,
+  intersection,
+  longSide,
+  type Box,
+  type Point,
+  type Size,
+} from './geometry.ts';
 
 /** What a face is to a search, which decides the tower that it goes through. */
 export type Role = 'id' | 'spot';
@@ -35,10 +46,33 @@ export function eyeDistance({ landmarks }: Pick<Detection, 'landmarks'>): number
   return distance(landmarks[0]!, landmarks[1]!);
 }
 
-/** The pictures of a stored face: small, large, the whole image, and the crop that a tower sees, plain and treated. */
+/** Fails for points that cannot be a face's in this image. */
+export function checkLandmarks(landmarks: readonly Point[], { width, height }: Size): void {
+  const [[leftX, leftY] = [0, 0], [rightX, rightY] = [0, 0], , [mouthX, mouthY] = [0, 0]] = landmarks;
+  if (landmarks.some(([x, y]) => !(x >= 0 && y >= 0 && x <= width && y <= height)))
+    throw new Error('Each point must lie in the image.');
+  if (
+    Math.hypot(rightX - leftX, rightY - leftY) < 2 ||
+    (rightX - leftX) * (mouthY - leftY) - (rightY - leftY) * (mouthX - leftX) <= 0
+  ) {
+    throw new Error('These points make no face. Mark first the eye that is on the left when the head is upright.');
+  }
+}
+
+/** The whole pixels around a face that hold its hair, ears and neck. */
+export function regionOf({ box, image }: { box: Box; image: Size }): Box {
+  const [left, top, width, height] = intersection(
+    boxAround(centreOf(box), 3 * longSide(box), 3 * longSide(box)),
+    frameOf(image),
+  );
+  return [Math.floor(left), Math.floor(top), Math.max(1, Math.floor(width)), Math.max(1, Math.floor(height))];
+}
+
+/** The pictures of a stored face: small, large, its region pixel for pixel, the whole image, and the crop that a tower sees, plain and treated. */
 export const VIEWS = {
   thumbnail: 'image/jpeg',
   portrait: 'image/png',
+  region: 'image/png',
   original: 'image/jpeg',
   aligned: 'image/png',
   mask: 'image/png',

@@ -15,3 +15,8 @@ export function letters(name: string): string {
     .replaceAll(/[^\p{L}\p{N}]/gu, '')
     .toLowerCase();
 }
+
+export function sameName(first: string, second: string): boolean {
+  const [p, q] = [first, second].map((name) => name.normalize('NFKC').replaceAll(/\s+/g, ' ').trim().toLowerCase());
+  return p === q;
+}

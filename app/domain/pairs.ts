@@ -8,6 +8,9 @@ import { shuffled } from './sampling.ts';
 export const LABELS = ['same', 'different'] as const;
 export type Label = (typeof LABELS)[number];
 
+export const QUEUES = ['doubtful', 'offers', 'candidates'] as const;
+export type Queue = (typeof QUEUES)[number];
+
 export type Side = 'training' | 'held';
 
 export interface LabelledPair {
@@ -31,6 +34,8 @@ export interface PairsSummary extends Record<Label, number> {
   people: number;
   photos: number;
   doubtful: number;
+  /** Peer-reviewed pairs that wait to be taken in. */
+  offers: number;
   /** A few, to show what training does to them. */
   samples: number[];
 }

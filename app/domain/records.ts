@@ -5,15 +5,58 @@ import type { Detection, Role } from './faces.ts';
 import type { Size } from './geometry.ts';
 import type { Contributions, WeightMap } from './models.ts';
 import type { Receipt, ReceiptStatus } from './receipts.ts';
+import type { Standing } from './review.ts';
 
 export interface Stamp {
   createdAt: string;
   createdBy: string;
 }
 
-export interface Case extends Stamp {
+export interface CaseDetails {
+  reference: string;
+  /** Or legal basis. */
+  purpose: string;
+  /** As in 2030-01-31. */
+  retainUntil: string | null;
+}
+
+export interface Case extends Stamp, CaseDetails {
   id: number;
   name: string;
+  /** Nothing in it can be erased. */
+  legalHold: boolean;
+}
+
+export function isOverdue({ retainUntil }: CaseDetails): boolean {
+  return retainUntil !== null && new Date(`${retainUntil}T23:59:59`) < new Date();
+}
+
+/** A person sought, with their ID photos. */
+export interface Subject {
+  id: number;
+  name: string;
+  faceIds: number[];
+}
+
+export interface Holdings {
+  files: { sha256: string; file: string }[];
+  subjects: Subject[];
+}
+
+/** With neither a subject nor a file, the whole case. */
+export interface ErasureTarget {
+  caseId: number;
+  subjectId?: number;
+  sha256?: string;
+}
+
+export interface Erased {
+  files: number;
+  searches: number;
+  /** Of the files, those whose bytes stay for another case. */
+  heldElsewhere: number;
+  /** The retrained models that learnt from the files. */
+  models: string[];
 }
 
 export interface Gallery {
@@ -30,6 +73,8 @@ export interface Face extends Detection {
   sha256: string;
   /** The size of the upright original. */
   image: Size;
+  /** By the camera's own clock, where the file says. */
+  takenAt: string | null;
   /** Known once the face has been embedded. */
   condition: Condition | null;
 }
@@ -56,7 +101,11 @@ export interface Import extends Stamp {
 }
 
 /** The status is null for a file that has not been looked at yet. */
-export type ReceiptRow = Omit<Receipt, 'status'> & { status: ReceiptStatus | null };
+export type ReceiptRow = Omit<Receipt, 'status'> & {
+  status: ReceiptStatus | null;
+  detectionId: number | null;
+  image: Size | null;
+};
 
 export interface Search extends Stamp {
   id: number;
@@ -65,6 +114,14 @@ export interface Search extends Stamp {
   /** The role of the gallery's faces. The probe has the other. */
   role: Role;
   probe: CaseFace;
+  /** That one, then the subject's other ID photos. */
+  probes: CaseFace[];
+  subject: string | null;
+  appVersion: string | null;
+  /** Set if it came from elsewhere to be reviewed. It then has no scores. */
+  package: string | null;
+  /** How many faces that stand out joined since the list was last marked as seen. */
+  fresh: number;
   model: string;
   /** The rarest rate that the model's calibration can state, or null if it has none. */
   rarestRate: number | null;
@@ -78,6 +135,16 @@ export interface Search extends Stamp {
   barred: 'probe' | 'size' | null;
 }
 
+/** A list is withheld from somebody who has a blind review to give. */
+export type Sight = 'seen' | 'unseen' | 'withheld';
+
+export interface OpenSearch extends Search {
+  /** How many of its gallery's faces it has not scored. */
+  unscored: number;
+  filesLeftOut: number;
+  sight: Sight;
+}
+
 export interface Candidate extends Meaning {
   rank: number;
   /** Its place, from 0, among those that the filter lets through. */
@@ -86,6 +153,12 @@ export interface Candidate extends Meaning {
   /** Too poor to compare, so it never stands out. */
   unsuitable: boolean;
   face: GalleryFace;
+  standing: Standing | null;
+  fresh: boolean;
+  /** How many more faces are listed under it, as very likely the same person. */
+  others: number;
+  /** When the first and the last of them all were taken. */
+  times: [string, string] | null;
 }
 
 export interface Explanation {

@@ -1,12 +1,16 @@
 // How results are put into words, the same in the window and on the command line.
+import type { Verification } from './audit.ts';
 import { KINDS, LIMITS, type Condition, type Covering, type Kind } from './condition.ts';
 import { FEW_FACES, STANDS_OUT_BELOW, type Meaning } from './error-rates.ts';
 import { kindOf } from './models.ts';
 import { RECEIPT_STATUSES, type ReceiptStatus } from './receipts.ts';
-import type { Search } from './records.ts';
+import type { Candidate, Erased, Search } from './records.ts';
 import type { Diagnosis, ModelStatus } from './system.ts';
 
 export const LEAD_ONLY = 'A candidate is a lead, not an identification.';
+
+/** Stands on all that leaves Likeness. */
+export const LEAD_NOTICE = 'A lead is not an identification, and is no ground by itself for an arrest.';
 
 const twoDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 });
 
@@ -38,7 +42,7 @@ export function rangeText(
   rarest: number | null,
 ): string {
   const ends = [falseMatchRate, falseMatchRange?.[0] ?? falseMatchRate].map((rate) => rateText(rate, rarest));
-  return [...new Set(ends)].join(' to ');
+  return falseMatchRate !== null && falseMatchRate > 0.5 ? ends[0]! : [...new Set(ends)].join(' to ');
 }
 
 export const COVERING_TEXTS: Record<Covering, string> = {
@@ -55,6 +59,30 @@ export function conditionText(condition: Condition | null): string {
   const detail = sharpness >= LIMITS.sharpness.poor ? 'sharp' : 'blurred';
   return `${COVERING_TEXTS[covering]}, eyes ${Math.round(eyeDistance)} px apart, ${detail}, ${pose}`;
 }
+
+/** How many frames a row stands for, and when they were taken. Empty for one frame with no time. */
+export function timesText({ others, times }: Pick<Candidate, 'others' | 'times'>): string {
+  const span = [...new Set(times ?? [])].join(' to ');
+  return [others > 0 && count(others + 1, 'frame'), span].filter(Boolean).join(', ');
+}
+
+export function erasedText({ files, searches, heldElsewhere, models }: Erased): string {
+  return [
+    `Erased ${count(files, 'file')} and ${count(searches, 'search', 'searches')}.`,
+    heldElsewhere > 0 && `The bytes of ${count(heldElsewhere, 'file')} stay for another case that holds them.`,
+    models.length > 0 ? `These models were trained on them: ${models.join(', ')}.` : 'No model was trained on them.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function verificationText({ entries, head, fault }: Verification): string {
+  if (fault) return `The audit log is not whole: entry ${fault.number} ${fault.problem}.`;
+  return `The audit log is whole, with ${count(entries, 'entry', 'entries')}.${head ? ` Its head is ${head}` : ''}`;
+}
+
+export const LACKED_FONTS =
+  'This machine has no font for some characters, so they are printed as their code points. Install the Noto fonts, and make the report again.';
 
 export function chanceHitsText({ chanceHits }: Meaning): string {
   if (chanceHits === null) return 'not known';

@@ -1,4 +1,15 @@
-import { centreOf, fitSimilarity, longSide, placing, type Point, type Similarity } from '../domain/geometry.ts';
+import {
+  centreOf,
+  fitSimilarity,
+  invert,
+  longSide,
+  placing,
+  scaleOf,
+  transformPoint,
+  type Box,
+  type Point,
+  type Similarity,
+} from '../domain/geometry.ts';
 import type { Detection } from '../domain/faces.ts';
 import type { Framing } from '../domain/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
@@ -29,6 +40,13 @@ const CROP_SIZE = { width: CROP_SIDE, height: CROP_SIDE };
 export function framingOf({ box, landmarks }: Detection, framing: Framing = 'landmarks'): Similarity {
   if (framing === 'landmarks') return alignment(landmarks);
   return placing(centreOf(box), BOX_IN_CROP.centre, BOX_IN_CROP.side / longSide(box));
+}
+
+/** Where a detector would have put the box of a face with these landmarks. */
+export function boxAroundLandmarks(landmarks: readonly Point[]): Box {
+  const toImage = invert(alignment(landmarks));
+  const [height, [x, y]] = [BOX_IN_CROP.side * scaleOf(toImage), transformPoint(toImage, BOX_IN_CROP.centre)];
+  return [Math.round(x - 0.4 * height), Math.round(y - height / 2), Math.round(0.8 * height), Math.round(height)];
 }
 
 export function alignBy(image: Pyramid, landmarks: readonly Point[]): Pixels {

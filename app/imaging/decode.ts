@@ -1,3 +1,4 @@
+import readExif from 'exif-reader';
 import type { Sharp } from 'sharp';
 import { messageOf } from '../domain/errors.ts';
 import type { Rejection } from '../domain/receipts.ts';
@@ -38,11 +39,24 @@ function rejectionFor(error: unknown): Rejection {
   return { status: 'unreadable', reason };
 }
 
+/** When the camera says that it took the picture. Its clock has no time zone. */
+function takenAtIn(exif: Uint8Array | undefined): string | null {
+  try {
+    const taken = exif && readExif(Buffer.from(exif)).Photo?.DateTimeOriginal;
+    // A camera whose clock was never set writes zeros.
+    return taken && taken.getUTCFullYear() > 1900 ? taken.toISOString().slice(0, 19).replace('T', ' ') : null;
+  } catch {
+    return null;
+  }
+}
+
 /** @returns with the pixels, what of the file they may leave out */
-export async function decode(bytes: Uint8Array): Promise<(Pixels & { caveat: string | null }) | Rejection> {
+export async function decode(
+  bytes: Uint8Array,
+): Promise<(Pixels & Record<'caveat' | 'takenAt', string | null>) | Rejection> {
   if (bytes.length === 0) return { status: 'unreadable', reason: 'The file is empty.' };
   try {
-    const { width, height, pages = 1 } = await upright(bytes).metadata();
+    const { width, height, pages = 1, exif } = await upright(bytes).metadata();
     if (width * height > MAX_MEGAPIXELS * 1e6) {
       return { status: 'refused', reason: `It has ${width}×${height} pixels; the limit is ${MAX_MEGAPIXELS} million.` };
     }
@@ -53,7 +67,13 @@ export async function decode(bytes: Uint8Array): Promise<(Pixels & { caveat: str
       caveats.push(`It may be damaged, and faces in it lost. (${messageOf(error).split('\n')[0]})`);
       return read();
     });
-    return { width: info.width, height: info.height, data, caveat: caveats.join(' ') || null };
+    return {
+      width: info.width,
+      height: info.height,
+      data,
+      caveat: caveats.join(' ') || null,
+      takenAt: takenAtIn(exif),
+    };
   } catch (error) {
     return rejectionFor(error);
   }

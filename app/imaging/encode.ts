@@ -1,5 +1,5 @@
 import type { Sharp } from 'sharp';
-import { centreOf, longSide, placing, type Box } from '../domain/geometry.ts';
+import { boxAround, centreOf, intersection, longSide, placing, type Box } from '../domain/geometry.ts';
 import { upright } from './decode.ts';
 import type { Pixels } from './pixels.ts';
 import type { Pyramid } from './pyramid.ts';
@@ -38,6 +38,35 @@ export async function blurred(image: Pixels, sigma: number): Promise<Pixels> {
 export function portrait(image: Pyramid, box: Box, side: number): Pixels {
   const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)));
   return image.warp(view, { width: side, height: side }, 128);
+}
+
+/** Part of an original, with every pixel as it is. */
+export function cutFrom(bytes: Uint8Array, [left, top, width, height]: Box): Promise<Uint8Array> {
+  return bytesOf(upright(bytes).extract({ left, top, width, height }).png({ compressionLevel: 1 }));
+}
+
+const BLOCKS = 4;
+
+/** A copy in which each face, with a margin, is a few blocks of flat colour. */
+export function pixelated({ width, height, data: from }: Pixels, faces: Box[]): Pixels {
+  const data = from.slice();
+  for (const face of faces) {
+    const side = Math.ceil((1.3 * longSide(face)) / BLOCKS);
+    const [left, top] = boxAround(centreOf(face), BLOCKS * side, BLOCKS * side).map(Math.round);
+    for (let block = 0; block < BLOCKS ** 2; block++) {
+      const [x, y, across, down] = intersection(
+        [left! + (block % BLOCKS) * side, top! + Math.floor(block / BLOCKS) * side, side, side],
+        [0, 0, width, height],
+      );
+      const places = Array.from(
+        { length: across * down },
+        (_, i) => 3 * ((y + Math.floor(i / across)) * width + x + (i % across)),
+      );
+      const colour = [0, 1, 2].map((c) => places.reduce((sum, at) => sum + from[at + c]!, 0) / places.length);
+      for (const at of places) data.set(colour, at);
+    }
+  }
+  return { width, height, data };
 }
 
 /** A whole original in a form and size that a window can show. */

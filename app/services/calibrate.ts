@@ -83,6 +83,7 @@ export async function calibrateModel(
   request: Population & { output?: string },
   onProgress?: Progress,
 ): Promise<{ model: string; file: string; calibration: Calibration }> {
+  context.permit('administer');
   const model = await context.models.model();
   const calibration = await measureCalibration(context, model, request, onProgress);
   const file = resolve(request.output ?? calibrationPath(context.settings.installedModels, model.name));

@@ -3,6 +3,7 @@ import { scoreOf } from '../domain/embeddings.ts';
 import { byCrowd, meaningOf, rarestRate, ratingOf, UNKNOWN, yardstickOf, type Meaning } from '../domain/error-rates.ts';
 import type { Receipt } from '../domain/receipts.ts';
 
+import { requireDetails } from './cases.ts';
 import { embedFiles, type Embedded } from './embed-files.ts';
 import { listGiven } from './given-files.ts';
 import type { Context, Progress } from './workbench.ts';
@@ -38,6 +39,11 @@ export async function compare(
   spotPath: string,
   onProgress?: Progress,
 ): Promise<Comparison> {
+  context.permit('investigate');
+  context.write((store, _, log) => {
+    requireDetails(store);
+    log('compare');
+  });
   const model = await context.models.model();
   const { id, spot } = await embedFiles(
     context,

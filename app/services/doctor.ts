@@ -2,11 +2,13 @@ import type { Diagnosis, ModelsStatus } from '../domain/system.ts';
 import { missingCudaLibraries, nvidiaCards } from '../engine/gpu.ts';
 import type { Context } from './workbench.ts';
 
-export function modelsStatus({ models }: Context): Promise<ModelsStatus> {
-  return models.status();
+export function modelsStatus(context: Context): Promise<ModelsStatus> {
+  context.permit('signedIn');
+  return context.models.status();
 }
 
 export async function diagnose(context: Context): Promise<Diagnosis> {
+  context.permit('signedIn');
   const { engine, settings } = context;
   const [backends, gpus, models] = await Promise.all([
     context.trainingEngine.backends(),

@@ -53,6 +53,7 @@ export async function evaluate(
   { protocol, folder, treatment }: { protocol: Protocol; folder: string; treatment?: Treatment },
   onProgress?: Progress,
 ): Promise<Evaluation & { model: string; trainedOn: number }> {
+  context.permit('administer');
   const trial = await PROTOCOLS[protocol](resolve(folder));
   const model = await context.models.model();
   const known = new Set(model.trainedOn);

@@ -19,10 +19,12 @@ function freeName(store: Store, caseId: number, typed: string, ownId?: number): 
 }
 
 export function listGalleries(context: Context, caseId: number): Gallery[] {
+  context.permit('look', { caseId });
   return context.read((store) => store.galleries.list(caseId));
 }
 
 export function createGallery(context: Context, caseId: number, role: Role, name: string): Gallery {
+  context.permit('investigate', { caseId });
   return context.write((store) => {
     found(store.cases.get(caseId), 'case');
     return store.galleries.get(store.galleries.add(caseId, role, freeName(store, caseId, name)))!;
@@ -30,30 +32,35 @@ export function createGallery(context: Context, caseId: number, role: Role, name
 }
 
 export function renameGallery(context: Context, id: number, name: string): void {
+  context.permit('investigate', { galleryId: id });
   context.write((store) =>
     store.galleries.rename(id, freeName(store, found(store.galleries.caseOf(id), 'gallery'), name, id)),
   );
 }
 
-export function listGalleryFaces(context: Context, id: number, page: Page): GalleryFace[] {
+export function listGalleryFaces(context: Context, id: number, page: Page, byTime = false): GalleryFace[] {
+  context.permit('look', { galleryId: id });
   return context.read((store) => {
     const caseId = found(store.galleries.caseOf(id), 'gallery');
     return store.galleries
-      .members(id, page)
+      .members(id, page, byTime)
       .map(({ faceId, undecided }) => ({ ...caseFace(store, caseId, faceId), undecided: undecided === 1 }));
   });
 }
 
 /** Every face in the same image as this one. */
 export function listFacesBeside(context: Context, faceId: number): Face[] {
+  context.permit('look', { faceId });
   return context.read((store) => store.faces.ofDetection(found(store.faces.get(faceId), 'face').detectionId));
 }
 
 /** Says which face an ID photo is of, in place of the one that stood for it. */
 export function chooseFace(context: Context, caseId: number, insteadOf: number, faceId: number): void {
+  context.permit('investigate', { caseId });
   context.write((store) => {
     const [before, after] = [insteadOf, faceId].map((id) => caseFace(store, caseId, id).detectionId);
     if (before !== after) throw new Error('That face is not in the same ID photo.');
     store.galleries.replaceIdFace(caseId, insteadOf, faceId);
+    if (insteadOf !== faceId) store.subjects.assign(caseId, insteadOf, null);
   });
 }

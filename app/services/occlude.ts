@@ -41,6 +41,7 @@ export async function occludeFolder(
   request: PastingRequest & { folder: string; output: string },
   onProgress?: Progress,
 ): Promise<Copy[]> {
+  context.permit('administer');
   const [folder, output] = [resolve(request.folder), resolve(request.output)];
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${folder} is not a folder.`);
   const [pasting, detector] = [pastingFor(request), await context.models.detector()];

@@ -1,9 +1,20 @@
+import { may } from '../domain/access.ts';
 import { found } from '../domain/errors.ts';
 import type { View } from '../domain/faces.ts';
 import type { Context } from './workbench.ts';
 
 export async function pictureOf(context: Context, faceId: number, view: View): Promise<Uint8Array> {
+  context.permit('signedIn');
+  const forTraining = may(context.actor, 'administer') && context.read((store) => store.pairs.holds(faceId));
+  if (!forTraining) context.permit('look', { faceId });
   if (view === 'thumbnail') return context.read((store) => found(store.faces.thumbnail(faceId), 'face'));
   const face = context.read((store) => found(store.faces.get(faceId), 'face'));
   return context.engine.run('draw', { bytes: await context.originals.read(face.sha256), face, view });
+}
+
+/** A whole image, in which there may be no face. */
+export async function stillOf(context: Context, detectionId: number): Promise<Uint8Array> {
+  context.permit('look', { detectionId });
+  const { sha256 } = context.read((store) => found(store.faces.originalOf(detectionId), 'image'));
+  return context.engine.run('previewOf', { bytes: await context.originals.read(sha256) });
 }

@@ -1,18 +1,12 @@
 // Long work is stored with the name of its runner, so that any process can tell whether it is still under way.
 import { randomUUID } from 'node:crypto';
-import { messageOf } from '../domain/errors.ts';
+import { isRunning } from '../store/processes.ts';
 
 const own = new Set<string>();
 
 export function isAlive(runner: string | null): boolean {
   if (runner === null) return false;
-  const pid = Number.parseInt(runner);
-  if (pid === process.pid) return own.has(runner);
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return messageOf(error).includes('EPERM');
-  }
+  return Number.parseInt(runner) === process.pid ? own.has(runner) : isRunning(runner);
 }
 
 /** A name that is alive until it is ended. */

@@ -1,9 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { findPackageJSON } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { BACKENDS, type BackendName, type Framing } from '../domain/models.ts';
 
-export const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
+const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
+
+export const { version: VERSION, description: DESCRIPTION }: Record<'version' | 'description', string> = JSON.parse(
+  readFileSync(PACKAGE_JSON, 'utf8'),
+);
 
 export interface Settings {
   workspace: string;
@@ -18,6 +23,8 @@ export interface Settings {
   detector?: string;
   backend: BackendName;
   idCrop: Framing;
+  /** Says who acts, where the workspace has accounts. */
+  token?: string;
 }
 
 export type Options = Partial<Record<'workspace' | 'models' | 'model' | 'detector' | 'backend' | 'idCrop', string>>;
@@ -36,6 +43,7 @@ export function resolveSettings(options: Options, env = process.env): Settings {
     addedModels: join(home, 'added-models'),
     models: models && resolve(models),
     catalogue: resolve(env.LIKENESS_CATALOGUE || join(dirname(PACKAGE_JSON), 'models', 'catalogue.json')),
+    token: env.LIKENESS_TOKEN?.trim() || undefined,
     model: given('model'),
     detector: given('detector'),
     backend,

@@ -1,26 +1,78 @@
-import type { Case, Stamp } from '../domain/records.ts';
+import type { Size } from '../domain/geometry.ts';
+import type { Case, CaseDetails, Stamp } from '../domain/records.ts';
 import type { Database } from './database.ts';
 
-const SELECT = 'SELECT id, name, created_at AS createdAt, created_by AS createdBy FROM cases';
+const SELECT = `
+  SELECT id, name, reference, purpose, retain_until AS retainUntil, legal_hold AS legalHold,
+    created_at AS createdAt, created_by AS createdBy FROM cases`;
 
-export const caseRepository = (db: Database) => ({
-  list: () => db.all<Case>(`${SELECT} ORDER BY id DESC`),
+/** What a call acts on. */
+export type Scope = Partial<
+  Record<'caseId' | 'galleryId' | 'importId' | 'searchId' | 'subjectId' | 'faceId' | 'detectionId', number>
+>;
 
-  get: (id: number) => db.get<Case>(`${SELECT} WHERE id = ?`, id),
+const CASES_OF: Record<keyof Scope, string> = {
+  caseId: 'SELECT id AS caseId FROM cases WHERE id = ?',
+  galleryId: 'SELECT case_id AS caseId FROM galleries WHERE id = ?',
+  importId: 'SELECT case_id AS caseId FROM imports JOIN galleries ON galleries.id = gallery_id WHERE imports.id = ?',
+  searchId: 'SELECT case_id AS caseId FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = ?',
+  subjectId: 'SELECT case_id AS caseId FROM subjects WHERE id = ?',
+  detectionId: 'SELECT case_id AS caseId FROM detections JOIN case_files USING (sha256) WHERE id = ?',
+  faceId: `SELECT case_id AS caseId FROM faces JOIN detections ON detections.id = detection_id JOIN case_files USING (sha256)
+           WHERE faces.id = ?`,
+};
 
-  named: (name: string) => db.get<Case>(`${SELECT} WHERE name = ?`, name),
+export interface CaseFile extends Size {
+  sha256: string;
+  file: string;
+  bytes: number;
+}
 
-  add: (name: string, { createdAt, createdBy }: Stamp) =>
-    db.run('INSERT INTO cases (name, created_at, created_by) VALUES (?, ?, ?)', name, createdAt, createdBy),
+export const caseRepository = (db: Database) => {
+  const select = (rest: string, ...parameters: unknown[]): Case[] =>
+    db
+      .all<Omit<Case, 'legalHold'> & { legalHold: number }>(`${SELECT} ${rest}`, ...parameters)
+      .map((row) => ({ ...row, legalHold: row.legalHold === 1 }));
 
-  /** The name under which the case already holds an original, if it does. */
-  fileName: (caseId: number, sha256: string) =>
-    db.get<{ file: string }>('SELECT file FROM case_files WHERE case_id = ? AND sha256 = ?', caseId, sha256)?.file,
+  return {
+    list: () => select('ORDER BY id DESC'),
 
-  anyFileName: (sha256: string) =>
-    db.get<{ file: string }>('SELECT file FROM case_files WHERE sha256 = ?', sha256)?.file,
+    get: (id: number) => select('WHERE id = ?', id)[0],
 
-  addFile(caseId: number, sha256: string, file: string): void {
-    db.run('INSERT OR IGNORE INTO case_files (case_id, sha256, file) VALUES (?, ?, ?)', caseId, sha256, file);
-  },
-});
+    named: (name: string) => select('WHERE name = ?', name)[0],
+
+    /** A face can be in several cases, and all else is in one. */
+    holding(scope: Scope): number[] {
+      const [kind, sql] = Object.entries(CASES_OF).find(([name]) => name in scope)!;
+      return db.all<{ caseId: number }>(sql, Reflect.get(scope, kind)).map(({ caseId }) => caseId);
+    },
+
+    add: (name: string, { createdAt, createdBy }: Stamp) =>
+      db.run('INSERT INTO cases (name, created_at, created_by) VALUES (?, ?, ?)', name, createdAt, createdBy),
+
+    setDetails(id: number, details: CaseDetails): void {
+      db.run(
+        'UPDATE cases SET reference = @reference, purpose = @purpose, retain_until = @retainUntil WHERE id = @id',
+        { ...details, id },
+      );
+    },
+
+    setLegalHold(id: number, held: boolean): void {
+      db.run('UPDATE cases SET legal_hold = ? WHERE id = ?', Number(held), id);
+    },
+
+    files: (caseId: number) =>
+      db.all<CaseFile>(
+        'SELECT sha256, file, bytes, width, height FROM case_files JOIN originals USING (sha256) WHERE case_id = ? ORDER BY file',
+        caseId,
+      ),
+
+    /** The name under which the case already holds an original, if it does. */
+    fileName: (caseId: number, sha256: string) =>
+      db.get<{ file: string }>('SELECT file FROM case_files WHERE case_id = ? AND sha256 = ?', caseId, sha256)?.file,
+
+    addFile(caseId: number, sha256: string, file: string): void {
+      db.run('INSERT OR IGNORE INTO case_files (case_id, sha256, file) VALUES (?, ?, ?)', caseId, sha256, file);
+    },
+  };
+};

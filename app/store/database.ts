@@ -74,6 +74,21 @@ export class Database {
     return this.#connection.transaction(work).immediate();
   }
 
+  /** A copy as of one moment. The target may be a database that others have open. */
+  async copyTo(path: string): Promise<void> {
+    await this.#connection.backup(path, { progress: ({ totalPages }) => totalPages });
+  }
+
+  /** Rewrites every page and empties the log, so that nothing deleted is left in either. */
+  compact(): void {
+    this.#connection.exec('VACUUM');
+    if (this.#connection.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) {
+      throw new Error(
+        'Another program is reading the workspace. What was erased leaves its log when it is next opened.',
+      );
+    }
+  }
+
   close(): void {
     this.#connection.close();
   }

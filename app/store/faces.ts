@@ -11,6 +11,13 @@ export interface StoredDetection {
   faces: Face[];
 }
 
+interface Original extends Size {
+  sha256: string;
+  bytes: number;
+  caveat: string | null;
+  takenAt: string | null;
+}
+
 type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image' | 'condition'> &
   Size & { box: string; landmarks: string; condition: string | null };
 
@@ -21,7 +28,7 @@ export function conditionSql(face: string): string {
 }
 
 const SELECT = `
-  SELECT faces.id, detection_id AS detectionId, sha256, box, landmarks, confidence, width, height,
+  SELECT faces.id, detection_id AS detectionId, sha256, box, landmarks, confidence, width, height, taken_at AS takenAt,
     ${conditionSql('faces.id')} AS condition
   FROM faces JOIN detections ON detections.id = detection_id JOIN originals USING (sha256)`;
 
@@ -48,9 +55,27 @@ export const faceRepository = (db: Database) => ({
     return row && { ...row, faces: this.ofDetection(row.id) };
   },
 
-  addDetection(original: Size & { sha256: string; bytes: number; caveat: string | null }, detector: string): number {
-    const { sha256, bytes, width, height, caveat } = original;
-    db.run('INSERT OR IGNORE INTO originals VALUES (?, ?, ?, ?, ?)', sha256, bytes, width, height, caveat);
+  originalOf: (detectionId: number) =>
+    db.get<Original>(
+      'SELECT originals.*, taken_at AS takenAt FROM detections JOIN originals USING (sha256) WHERE id = ?',
+      detectionId,
+    ),
+
+  /** Of every face that anything has found in an original. */
+  boxesIn: (sha256: string) => db.all<FaceRow>(`${SELECT} WHERE sha256 = ?`, sha256).map((row) => toFace(row).box),
+
+  /** The names of the detectors that found a search's faces. */
+  detectorsOf: (searchId: number) =>
+    db
+      .all<{ name: string }>(
+        `SELECT DISTINCT substr(detector, 1, instr(detector || ' ', ' ') - 1) AS name FROM scores
+         JOIN faces ON faces.id = face_id JOIN detections ON detections.id = detection_id WHERE search_id = ?`,
+        searchId,
+      )
+      .map(({ name }) => name),
+
+  addDetection({ sha256, bytes, width, height, caveat, takenAt }: Original, detector: string): number {
+    db.run('INSERT OR IGNORE INTO originals VALUES (?, ?, ?, ?, ?, ?)', sha256, bytes, width, height, caveat, takenAt);
     return db.run('INSERT INTO detections (sha256, detector) VALUES (?, ?)', sha256, detector);
   },
 

@@ -7,6 +7,8 @@ const SELECT = `
   FROM galleries`;
 
 const MEMBERS = 'SELECT face_id AS faceId, undecided FROM gallery_faces WHERE gallery_id = ?';
+const TAKEN_AT = `(SELECT taken_at FROM faces JOIN detections ON detections.id = detection_id JOIN originals USING (sha256)
+  WHERE faces.id = face_id)`;
 const OF_ORIGINAL =
   'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ?)';
 
@@ -35,8 +37,14 @@ export const galleryRepository = (db: Database) => ({
     db.run('UPDATE galleries SET name = ? WHERE id = ?', name, id);
   },
 
-  members: (id: number, { offset, limit }: Page) =>
-    db.all<Member>(`${MEMBERS} ORDER BY face_id LIMIT ? OFFSET ?`, id, limit, offset),
+  /** By time, those whose time is not known come last. */
+  members: (id: number, { offset, limit }: Page, byTime: boolean) =>
+    db.all<Member>(
+      `${MEMBERS} ORDER BY ${byTime ? `${TAKEN_AT} NULLS LAST,` : ''} face_id LIMIT ? OFFSET ?`,
+      id,
+      limit,
+      offset,
+    ),
 
   membersFrom: (id: number, sha256: string) => db.all<Member>(`${MEMBERS} AND ${OF_ORIGINAL}`, id, sha256),
 

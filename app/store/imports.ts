@@ -1,3 +1,4 @@
+import type { Size } from '../domain/geometry.ts';
 import type { Receipt, ReceiptStatus } from '../domain/receipts.ts';
 import type { Page, ReceiptRow, Stamp } from '../domain/records.ts';
 import type { Database } from './database.ts';
@@ -83,10 +84,21 @@ export const importRepository = (db: Database) => ({
     db.run(sql, status, faces, reason, detectionId, id, position);
   },
 
-  receipts: (id: number, { offset, limit }: Page, status?: ReceiptStatus) =>
-    db.all<ReceiptRow & { detectionId: number | null }>(
-      `SELECT file, status, faces, reason, detection_id AS detectionId FROM receipts
-       WHERE import_id = @id AND (@status IS NULL OR status = @status) ORDER BY position LIMIT @limit OFFSET @offset`,
-      { id, status: status ?? null, limit, offset },
+  receipts: (id: number, { offset, limit }: Page, status?: ReceiptStatus): ReceiptRow[] =>
+    db
+      .all<Omit<ReceiptRow, 'image'> & Size>(
+        `SELECT file, status, faces, reason, detection_id AS detectionId, width, height FROM receipts
+         LEFT JOIN detections ON detections.id = detection_id LEFT JOIN originals USING (sha256)
+         WHERE import_id = @id AND (@status IS NULL OR status = @status) ORDER BY position LIMIT @limit OFFSET @offset`,
+        { id, status: status ?? null, limit, offset },
+      )
+      .map(({ width, height, ...row }) => ({ ...row, image: row.detectionId === null ? null : { width, height } })),
+
+  /** The files given to a case that have never brought it a face. */
+  leftOutOf: (caseId: number) =>
+    db.all<{ file: string; reason: string | null }>(
+      `SELECT file, reason FROM receipts JOIN imports ON imports.id = import_id JOIN galleries ON galleries.id = gallery_id
+       WHERE case_id = ? GROUP BY file, inbox_key HAVING max(faces) = 0`,
+      caseId,
     ),
 });

@@ -24,7 +24,7 @@ export class Originals {
     return readFile(this.path(sha256));
   }
 
-  keep(sha256: string, bytes: Uint8Array): Promise<void> {
+  keep(sha256: string, bytes: Uint8Array | AsyncIterable<Uint8Array>): Promise<void> {
     return writeDurably(this.path(sha256), bytes);
   }
 }

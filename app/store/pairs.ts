@@ -30,6 +30,7 @@ export const pairRepository = (db: Database) => ({
   put({ idFace, spotFace, label, checked }: LabelledPair, stamp: Stamp): void {
     const row = { idFace, spotFace, label, checked: Number(checked), ...stamp };
     const either = '(id_face, spot_face) IN (VALUES (@idFace, @spotFace), (@spotFace, @idFace))';
+    if (checked) db.run(`DELETE FROM offers WHERE ${either}`, row);
     db.run(`DELETE FROM training_pairs WHERE ${either} AND checked <= @checked`, row);
     db.run(
       `INSERT INTO training_pairs SELECT @idFace, @spotFace, @label, @checked, @createdAt, @createdBy
@@ -38,18 +39,31 @@ export const pairRepository = (db: Database) => ({
     );
   },
 
-  /** The first few candidates of each search that nobody has labelled, the newest search first. */
-  unlabelled: (each: number, limit: number) =>
-    db.all<{ idFace: number; spotFace: number }>(
-      `SELECT DISTINCT idFace, spotFace FROM (
-         SELECT iif(role = 'spot', probe_face_id, face_id) AS idFace, iif(role = 'spot', face_id, probe_face_id) AS spotFace
+  holds: (faceId: number) =>
+    db.get(
+      'SELECT 1 FROM training_faces WHERE face_id = @faceId UNION SELECT 1 FROM offers WHERE @faceId IN (id_face, spot_face)',
+      { faceId },
+    ) !== undefined,
+
+  offers: () =>
+    db.all<Omit<LabelledPair, 'checked'>>('SELECT id_face AS idFace, spot_face AS spotFace, label FROM offers'),
+
+  offer(caseId: number, { idFace, spotFace, label }: Omit<LabelledPair, 'checked'>): void {
+    db.run('INSERT OR REPLACE INTO offers VALUES (?, ?, ?, ?)', idFace, spotFace, caseId, label);
+  },
+
+  /** The first few candidates that nobody has labelled, of each search that a person has seen, the newest first. */
+  unlabelled: (person: string, each: number, limit: number) =>
+    db.all<{ caseId: number; idFace: number; spotFace: number }>(
+      `SELECT DISTINCT caseId, idFace, spotFace FROM (
+         SELECT case_id AS caseId, iif(role = 'spot', probe_face_id, face_id) AS idFace, iif(role = 'spot', face_id, probe_face_id) AS spotFace
          FROM searches JOIN galleries ON galleries.id = gallery_id JOIN faces ON faces.id IN (
            SELECT face_id FROM scores WHERE search_id = searches.id ORDER BY score DESC LIMIT ?)
-         JOIN scores ON search_id = searches.id AND face_id = faces.id ORDER BY searches.id DESC, face_id)
+         JOIN scores ON search_id = searches.id AND face_id = faces.id
+         WHERE searches.id IN (SELECT search_id FROM exposures WHERE person = ?) ORDER BY searches.id DESC, face_id)
        WHERE idFace != spotFace AND NOT EXISTS (
          SELECT 1 FROM training_pairs WHERE (id_face, spot_face) IN (VALUES (idFace, spotFace), (spotFace, idFace)))
        LIMIT ?`,
-      each,
-      limit,
+      [each, person, limit],
     ),
 });

@@ -1,19 +1,35 @@
-import { closeSync, mkdirSync, openSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { closeSync, existsSync, globSync, openSync, realpathSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { messageOf } from '../domain/errors.ts';
+import { accountRepository } from './accounts.ts';
+import { rowRepository } from './archive/rows.ts';
+import { auditRepository } from './audit.ts';
 import { caseRepository } from './cases.ts';
 import { Database } from './database.ts';
+import { erasureRepository } from './erasure.ts';
 import { faceRepository } from './faces.ts';
-import { OWNER_ONLY } from './files.ts';
+import { makeFolder, OWNER_ONLY } from './files.ts';
 import { galleryRepository } from './galleries.ts';
 import { importRepository } from './imports.ts';
 import { Inbox, Originals } from './originals.ts';
 import { pairRepository } from './pairs.ts';
 import { promotionRepository } from './promotions.ts';
 import { retrainingRepository } from './retrainings.ts';
+import { assignmentRepository } from './review/assignments.ts';
+import { judgementRepository } from './review/judgements.ts';
+import { isRunning } from './processes.ts';
+import { scoreRepository } from './scores.ts';
 import { searchRepository } from './searches.ts';
+import { subjectRepository } from './subjects.ts';
 
-const NAMES = { database: 'likeness.sqlite', originals: 'originals', inbox: 'inbox', models: 'retrained-models' };
+const NAMES = {
+  database: 'likeness.sqlite',
+  originals: 'originals',
+  inbox: 'inbox',
+  models: 'retrained-models',
+  staging: 'staging',
+};
 
 export function retrainedModelsIn(folder: string): string {
   return join(folder, NAMES.models);
@@ -29,33 +45,102 @@ export function ownPaths(folder: string): string[] {
 function openDatabase(folder: string): Database {
   const path = join(folder, NAMES.database);
   try {
-    mkdirSync(folder, { recursive: true, mode: OWNER_ONLY.folder });
-    // SQLite gives its log files the permissions of this one.
-    closeSync(openSync(path, 'a', OWNER_ONLY.file));
+    makeFolder(folder);
+    // SQLite gives its log files the permissions of this one. Closing it later would drop this process's locks on it.
+    if (!existsSync(path)) closeSync(openSync(path, 'a', OWNER_ONLY.file));
     return new Database(path);
   } catch (error) {
     throw new Error(`The workspace ${folder} cannot be opened: ${messageOf(error)}`, { cause: error });
   }
 }
 
-export function openWorkspace(folder: string) {
-  const database = openDatabase(folder);
-  const store = {
+export function storeOn(database: Database) {
+  return {
+    accounts: accountRepository(database),
+    assignments: assignmentRepository(database),
+    audit: auditRepository(database),
     cases: caseRepository(database),
+    erasure: erasureRepository(database),
     faces: faceRepository(database),
     galleries: galleryRepository(database),
     imports: importRepository(database),
+    judgements: judgementRepository(database),
     pairs: pairRepository(database),
     promotions: promotionRepository(database),
     retrainings: retrainingRepository(database),
+    rows: rowRepository(database),
+    scores: scoreRepository(database),
     searches: searchRepository(database),
-  };
-  return {
-    database,
-    store,
-    originals: new Originals(join(folder, NAMES.originals)),
-    inbox: new Inbox(join(folder, NAMES.inbox)),
+    subjects: subjectRepository(database),
   };
 }
 
-export type Store = ReturnType<typeof openWorkspace>['store'];
+export type Store = ReturnType<typeof storeOn>;
+export type Workspace = ReturnType<typeof openWorkspace>;
+
+export function openWorkspace(folder: string) {
+  const database = openDatabase(folder);
+  const store = storeOn(database);
+  /** Each folder in it begins with the id of the process that works there. */
+  const staging = join(folder, NAMES.staging);
+
+  function removeUnless(part: string, pattern: string, wanted: (name: string) => boolean): void {
+    for (const path of globSync(pattern, { cwd: join(folder, part) }))
+      if (!wanted(basename(path))) rmSync(join(folder, part, path), { recursive: true, force: true });
+  }
+
+  /** Removes every file that no row names, and every trace of deleted rows from the database's pages and log. */
+  function sweep(): void {
+    database.write(() => {
+      // A running import stores each original a moment before its row.
+      if (store.erasure.runners().some((runner) => isRunning(runner) && Number.parseInt(runner) !== process.pid)) {
+        throw new Error(
+          'The erased files leave the disk when the running import has ended and the workspace is next opened.',
+        );
+      }
+      const [originals, keys] = [new Set(store.erasure.originals()), new Set(store.erasure.inboxKeys())];
+      removeUnless(NAMES.originals, '*/*', (name) => originals.has(name));
+      removeUnless(NAMES.inbox, '*', (name) => keys.has(name));
+    });
+    database.compact();
+    store.erasure.swept();
+  }
+
+  removeUnless(NAMES.staging, '*', isRunning);
+  try {
+    if (store.erasure.isSweepDue()) sweep();
+  } catch {
+    // It stays due, and must not keep anybody from their work.
+  }
+
+  return {
+    database,
+    store,
+    staging,
+    sweep,
+    originals: new Originals(join(folder, NAMES.originals)),
+    inbox: new Inbox(join(folder, NAMES.inbox)),
+
+    /** @param use gets a copy of the database, and the originals that it names */
+    async withSnapshot(use: (path: string, originals: string[]) => Promise<void>): Promise<void> {
+      const scratch = join(staging, `${process.pid} ${randomUUID()}`);
+      const path = join(scratch, NAMES.database);
+      makeFolder(scratch);
+      try {
+        await database.copyTo(path);
+        const copy = new Database(path);
+        const originals = storeOn(copy).erasure.originals();
+        copy.close();
+        await use(path, originals);
+      } finally {
+        rmSync(scratch, { recursive: true, force: true });
+      }
+    },
+
+    /** Other connections stay open, and see the new content. */
+    async replaceWith(path: string): Promise<void> {
+      const source = new Database(path);
+      await source.copyTo(join(folder, NAMES.database)).finally(() => source.close());
+    },
+  };
+}

@@ -1,19 +1,27 @@
 import { Button, Group, SegmentedControl, Text, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { Candidate, Search } from '../../app/contract/index.ts';
-import { Figures, StandsOut } from '../search/CandidateList.tsx';
+import { useMay } from '../accounts/session.ts';
+import { JudgementForm } from '../review/JudgementForm.tsx';
+import { Badges, Figures } from '../search/CandidateList.tsx';
 import type { Cursor } from '../search/use-cursor.ts';
 import { useKey } from '../shared/keys.ts';
+import { Comparison } from './Comparison.tsx';
+import { Corrections } from './Corrections.tsx';
+import { Frames } from './Frames.tsx';
 import { Heatmaps } from './Heatmaps.tsx';
-import { SideBySide } from './SideBySide.tsx';
+import { Judgements } from './Judgements.tsx';
+import { pairOf, SideBySide } from './SideBySide.tsx';
 
-const TABS = ['Images', 'Heatmaps'] as const;
+const TABS = ['Compare', 'Sources', 'Frames', 'Heatmaps', 'Judgements'] as const;
 
 export function CandidateView({ search, candidate, cursor }: { search: Search; candidate: Candidate; cursor: Cursor }) {
-  const [tab, setTab] = useState<(typeof TABS)[number]>('Images');
-  useKey('heatmaps', () => setTab(tab === 'Images' ? 'Heatmaps' : 'Images'));
-  const pair =
-    search.role === 'spot' ? { id: search.probe, spot: candidate.face } : { id: candidate.face, spot: search.probe };
+  const [tab, setTab] = useState<(typeof TABS)[number]>('Compare');
+  const [judging, setJudging] = useState<number>();
+  const analyst = useMay('judge');
+  useKey('heatmaps', () => setTab(tab === 'Heatmaps' ? 'Compare' : 'Heatmaps'));
+  const { face } = candidate;
+  const [pair, searchId] = [pairOf(search, face), search.id];
 
   return (
     <div className="column">
@@ -25,20 +33,25 @@ export function CandidateView({ search, candidate, cursor }: { search: Search; c
           <Title order={1} size="h4">
             Candidate {candidate.rank} of {search.faces.toLocaleString('en')}
           </Title>
-          <StandsOut candidate={candidate} />
+          <Badges candidate={candidate} />
           <Text flex={1} size="sm" c="dimmed" truncate>
             {candidate.falseMatchRate !== null &&
               !candidate.standsOut &&
               !candidate.unsuitable &&
               'Does not stand out from chance'}
           </Text>
+          {analyst && (
+            <Button variant="default" size="xs" onClick={() => setJudging(judging === face.id ? undefined : face.id)}>
+              Judge
+            </Button>
+          )}
           <Button variant="default" size="xs" disabled={cursor.index === 0} onClick={() => cursor.move(-1)}>
             Previous
           </Button>
           <Button
             variant="default"
             size="xs"
-            disabled={cursor.index === cursor.length - 1}
+            disabled={cursor.index >= cursor.length - 1}
             onClick={() => cursor.move(1)}
           >
             Next
@@ -49,11 +62,27 @@ export function CandidateView({ search, candidate, cursor }: { search: Search; c
           <SegmentedControl size="xs" data={[...TABS]} value={tab} onChange={setTab} />
         </Group>
       </div>
-      <div className="scroll" tabIndex={0} style={{ padding: 'var(--mantine-spacing-sm)' }}>
-        {tab === 'Images' ? (
-          <SideBySide pair={pair} />
+      <div className="columns">
+        {tab === 'Compare' ? (
+          <Comparison
+            key={face.id}
+            {...{ searchId, pair }}
+            faceId={face.id}
+            tools={{
+              id: <Corrections search={search} candidate={face} of="id" />,
+              spot: <Corrections search={search} candidate={face} of="spot" />,
+            }}
+          />
         ) : (
-          <Heatmaps searchId={search.id} candidate={candidate} pair={pair} />
+          <div className="scroll" tabIndex={0} style={{ padding: 'var(--mantine-spacing-sm)' }}>
+            {tab === 'Sources' && <SideBySide pair={pair} />}
+            {tab === 'Frames' && <Frames search={search} candidate={candidate} />}
+            {tab === 'Heatmaps' && <Heatmaps {...{ searchId, candidate, pair }} />}
+            {tab === 'Judgements' && <Judgements searchId={searchId} candidate={candidate} />}
+          </div>
+        )}
+        {judging === face.id && (
+          <JudgementForm searchId={searchId} faceId={face.id} onSaved={() => setJudging(undefined)} />
         )}
       </div>
     </div>

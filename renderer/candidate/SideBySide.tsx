@@ -1,9 +1,13 @@
 import { Text, Title } from '@mantine/core';
-import { conditionText, type CaseFace, type Role } from '../../app/contract/index.ts';
+import { conditionText, type CaseFace, type Role, type Search } from '../../app/contract/index.ts';
 import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 
 export type Pair = Record<Role, CaseFace>;
+
+export function pairOf({ role, probe }: Search, face: CaseFace): Pair {
+  return role === 'spot' ? { id: probe, spot: face } : { id: face, spot: probe };
+}
 
 const HEIGHT = 'min(40vh, 34vw)';
 

@@ -1,34 +1,58 @@
-import { NavLink, Text } from '@mantine/core';
+import { Group, NavLink, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { useMay } from '../accounts/session.ts';
+import { SealedFile } from '../handover/files.tsx';
+import { Queue } from '../review/Queue.tsx';
 import { act, query } from '../shared/api.ts';
+import { ModalButton } from '../shared/ModalButton.tsx';
 import { NameForm } from '../shared/NameForm.tsx';
 import { openCase } from '../shared/state.ts';
 import { Sheet } from '../shell/Sheet.tsx';
 
 export function CaseList() {
-  const { data: cases } = useQuery(query('listCases', {}));
+  const cases = useQuery(query('listCases', {})).data?.filter(({ open }) => open);
+  const [investigator, analyst] = [useMay('investigate'), useMay('judge')];
+  const next = investigator
+    ? cases?.length
+      ? 'Open one, or name a new one.'
+      : 'Name your first.'
+    : 'You see those that you review in. An investigator or an admin adds you to them.';
   return (
     <Sheet title="Cases">
       <Text c="dimmed" size="sm">
-        A case holds ID photos, stills and the searches between them.{' '}
-        {cases?.length ? 'Open one, or name a new one.' : 'Name your first.'}
+        A case holds ID photos, stills and the searches between them. {next}
       </Text>
-      <NameForm
-        label="Name of a new case"
-        action="Create case"
-        onSubmit={async (name) => openCase((await act('createCase', { name })).id)}
-      />
+      {investigator && (
+        <NameForm
+          label="Name of a new case"
+          action="Create case"
+          onSubmit={async (name) => openCase((await act('createCase', { name })).id)}
+        />
+      )}
+      {analyst && <Queue />}
       <div>
-        {cases?.map(({ id, name, createdAt, createdBy }) => (
+        {cases?.map(({ id, name, reference, createdAt, createdBy }) => (
           <NavLink
             key={id}
             component="button"
             label={name}
-            description={`Created ${new Date(createdAt).toLocaleString()} by ${createdBy}`}
+            description={`${reference && `${reference}. `}Created ${new Date(createdAt).toLocaleString()} by ${createdBy}`}
             onClick={() => openCase(id)}
           />
         ))}
       </div>
+      {(investigator || analyst) && (
+        <Group>
+          <ModalButton label="Open a file from another workspace">
+            <SealedFile
+              hint="An exported case, a review package, or a review that has come back."
+              action="Choose the file…"
+              dialog="sealed"
+              use={(sealed) => act('openArchive', sealed)}
+            />
+          </ModalButton>
+        </Group>
+      )}
     </Sheet>
   );
 }

@@ -1,27 +1,45 @@
-import { Button, NavLink, Text } from '@mantine/core';
+import { Button, NavLink, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 
 import { count } from '../../app/contract/index.ts';
+import { useMay } from '../accounts/session.ts';
 import { NewGallery } from '../galleries/NewGallery.tsx';
+import { CaseHandover } from '../handover/CaseHandover.tsx';
 import { query } from '../shared/api.ts';
 import { Heading } from '../shared/Heading.tsx';
 import { useKey } from '../shared/keys.ts';
+import { ModalButton } from '../shared/ModalButton.tsx';
 import { fileName, Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 import { pickGallery, show, useWorkbench } from '../shared/state.ts';
+import { CaseDetails } from './CaseDetails.tsx';
 import { useCase } from './current.ts';
 
 export function Sidebar() {
   const { caseId, galleries } = useCase();
   const screen = useWorkbench((state) => state.screen);
   const { data: searches = [] } = useQuery(query('listSearches', { caseId }));
+  const details = useQuery(query('listCases', {})).data?.find(({ id }) => id === caseId);
+  const [investigator, manager] = [useMay('investigate'), useMay('manage')];
   useKey('newSearch', () => show({ kind: 'new' }));
 
   return (
     <nav className="side" style={{ width: 232, background: 'var(--panel)' }}>
-      <Button fullWidth size="xs" onClick={() => show({ kind: 'new' })}>
-        New search
-      </Button>
+      <Stack gap={6}>
+        {investigator && (
+          <Button size="xs" onClick={() => show({ kind: 'new' })}>
+            New search
+          </Button>
+        )}
+        {manager && details && (
+          <ModalButton label="Details and members">
+            <CaseDetails of={details} />
+          </ModalButton>
+        )}
+        <ModalButton label="Report and export">
+          <CaseHandover caseId={caseId} />
+        </ModalButton>
+      </Stack>
       <Heading>Galleries</Heading>
       {galleries.map((gallery) => (
         <NavLink
@@ -38,23 +56,25 @@ export function Sidebar() {
           }}
         />
       ))}
-      <NewGallery />
+      {investigator && <NewGallery />}
       <Heading>Searches</Heading>
       {searches.length === 0 && (
         <Text size="xs" c="dimmed">
           Each search is kept here.
         </Text>
       )}
-      {searches.map(({ id, probe, faces, createdAt }) => (
+      {searches.map(({ id, probe, subject, faces, fresh, createdAt, package: sent }) => (
         <NavLink
           key={id}
           component="button"
           p={6}
           noWrap
           leftSection={<Picture face={probe} view="thumbnail" size={40} />}
-          label={fileName(probe.file)}
+          label={subject ?? fileName(probe.file)}
           title={new Date(createdAt).toLocaleString()}
-          description={`${count(faces, 'face')} searched`}
+          description={
+            sent ? 'To review' : fresh > 0 ? <b>{count(fresh, 'new candidate')}</b> : `${count(faces, 'face')} searched`
+          }
           active={screen.kind === 'search' && screen.searchId === id}
           onClick={() => show({ kind: 'search', searchId: id })}
         />

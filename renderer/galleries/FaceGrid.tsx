@@ -7,7 +7,7 @@ import { PagedList } from '../shared/PagedList.tsx';
 import { fileName, Picture } from '../shared/pictures.tsx';
 
 /** A gallery's faces. Choosing one searches the picked gallery of the other role with it. */
-export function FaceGrid({ gallery }: { gallery: Gallery }) {
+export function FaceGrid({ gallery, byTime = false }: { gallery: Gallery; byTime?: boolean }) {
   const target = useCase().picked[OTHER_ROLE[gallery.role]];
   return (
     <PagedList
@@ -16,7 +16,7 @@ export function FaceGrid({ gallery }: { gallery: Gallery }) {
       count={gallery.faces}
       rowHeight={160}
       cellWidth={136}
-      page={(page) => query('listGalleryFaces', { galleryId: gallery.id, ...page })}
+      page={(page) => query('listGalleryFaces', { galleryId: gallery.id, byTime, ...page })}
     >
       {(face) => (
         <UnstyledButton className="pick" p={6} w="100%" title={face.file} onClick={() => void searchWith(face, target)}>
@@ -27,7 +27,7 @@ export function FaceGrid({ gallery }: { gallery: Gallery }) {
             </Badge>
           )}
           <Text size="xs" mt={4} truncate>
-            {fileName(face.file)}
+            {byTime ? (face.takenAt ?? 'Time not known') : fileName(face.file)}
           </Text>
         </UnstyledButton>
       )}

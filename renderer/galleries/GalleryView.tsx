@@ -1,5 +1,6 @@
-import { Button, Group, Modal, Text, Title } from '@mantine/core';
+import { Button, Checkbox, Group, Modal, Text, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
+import { useState } from 'react';
 import { OTHER_ROLE } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
@@ -12,6 +13,7 @@ import { GallerySelect } from './GallerySelect.tsx';
 export function GalleryView({ galleryId }: { galleryId: number }) {
   const gallery = useCase().galleries.find(({ id }) => id === galleryId);
   const [renaming, { open, close }] = useDisclosure();
+  const [byTime, setByTime] = useState(false);
   useKey('rename', open);
   if (!gallery) return null;
 
@@ -26,13 +28,14 @@ export function GalleryView({ galleryId }: { galleryId: number }) {
             Choose a face to search with it.
           </Text>
         </div>
+        <Checkbox size="xs" mb={6} flex="none" label="By time" checked={byTime} onChange={() => setByTime(!byTime)} />
         <GallerySelect label="Search in" of={OTHER_ROLE[gallery.role]} />
         <Button variant="default" size="xs" onClick={open}>
           Rename…
         </Button>
         {gallery.faces > 0 && <AddButtons gallery={gallery} />}
       </Group>
-      {gallery.faces > 0 ? <FaceGrid gallery={gallery} /> : <EmptyGallery gallery={gallery} />}
+      {gallery.faces > 0 ? <FaceGrid gallery={gallery} byTime={byTime} /> : <EmptyGallery gallery={gallery} />}
       <Modal opened={renaming} onClose={close} title="Rename the gallery">
         <NameForm
           label="Name of the gallery"

@@ -1,8 +1,10 @@
 import { Badge, Group, Modal, NativeSelect, SegmentedControl, Text } from '@mantine/core';
 import { useState } from 'react';
-import { count, RECEIPT_STATUSES, type Import, type ReceiptStatus } from '../../app/contract/index.ts';
+import { count, RECEIPT_STATUSES, type Import, type ReceiptStatus, type Size } from '../../app/contract/index.ts';
+import { Marker } from '../candidate/Marker.tsx';
 import { useCase } from '../cases/current.ts';
-import { query } from '../shared/api.ts';
+import { act, query } from '../shared/api.ts';
+import { ModalButton } from '../shared/ModalButton.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
 import { useWorkbench } from '../shared/state.ts';
 
@@ -13,6 +15,21 @@ const COLOURS: Record<ReceiptStatus, string> = {
   unreadable: 'red',
   refused: 'red',
 };
+
+function MarkFace({ galleryId, still }: { galleryId: number; still: { detectionId: number; image: Size } }) {
+  return (
+    <ModalButton label="Mark a face" size="compact-xs" flex="none" width="full">
+      {(close) => (
+        <Marker
+          still={still}
+          onSubmit={(landmarks) =>
+            act('markInGallery', { galleryId, detectionId: still.detectionId, landmarks }).then(close)
+          }
+        />
+      )}
+    </ModalButton>
+  );
+}
 
 function ReceiptList({ job }: { job: Import }) {
   const [filter, setFilter] = useState<ReceiptStatus | 'all'>('all');
@@ -57,6 +74,9 @@ function ReceiptList({ job }: { job: Import }) {
                 {receipt.status ? receipt.reason : 'Not looked at yet.'}
               </Text>
             </div>
+            {receipt.detectionId && receipt.image && (
+              <MarkFace galleryId={job.galleryId} still={{ detectionId: receipt.detectionId, image: receipt.image }} />
+            )}
           </Group>
         )}
       </PagedList>

@@ -1,6 +1,7 @@
 import { Loader, Stack, Table, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { diagnosisRows, kindOf, type ModelsStatus } from '../../app/contract/index.ts';
+import { useMay } from '../accounts/session.ts';
 import { query } from '../shared/api.ts';
 import { Cautions } from './Cautions.tsx';
 import { InstallModels } from './InstallModels.tsx';
@@ -23,6 +24,7 @@ function OtherModels({ status: { catalogue, others } }: { status: ModelsStatus }
 
 export function System() {
   const { data: diagnosis } = useQuery(query('diagnose', {}));
+  const admin = useMay('administer');
   if (!diagnosis) return <Loader aria-label="Checking this machine" />;
   return (
     <Stack>
@@ -36,8 +38,8 @@ export function System() {
           ))}
         </Table.Tbody>
       </Table>
-      <OtherModels status={diagnosis.models} />
-      {!diagnosis.models.readOnly && !diagnosis.models.problem && (
+      {admin && <OtherModels status={diagnosis.models} />}
+      {admin && !diagnosis.models.readOnly && !diagnosis.models.problem && (
         <>
           <Title order={3} size="h5">
             Install another model

@@ -2,11 +2,9 @@ import { Button, Group, Kbd, Loader, Modal, Text } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { count, type Input, type Label, type PairToLabel } from '../../app/contract/index.ts';
+import { count, type Label, type PairToLabel, type Queue } from '../../app/contract/index.ts';
 import { SideBySide } from '../candidate/SideBySide.tsx';
 import { call, query, refresh } from '../shared/api.ts';
-
-export type Queue = Input<'pairsToLabel'>['queue'];
 
 const ANSWERS: [key: string, text: string, label: Label | null][] = [
   ['S', 'Same person', 'same'],
@@ -38,7 +36,7 @@ function Pairs({ pairs }: { pairs: PairToLabel[] }) {
   ]);
 
   if (pairs.length === 0)
-    return <Text>Nothing waits for a label. The first five candidates of each search come here.</Text>;
+    return <Text>Nothing waits for a label. The first five candidates of each list that you have seen come here.</Text>;
   return (
     <>
       <Group gap="xs" mb="xs">

@@ -9,9 +9,10 @@ import {
   PRESET_NAMES,
   PRESET_TEXTS,
   type Preset,
+  type Queue,
 } from '../../app/contract/index.ts';
 import { act, call, query, showError, unwrap } from '../shared/api.ts';
-import { Labeller, type Queue } from './Labeller.tsx';
+import { Labeller } from './Labeller.tsx';
 import { runRetraining } from './Run.tsx';
 
 const MOST_PROBLEMS_SHOWN = 200;
@@ -127,6 +128,14 @@ export function TrainingSet({ onStarted }: { onStarted: (id: number) => void }) 
       </Title>
       <AddPairs onLabel={() => setQueue('candidates')} />
       {isPending && <Loader size="sm" aria-label="Reading the pairs" />}
+      {summary && summary.offers > 0 && (
+        <Group gap="xs">
+          <Text size="sm">{count(summary.offers, 'peer-reviewed pair is', 'peer-reviewed pairs are')} on offer.</Text>
+          <Button variant="light" size="compact-sm" onClick={() => setQueue('offers')}>
+            Decide on them…
+          </Button>
+        </Group>
+      )}
       {summary && summary.photos > 0 && (
         <>
           <Text fw={600} role="status">

@@ -1,4 +1,4 @@
-import { Badge, Box, Group, Text } from '@mantine/core';
+import { Badge, Box, Group, Text, type BadgeProps } from '@mantine/core';
 import {
   chanceHitsText,
   conditionText,
@@ -6,6 +6,8 @@ import {
   flawOf,
   rangeText,
   scoreText,
+  standingText,
+  timesText,
   type Candidate,
   type Filter,
   type Search,
@@ -45,14 +47,26 @@ export function Figures({ candidate, search }: { candidate: Candidate; search: S
   );
 }
 
-export function StandsOut({ candidate }: { candidate: Candidate }) {
-  const { standsOut, unsuitable, face } = candidate;
+function Mark({ children, ...look }: BadgeProps) {
   return (
-    (standsOut || unsuitable) && (
-      <Badge tt="none" flex="none" {...(unsuitable && { color: 'gray', variant: 'light' })}>
-        {unsuitable ? `Unsuitable: ${face.condition && flawOf(face.condition)}` : 'Stands out'}
-      </Badge>
-    )
+    <Badge tt="none" flex="none" {...look}>
+      {children}
+    </Badge>
+  );
+}
+
+export function Badges({ candidate: { standsOut, unsuitable, face, standing, fresh } }: { candidate: Candidate }) {
+  return (
+    <>
+      {standsOut && <Mark>Stands out</Mark>}
+      {unsuitable && (
+        <Mark color="gray" variant="light">
+          Unsuitable: {face.condition && flawOf(face.condition)}
+        </Mark>
+      )}
+      {(standing || standsOut) && <Mark variant="default">{standingText(standing)}</Mark>}
+      {fresh && <Mark variant="light">New</Mark>}
+    </>
   );
 }
 
@@ -89,7 +103,7 @@ export function CandidateList({ search, filter, cursor }: { search: Search; filt
               <Text size="sm" truncate title={candidate.face.file}>
                 {fileName(candidate.face.file)}
               </Text>
-              <StandsOut candidate={candidate} />
+              <Badges candidate={candidate} />
               {candidate.face.undecided && (
                 <Badge color="orange" variant="light" tt="none" flex="none">
                   One of several faces in this ID photo; pick it in its gallery
@@ -98,7 +112,7 @@ export function CandidateList({ search, filter, cursor }: { search: Search; filt
             </Group>
             <Figures candidate={candidate} search={search} />
             <Text size="xs" c="dimmed" mt={4} truncate>
-              {conditionText(candidate.face.condition)}
+              {[conditionText(candidate.face.condition), timesText(candidate)].filter(Boolean).join(' · ')}
             </Text>
           </div>
         </Group>

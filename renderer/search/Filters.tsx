@@ -8,6 +8,7 @@ const SWITCHES = [
   ['frontal', 'Frontal'],
   ['suitable', 'Suitable'],
   ['standingOut', 'Standing out'],
+  ['fresh', 'New'],
 ] as const;
 
 interface Props {

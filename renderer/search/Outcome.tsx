@@ -1,6 +1,8 @@
 import { Button, Group, Loader, Text } from '@mantine/core';
 import { count, outcomeText, type Results } from '../../app/contract/index.ts';
 
+import { act } from '../shared/api.ts';
+
 interface Props {
   search: Results['getSearch'];
   filling: boolean;
@@ -29,6 +31,17 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
           search.filesLeftOut > 0 &&
           ` ${count(search.filesLeftOut, 'file is', 'files are')} not in this search; the receipts say why.`}
       </Text>
+      {search.fresh > 0 && (
+        <Button
+          mt={6}
+          mr={6}
+          size="compact-sm"
+          variant="light"
+          onClick={() => void act('markSeen', { searchId: search.id })}
+        >
+          {count(search.fresh, 'new face stands', 'new faces stand')} out. Mark as seen
+        </Button>
+      )}
       {onCatchUp && (
         <Button mt={6} size="compact-sm" variant="light" onClick={onCatchUp}>
           Include {count(search.unscored, 'face')} added since

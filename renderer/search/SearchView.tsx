@@ -1,66 +1,32 @@
 import { useQuery } from '@tanstack/react-query';
-import { Button, Stack, Text, Title } from '@mantine/core';
 import { useEffect, useState } from 'react';
-import { conditionText, OTHER_ROLE, type Filter, type Gallery, type Search } from '../../app/contract/index.ts';
+import { OTHER_ROLE, type Filter, type OpenSearch } from '../../app/contract/index.ts';
+import { useMay, useSession } from '../accounts/session.ts';
 import { CandidateView } from '../candidate/CandidateView.tsx';
 import { useCase } from '../cases/current.ts';
-import { GallerySelect } from '../galleries/GallerySelect.tsx';
-import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
-import { fileName, Picture } from '../shared/pictures.tsx';
-import { ROLE_WORDS } from '../shared/roles.ts';
+import { DropZone, EmptyGallery } from '../imports/DropZone.tsx';
+import { Gate } from '../review/Gate.tsx';
 import { query } from '../shared/api.ts';
-import { pickGallery, useWorkbench } from '../shared/state.ts';
+import { pickGallery } from '../shared/state.ts';
 import { CandidateList } from './CandidateList.tsx';
 import { Filters } from './Filters.tsx';
 import { Outcome } from './Outcome.tsx';
+import { Probe } from './Probe.tsx';
 import { startSearch } from './start.ts';
 import { useCursor } from './use-cursor.ts';
 import { useSearch } from './use-search.ts';
 
-function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
-  const { probe, role, model, createdAt, createdBy, importId } = search;
-  const { data: beside = [] } = useQuery(query('listFacesBeside', { faceId: probe.id }));
-  const words = ROLE_WORDS[OTHER_ROLE[role]];
-  return (
-    <Stack gap="xs">
-      <Title order={1} size="h5">
-        {words.Face}
-      </Title>
-      <Picture face={probe} view="portrait" size="100%" alt={`The ${words.face} searched with`} />
-      <Text size="sm" className="path" title={probe.file}>
-        {fileName(probe.file)}
-        <Text span size="xs" c="dimmed" display="block">
-          {conditionText(probe.condition)}
-        </Text>
-      </Text>
-      {role === 'spot' && beside.length > 1 && (
-        <Button variant="default" size="xs" onClick={() => useWorkbench.setState({ choosingFor: probe.id })}>
-          Pick another face…
-        </Button>
-      )}
-      <GallerySelect
-        label="Searched in"
-        of={role}
-        value={gallery.id}
-        onPick={({ id }) => void startSearch(probe.id, id)}
-      />
-      {importId === null && search.faces > 0 && <AddButtons gallery={gallery} />}
-      <Text size="xs" c="dimmed">
-        {importId !== null && 'Only the files named on the command line were searched. '}
-        Model {model}. Started {new Date(createdAt).toLocaleString()} by {createdBy}.
-      </Text>
-    </Stack>
-  );
-}
-
-export function SearchView({ searchId }: { searchId: number }) {
+function RankedList({ search }: { search: OpenSearch }) {
   const { galleries, picked } = useCase();
-  const { search, filling, catchUp } = useSearch(searchId);
-  const [filter, setFilter] = useState<Filter>({});
-  const cursor = useCursor(searchId, filter);
-  const gallery = galleries.find(({ id }) => id === search?.galleryId);
+  const { filling, catchUp } = useSearch(search);
+  const [chosen, setFilter] = useState<Filter>({});
+  // A filter must find a face even where its group's best one does not pass.
+  const filtering = Object.values(chosen).some(Boolean);
+  const filter = filtering ? chosen : { grouped: true };
+  const cursor = useCursor(search.id, filter);
+  const gallery = galleries.find(({ id }) => id === search.galleryId);
   useEffect(() => gallery && pickGallery(gallery), [gallery]);
-  if (!search || !gallery) return null;
+  if (!gallery) return null;
   // A search of named files cannot grow, so new files go on to one of the whole gallery.
   const onDrop = search.importId === null ? undefined : () => void startSearch(search.probe.id, gallery.id);
   if (cursor.opened) {
@@ -82,15 +48,22 @@ export function SearchView({ searchId }: { searchId: number }) {
         ) : (
           <>
             <Outcome search={search} filling={filling} onCatchUp={catchUp} />
-            <Filters
-              filter={filter}
-              onChange={setFilter}
-              hidden={Object.values(filter).some(Boolean) ? search.faces - cursor.length : 0}
-            />
+            <Filters filter={chosen} onChange={setFilter} hidden={filtering ? search.faces - cursor.length : 0} />
             <CandidateList search={search} filter={filter} cursor={cursor} />
           </>
         )}
       </DropZone>
     </div>
   );
+}
+
+export function SearchView({ searchId }: { searchId: number }) {
+  const { data: search } = useQuery(query('getSearch', { searchId }));
+  const [analyst, name] = [useMay('judge'), useSession()?.actor?.name];
+  if (!search) return null;
+  const gated =
+    search.package !== null ||
+    search.sight === 'withheld' ||
+    (search.sight === 'unseen' && analyst && search.createdBy !== name);
+  return gated ? <Gate search={search} /> : <RankedList search={search} />;
 }

@@ -1,21 +1,22 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
+import type { OpenSearch } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
-import { act, query, showError } from '../shared/api.ts';
+import { act, showError } from '../shared/api.ts';
 import { liveSearches } from './start.ts';
 
 /** A search that fills in while its gallery does. `catchUp` is there when it is behind and waits to be asked. */
-export function useSearch(searchId: number) {
-  const { data: search } = useQuery(query('getSearch', { searchId }));
+export function useSearch(search: OpenSearch) {
+  const searchId = search.id;
   const fed = useCase().imports.some(
     ({ id, galleryId, state }) =>
-      state === 'running' && (search?.importId ? id === search.importId : galleryId === search?.galleryId),
+      state === 'running' && (search.importId ? id === search.importId : galleryId === search.galleryId),
   );
   const { mutate, reset, isPending, isError } = useMutation({
     mutationFn: () => act('extendSearch', { searchId }),
     onError: showError,
   });
-  const behind = (search?.unscored ?? 0) > 0;
+  const behind = search.unscored > 0;
 
   // A step that failed, as when the engine died, is tried again once an import runs again.
   useEffect(() => {
@@ -33,5 +34,5 @@ export function useSearch(searchId: number) {
   }
 
   const waiting = behind && (isError || !liveSearches.has(searchId));
-  return { search, filling: fed || (behind && !waiting), catchUp: waiting ? catchUp : undefined };
+  return { filling: fed || (behind && !waiting), catchUp: waiting ? catchUp : undefined };
 }

@@ -10,6 +10,8 @@ declare global {
 
 export function showError(error: unknown): void {
   const message = messageOf(error);
+  // The idle lock is no fault: the window asks for the password instead.
+  if (message.startsWith('Sign in first')) return void queryClient.invalidateQueries({ queryKey: ['whoAmI'] });
   notifications.show({
     id: message,
     color: 'red',
@@ -19,7 +21,7 @@ export function showError(error: unknown): void {
   });
 }
 
-export const queryClient = new QueryClient({
+export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({ onError: showError }),
   // Queries are local, so they must not pause when the machine is offline, as it usually is.
   defaultOptions: { queries: { networkMode: 'always', retry: false }, mutations: { networkMode: 'always' } },

@@ -14,10 +14,17 @@ export const KEYS = {
   next: ['ArrowDown', 'Next candidate'],
   previous: ['ArrowUp', 'Previous candidate'],
   open: ['Enter', 'Open the candidate'],
-  heatmaps: ['H', 'Heatmaps or images'],
+  heatmaps: ['H', 'Heatmaps, or back'],
+  zoomIn: ['Z', 'Zoom in on both faces'],
+  zoomOut: ['X', 'Zoom out'],
+  nextFeature: ['J', 'Next feature; S, D and V mark it'],
+  previousFeature: ['K', 'Previous feature'],
+  notes: ['N', 'Notes; Tab leaves them'],
+  save: ['mod+Enter', 'Save the judgement; 1 to 4 choose its outcome'],
   back: ['Escape', 'Back to the list'],
   retraining: ['mod+shift+R', 'Retraining, or back from it'],
   system: ['mod+,', 'Models and system'],
+  lock: ['mod+L', 'Sign out'],
   theme: ['mod+shift+L', 'Light or dark'],
   help: ['F1', 'Keys'],
 } as const;
@@ -27,15 +34,21 @@ type Action = keyof typeof KEYS;
 /** What keeps a key for itself while it has the focus. */
 function ownersOf(key: string): string {
   if (/^(mod|F\d)/.test(key)) return '[role=dialog]';
-  return `[role=dialog], [role=slider], select, input:not([type=radio], [type=checkbox])${key === 'Enter' ? ', button' : ''}`;
+  return `[role=dialog], [role=slider], select, textarea, input:not([type=radio], [type=checkbox])${key === 'Enter' ? ', button' : ''}`;
 }
 
-export function useKey(action: Action, run: () => unknown): void {
-  const [key] = KEYS[action];
-  const handle = (event: KeyboardEvent): void => {
+export function useKeys(bindings: (readonly [key: string, run: () => unknown])[]): void {
+  const guarded = (key: string, run: () => unknown) => (event: KeyboardEvent) => {
     if (event.target instanceof Element && event.target.closest(ownersOf(key))) return;
     event.preventDefault();
     void run();
   };
-  useHotkeys([[key, handle, { preventDefault: false }]], []);
+  useHotkeys(
+    bindings.map(([key, run]) => [key, guarded(key, run), { preventDefault: false }]),
+    [],
+  );
+}
+
+export function useKey(action: Action, run: () => unknown): void {
+  useKeys([[KEYS[action][0], run]]);
 }

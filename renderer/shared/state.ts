@@ -1,14 +1,17 @@
 import { create } from 'zustand';
 import type { Gallery, Role } from '../../app/contract/index.ts';
 
-export type Screen = { kind: 'new' } | { kind: 'search'; searchId: number } | { kind: 'gallery'; galleryId: number };
+export type Screen =
+  { kind: 'new' } | { kind: 'search' | 'review'; searchId: number } | { kind: 'gallery'; galleryId: number };
 
 /** Where the user is. What the workspace holds is not kept here, but asked for through queries. */
 interface Workbench {
+  /** The account whose place this is, or null where there are none. */
+  user?: number | null;
   caseId?: number;
   screen: Screen;
   /** Shown in place of the case, which stays where it was. */
-  retraining?: boolean;
+  area?: 'retraining' | 'admin';
   /** The gallery of each role that new files go to and new searches look in. */
   picked: Partial<Record<Role, number>>;
   /** The face that stands for an ID photo with several, while the user is asked which is meant. */
@@ -19,7 +22,22 @@ interface Workbench {
 export const useWorkbench = create<Workbench>(() => ({ screen: { kind: 'new' }, picked: {} }));
 
 export function openCase(caseId: number | undefined): void {
-  useWorkbench.setState({ caseId, screen: { kind: 'new' }, picked: {} }, true);
+  useWorkbench.setState(({ user }) => ({ user, caseId, screen: { kind: 'new' }, picked: {} }), true);
+}
+
+/** Somebody who unlocks the window is where they were, and anybody else starts afresh. */
+export function handTo(user: number | null): void {
+  const before = useWorkbench.getState().user;
+  // The first account is the same person as the system user who made it.
+  if (before !== user && before !== null) openCase(undefined);
+  useWorkbench.setState({ user });
+}
+
+/** After an erasure or a restore, what was open may be gone. */
+export function forgetAll(): void {
+  const { area } = useWorkbench.getState();
+  openCase(undefined);
+  useWorkbench.setState({ area });
 }
 
 export function show(screen: Screen): void {

@@ -1,12 +1,14 @@
 import { Alert, Center, Loader } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { lazy, Suspense } from 'react';
+import { lazy, Suspense, useEffect } from 'react';
+import { useMay, useWatchedSession } from '../accounts/session.ts';
+import { SignIn } from '../accounts/SignIn.tsx';
+import { AdminView } from '../admin/AdminView.tsx';
 import { CaseList } from '../cases/CaseList.tsx';
 import { CaseView } from '../cases/CaseView.tsx';
-import { InstallModels } from '../models/InstallModels.tsx';
-import { ModelInUse } from '../retraining/ModelInUse.tsx';
-import { query } from '../shared/api.ts';
-import { useWorkbench } from '../shared/state.ts';
+import { NoModel } from '../models/NoModel.tsx';
+import { query, queryClient } from '../shared/api.ts';
+import { handTo, useWorkbench } from '../shared/state.ts';
 import { Header } from './Header.tsx';
 import { Sheet } from './Sheet.tsx';
 
@@ -15,59 +17,51 @@ const RetrainingView = lazy(async () => ({
   default: (await import('../retraining/RetrainingView.tsx')).RetrainingView,
 }));
 
+function Waiting({ error }: { error: Error | null }) {
+  return error ? (
+    <Sheet title="Likeness cannot start">
+      <Alert color="red">{error.message}</Alert>
+    </Sheet>
+  ) : (
+    <Center flex={1} h="100%">
+      <Loader aria-label="Starting" />
+    </Center>
+  );
+}
+
 function Content() {
   const { data: models, error } = useQuery(query('modelsStatus', {}));
-  const { caseId, retraining } = useWorkbench();
-  if (error || (models?.problem && models.readOnly)) {
-    return (
-      <Sheet title="Likeness cannot start">
-        <Alert color="red">{error?.message ?? models?.problem}</Alert>
-        {models?.problem && <PromotedGone problem={models.problem} />}
-      </Sheet>
-    );
-  }
-  if (!models) {
-    return (
-      <Center flex={1}>
-        <Loader aria-label="Starting" />
-      </Center>
-    );
-  }
-  if (models.problem) {
-    return (
-      <Sheet title="Get a face model">
-        <InstallModels status={models} />
-        <PromotedGone problem={models.problem} />
-      </Sheet>
-    );
-  }
-  if (retraining)
+  const [{ caseId, area }, admin] = [useWorkbench(), useMay('administer')];
+  if (admin && area === 'admin') return <AdminView />;
+  if (error || !models) return <Waiting error={error} />;
+  if (models.problem) return <NoModel status={models} />;
+  if (admin && area === 'retraining') {
     return (
       <Suspense>
         <RetrainingView />
       </Suspense>
     );
+  }
   return caseId === undefined ? <CaseList /> : <CaseView key={caseId} caseId={caseId} />;
 }
 
-/** A promoted model that can no longer be loaded must not lock its workspace. */
-function PromotedGone({ problem }: { problem: string }) {
-  const [promoted] = useQuery(query('listPromotions', {})).data ?? [];
-  return (
-    promoted && (
-      <Alert color="orange" title={`This workspace uses ${promoted.model}`}>
-        {problem}
-        <ModelInUse />
-      </Alert>
-    )
-  );
-}
-
 export function App() {
+  const { data: session, error } = useWatchedSession();
+  const [id, user] = [session?.actor?.id, useWorkbench((state) => state.user)];
+  // Nothing that one person was shown may be there for the next.
+  useEffect(() => {
+    if (id === undefined) queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'whoAmI' });
+    else handTo(id);
+  }, [id]);
+
+  if (!session) return <Waiting error={error} />;
+  if (!session.actor) return <SignIn />;
   return (
-    <div className="column" style={{ height: '100%' }}>
-      <Header />
-      <Content />
-    </div>
+    (user === id || user === null) && (
+      <div className="column" style={{ height: '100%' }}>
+        <Header />
+        <Content />
+      </div>
+    )
   );
 }

@@ -1,7 +1,9 @@
 import { Button, Group, Kbd, Modal, Table, Text, useMantineColorScheme } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { count, LEAD_ONLY } from '../../app/contract/index.ts';
+import { count, isOverdue, LEAD_ONLY } from '../../app/contract/index.ts';
+import { OwnAccount } from '../accounts/OwnAccount.tsx';
+import { useMay } from '../accounts/session.ts';
 import { Cautions } from '../models/Cautions.tsx';
 import { reembedAll, useModelInUse, useReembedding } from '../models/in-use.ts';
 import { System } from '../models/System.tsx';
@@ -21,16 +23,18 @@ function KeyList() {
 }
 
 export function Header() {
-  const { caseId, retraining } = useWorkbench();
-  const cases = useQuery({ ...query('listCases', {}), enabled: caseId !== undefined }).data;
+  const [{ caseId, area }, admin] = [useWorkbench(), useMay('administer')];
+  const cases = useQuery(query('listCases', {})).data;
+  const overdue = cases?.filter((each) => isOverdue(each) && !each.legalHold).length ?? 0;
   const [model, { left }] = [useModelInUse(), useReembedding()];
   const name = model?.name;
   useEffect(() => void (name && reembedAll()), [name]);
-  const toggleRetraining = (): void => useWorkbench.setState({ retraining: !retraining });
+  const toggle = (to: 'retraining' | 'admin') => (): void =>
+    useWorkbench.setState({ area: area === to ? undefined : to });
   const [dialog, setDialog] = useState<'system' | 'keys'>();
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
   useKey('cases', () => openCase(undefined));
-  useKey('retraining', toggleRetraining);
+  useKey('retraining', toggle('retraining'));
   useKey('system', () => setDialog('system'));
   useKey('help', () => setDialog('keys'));
   useKey('theme', toggleColorScheme);
@@ -54,9 +58,18 @@ export function Header() {
       </Text>
       {left > 0 && <Text size="xs">Embedding {count(left, 'face')} again</Text>}
       {model && <Cautions model={model} />}
-      {model && (
-        <Button variant="default" size="compact-sm" onClick={toggleRetraining}>
-          {retraining ? 'Back to cases' : 'Retraining'}
+      {admin && (
+        <Button variant={overdue > 0 ? 'filled' : 'default'} size="compact-sm" onClick={toggle('admin')}>
+          {area === 'admin'
+            ? 'Back to cases'
+            : overdue > 0
+              ? `Admin: ${count(overdue, 'case')} past retention`
+              : 'Admin'}
+        </Button>
+      )}
+      {admin && model && (
+        <Button variant="default" size="compact-sm" onClick={toggle('retraining')}>
+          {area === 'retraining' ? 'Back to cases' : 'Retraining'}
         </Button>
       )}
       <Button variant="default" size="compact-sm" onClick={() => setDialog('system')}>
@@ -65,6 +78,7 @@ export function Header() {
       <Button variant="default" size="compact-sm" onClick={() => setDialog('keys')}>
         Keys
       </Button>
+      <OwnAccount />
       <Modal opened={dialog === 'system'} onClose={() => setDialog(undefined)} title="Models and system" size="xl">
         <System />
       </Modal>

@@ -1,8 +1,11 @@
 // A page model of the real Electron app.
 import { join } from 'node:path';
 import { _electron, expect as playwrightExpect } from '@playwright/test';
-import { onTestFinished } from 'vitest';
+import axe from 'axe-core';
+import { expect as vitestExpect, onTestFinished } from 'vitest';
 import { ELECTRON, ROOT } from './real.ts';
+
+const SHOTS = process.env.LIKENESS_TEST_SCREENSHOTS;
 
 export const expect = playwrightExpect.configure({ timeout: 30_000 });
 
@@ -50,14 +53,38 @@ export async function launch({ env, folder }) {
     /** The system's file dialog cannot be driven, so its answer is set beforehand. */
     answerDialog: (filePaths) =>
       app.evaluate(
-        ({ dialog }, paths) => void (dialog.showOpenDialog = async () => ({ canceled: false, filePaths: paths })),
+        ({ dialog }, paths) =>
+          void Object.assign(dialog, {
+            showOpenDialog: async () => ({ canceled: false, filePaths: paths }),
+            showSaveDialog: async () => ({ canceled: false, filePath: paths[0] }),
+          }),
         filePaths,
       ),
 
-    async screenshot(name) {
-      if (!process.env.LIKENESS_TEST_SCREENSHOTS) return;
-      await page.waitForTimeout(800);
-      await page.screenshot({ path: join(process.env.LIKENESS_TEST_SCREENSHOTS, `${name}.png`) });
+    /** Has axe check the screen in both themes, and saves each at 1280×720, and at 4K, if that is asked for. */
+    async inspect(name) {
+      await page.setViewportSize({ width: 1280, height: 720 });
+      await page.evaluate(axe.source);
+      for (const colorScheme of ['dark', 'light'] as const) {
+        await page.emulateMedia({ colorScheme });
+        await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+        await page.evaluate(
+          'Promise.allSettled(document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished))',
+        );
+        const { violations }: any = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");
+        const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
+        const faults = serious.map(
+          ({ id, nodes }) => `${name}, ${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
+        );
+        vitestExpect.soft(faults).toEqual([]);
+        if (!SHOTS) continue;
+        await page.waitForTimeout(500);
+        await page.screenshot({ path: join(SHOTS, `${name}-${colorScheme}.png`) });
+        await page.setViewportSize({ width: 3840, height: 2160 });
+        await page.waitForTimeout(400);
+        await page.screenshot({ path: join(SHOTS, `${name}-${colorScheme}-4k.png`) });
+        await page.setViewportSize({ width: 1280, height: 720 });
+      }
     },
   };
 }

@@ -8,7 +8,7 @@ import { expect, launch } from '../support/window.ts';
 describe.runIf(has.electron)('first run', () => {
   test('shows licences first, can be cancelled, and goes on to the next model when a source fails', async () => {
     const host = await modelHost(SEEDED, { 'strict.onnx': ['stall', 'forbidden'], 'squares.onnx': ['redirect'] });
-    const { page, button, dialog, screenshot } = await launch(emptySite(host.url));
+    const { page, button, dialog, inspect } = await launch(emptySite(host.url));
     await page.getByLabel('Casework').check();
     await expect(page.getByText('The open model')).toBeVisible();
     await expect(page.getByText('The strict model')).toBeHidden();
@@ -29,7 +29,7 @@ describe.runIf(has.electron)('first run', () => {
     await expect(page.getByRole('banner')).toContainText('UntestedNo error ratesModel open');
     await button('Model open').click();
     await expect(dialog).toContainText(has.tensorflow ? /tfjs4\.22\.0 on/ : 'training needs it');
-    await screenshot('system');
+    await inspect('system');
   });
 
   test('takes a folder, and keeps a research-only licence in view', async () => {
@@ -44,11 +44,11 @@ describe.runIf(has.electron)('first run', () => {
   });
 
   test("offers the catalogue's most accurate small model that the use allows", async () => {
-    const { page, screenshot } = await launch(site());
+    const { page, inspect } = await launch(site());
     await page.getByLabel('Casework').check();
     await expect(page.getByRole('radio', { name: 'SFace' })).toBeChecked();
     await page.getByLabel('Non-commercial research').check();
     await expect(page.getByRole('radio', { name: /w600k.*Untested/ })).toBeChecked();
-    await screenshot('first-run');
+    await inspect('first-run');
   });
 });

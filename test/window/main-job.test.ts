@@ -18,9 +18,9 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
 
   const first = await launch(site);
   await expect(first.page.getByText('Research use only')).toBeVisible();
-  await first.screenshot('cases');
+  await first.inspect('cases');
   await first.createCase('Harbour gate');
-  await first.screenshot('new-search');
+  await first.inspect('new-search');
   await first.drop('ID photos', [portrait]);
   await expect(first.page.getByRole('img', { name: 'The ID photo searched with' })).toBeVisible();
   await first.drop('stills', stills);
@@ -28,16 +28,18 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
   await expect(first.outcome).not.toContainText('Still filling in');
   await expect(first.outcome).toContainText('1 candidate stands out');
   await expect(first.candidates.first()).toContainText(
-    /^1still-31\.jpgStands outScore0\.\d{3}False match rate1 in [\d,]+Chance hits/,
+    /^1still-31\.jpgStands outNot judged, not peer reviewedScore0\.\d{3}False match rate1 in [\d,]+Chance hits/,
   );
   expect(await first.candidates.count()).toBeLessThan(20);
   const top = (await first.candidates.first().textContent())!;
-  await first.screenshot('search');
+  await first.inspect('search');
 
   await first.candidates.first().click();
   await expect(first.page.getByRole('region', { name: 'Spot' })).toContainText('still-31.jpg');
+  await first.inspect('candidate');
+  await first.page.getByText('Sources').click();
   await expect(first.page.getByRole('img', { name: 'The face in the still' })).toHaveJSProperty('naturalWidth', 640);
-  await first.screenshot('candidate');
+  await first.inspect('sources');
   await first.page.keyboard.press('h');
   for (const name of [
     'Contributions of this spot',
@@ -51,7 +53,7 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
     .match(/[+-]?\d\.\d+/g)!
     .map(Number);
   expect(Math.abs(cells + bias - score)).toBeLessThan(0.0016);
-  await first.screenshot('heatmaps');
+  await first.inspect('heatmaps');
 
   await first.page.keyboard.press('ArrowDown');
   await expect(first.page.getByRole('heading', { name: /^Candidate 2 of/ })).toBeVisible();
@@ -65,8 +67,8 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
 
   await second.drop('ID photos', [join(DATA, 'nasa/portraits/ronald_garan.jpg')]);
   await expect(second.outcome).toContainText(/No candidate stands out.*This excludes nobody/);
-  await second.page.emulateMedia({ colorScheme: 'dark' });
-  await second.screenshot('nobody-dark');
+
+  await second.inspect('nobody');
 
   // The window decodes with another build of sharp than the command line does.
   const { pairs } = await site.json('compare', portrait, stills[30]);

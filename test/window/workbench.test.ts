@@ -19,7 +19,7 @@ async function putCrowd(site, folder, people) {
 
 describe.runIf(has.electron)('the window', () => {
   test('gives every file a receipt, asks which face, and shows names as text', async () => {
-    const { site, page, drop, dialog, button, imports, candidates, outcome, screenshot, complaints } = await openCase();
+    const { site, page, drop, dialog, button, imports, candidates, outcome, inspect, complaints } = await openCase();
     await expect(button('<b>Case</b> & co')).toBeVisible();
     const stills = await putCrowd(site, 'stills', 5);
     site.put('stills/notes & more.jpg', 'not an image');
@@ -28,7 +28,7 @@ describe.runIf(has.electron)('the window', () => {
     await expect(imports).toContainText('5 ok, 1 no-face, 1 unreadable');
     await button('Receipts').click();
     await expect(dialog.getByRole('listitem')).toHaveCount(7);
-    await screenshot('receipts');
+    await inspect('receipts');
     await dialog.getByText('1 unreadable').click();
     await expect(dialog.getByRole('listitem')).toHaveText([/notes & more\.jpg.*not a JPEG/]);
     await page.keyboard.press('Escape');
@@ -39,7 +39,7 @@ describe.runIf(has.electron)('the window', () => {
 
     await drop('ID photos', [site.put('two.png', await photoOfTwo(3, 4))]);
     await expect(dialog).toContainText('shows 2 faces');
-    await screenshot('choose-face');
+    await inspect('choose-face');
     await button('Face 1').click();
     await expect(candidates.first()).toContainText('3.png');
     await expect(outcome).toContainText(/Error rates are not known.*2 files are not in this search/);
@@ -51,7 +51,7 @@ describe.runIf(has.electron)('the window', () => {
   });
 
   test('keeps named galleries, and searches a gallery of ID photos with one spot', async () => {
-    const { site, app, page, dialog, button, answerDialog, candidates, imports, screenshot } = await openCase();
+    const { site, app, page, dialog, button, answerDialog, candidates, imports, inspect } = await openCase();
     await button('New gallery…').click();
     await dialog.getByText('For ID photos').click();
     await dialog.getByLabel('Name of the gallery').fill('Stills');
@@ -68,7 +68,7 @@ describe.runIf(has.electron)('the window', () => {
     await answerDialog([await putCrowd(site, 'passes', 12)]);
     await button('Add a folder…').click();
     await expect(button(/Pass holders\s*12 ID photos/)).toBeVisible();
-    await screenshot('gallery');
+    await inspect('gallery');
 
     const png = (await photoOf(7, 2)).toString('base64');
     await app.evaluate(({ clipboard, nativeImage, BrowserWindow }, data) => {
@@ -85,7 +85,7 @@ describe.runIf(has.electron)('the window', () => {
   });
 
   test('fills the list during an import, and resumes after a cancel and after the engine dies', async () => {
-    const { site, app, page, drop, button, imports, candidates, outcome, screenshot } = await openCase();
+    const { site, app, page, drop, button, imports, candidates, outcome, inspect } = await openCase();
     const stills = await putCrowd(site, 'stills', 1500);
     await drop('ID photos', [site.put('id.png', await photoOf(2))]);
     await expect(page.getByRole('img', { name: 'The ID photo searched with' })).toBeVisible();
@@ -94,7 +94,7 @@ describe.runIf(has.electron)('the window', () => {
     await expect(outcome).toContainText('Still filling in');
     await button('Cancel').click();
     await expect(imports).toContainText('Stopped after');
-    await screenshot('stopped');
+    await inspect('stopped');
 
     await button('Resume').click();
     await expect(imports).toContainText('Importing');

@@ -1,5 +1,5 @@
 import http from 'node:http';
-import { createInterface } from 'node:readline/promises';
+
 import { Command, Option } from 'commander';
 import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models.ts';
 import type { Installation, ModelsStatus, ModelStatus } from '../../domain/system.ts';
@@ -9,6 +9,7 @@ import { installModels } from '../../services/models/install.ts';
 import { perform } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
 import { note } from '../output.ts';
+import { ask } from '../secrets.ts';
 
 interface InstallOptions {
   use?: Use;
@@ -16,16 +17,9 @@ interface InstallOptions {
   acceptLicence?: true;
 }
 
-/** @param option what answers the question where there is no terminal to ask on */
-async function ask(command: Command, question: string, option: string): Promise<string> {
-  if (!process.stdin.isTTY) command.error(`error: with no terminal to ask on, give ${option}`);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  return (await terminal.question(question).finally(() => terminal.close())).trim().toLowerCase();
-}
-
 async function askUse(command: Command): Promise<Use> {
   const answer = await ask(command, 'Is this for research or for casework? ', '--use research or --use casework');
-  return USES.find((use) => answer !== '' && use.startsWith(answer)) ?? askUse(command);
+  return USES.find((use) => answer !== '' && use.startsWith(answer.toLowerCase())) ?? askUse(command);
 }
 
 /** The named model alone stands for its kind; of a kind not named and not yet installed, the usual offer does. */
@@ -60,7 +54,7 @@ export const install = new Command('install')
       }
       if (
         !options.acceptLicence &&
-        !(await ask(command, 'Accept these licences? [y/N] ', '--accept-licence')).startsWith('y')
+        !/^y/i.test(await ask(command, 'Accept these licences? [y/N] ', '--accept-licence'))
       ) {
         throw new Error('Nothing was installed.');
       }

@@ -39,6 +39,7 @@ export const search = new Command('search')
   .argument('<id-photo>', 'a portrait of the person sought', oneFile)
   .argument('<still-or-folder...>', 'images to search; folders are read with their subfolders')
   .option('--case <name>', 'the case to import into, created if need be', 'Unfiled')
+  .option('--subject <name>', "whose the ID photo is; all of a subject's photos in the case are searched together")
   .option('--top <n>', 'how many candidates to list', positiveInteger, 100)
   .optionsGroup('Filters, which change no rank and no rate:')
   .addOption(new Option('--covering <what>', 'list only the faces with this covering').choices(COVERINGS))
@@ -51,12 +52,12 @@ export const search = new Command('search')
     (
       idPhoto: string,
       stills: string[],
-      { case: caseName, top, ...filter }: Filter & { case: string; top: number },
+      { case: caseName, top, subject, ...filter }: Filter & { case: string; top: number; subject?: string },
       command: Command,
     ) =>
       perform(command, async ({ workbench, bar, progress }) => {
         await workbench.run(noteModelLimits);
-        const result = await workbench.run(searchFiles, { idPhoto, stills, caseName, top, filter }, progress);
+        const result = await workbench.run(searchFiles, { idPhoto, stills, caseName, top, filter, subject }, progress);
         const { search: made, idFace, candidates, receipts } = result;
         const { file, faces } = receipts[0]!;
         bar.stop();
@@ -66,6 +67,7 @@ export const search = new Command('search')
         }
         const json = {
           model: made.model,
+          search: made.id,
           id: { file, box: idFace.box, condition: made.probe.condition },
           faces: made.faces,
           standingOut: made.standingOut,

@@ -1,13 +1,13 @@
 // What a worker thread does with the images of a case.
 import { conditionOf, isPlain, type Condition } from '../../domain/condition.ts';
-import type { Detection, Role, View } from '../../domain/faces.ts';
+import { regionOf, type Detection, type Role, type View } from '../../domain/faces.ts';
 import type { Size } from '../../domain/geometry.ts';
 import type { NetworkSpec } from '../../domain/models.ts';
 import { AS_KIND } from '../../domain/occlusion.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
-import type { Explanation } from '../../domain/records.ts';
+import type { Explanation, Face } from '../../domain/records.ts';
 import { decode } from '../../imaging/decode.ts';
-import { encode, portrait, preview } from '../../imaging/encode.ts';
+import { cutFrom, encode, portrait, preview } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { treatedCrop } from './data-sets.ts';
 import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
@@ -17,6 +17,7 @@ const PORTRAIT_SIDE = 640;
 
 export interface Analysis extends Size {
   caveat: string | null;
+  takenAt: string | null;
   faces: (Detection & Embedding & { thumbnail: Uint8Array })[];
 }
 
@@ -30,6 +31,15 @@ async function embedFace(image: Pyramid, face: Detection, tower: NetworkSpec): P
   return { embedding, condition: conditionOf(face, appearance) };
 }
 
+export async function describeFace(
+  image: Pyramid,
+  face: Detection,
+  tower: NetworkSpec,
+): Promise<Analysis['faces'][number]> {
+  const thumbnail = await encode(portrait(image, face.box, THUMBNAIL_SIDE), 'jpeg');
+  return { ...face, thumbnail, ...(await embedFace(image, face, tower)) };
+}
+
 /** Detects and embeds every face. */
 export async function analyse(task: {
   bytes: Uint8Array;
@@ -40,11 +50,8 @@ export async function analyse(task: {
   if (isRejection(pixels)) return pixels;
   const image = new Pyramid(pixels);
   const faces: Analysis['faces'] = [];
-  for (const face of await detect(image)) {
-    const thumbnail = await encode(portrait(image, face.box, THUMBNAIL_SIDE), 'jpeg');
-    faces.push({ ...face, thumbnail, ...(await embedFace(image, face, task.tower)) });
-  }
-  return { width: image.width, height: image.height, caveat: pixels.caveat, faces };
+  for (const face of await detect(image)) faces.push(await describeFace(image, face, task.tower));
+  return { width: image.width, height: image.height, caveat: pixels.caveat, takenAt: pixels.takenAt, faces };
 }
 
 export async function embed(task: { bytes: Uint8Array; faces: Detection[]; tower: NetworkSpec }): Promise<Embedding[]> {
@@ -61,8 +68,13 @@ export async function draw({
   bytes,
   face,
   view,
-}: FaceInOriginal & { view: Exclude<View, 'thumbnail'> }): Promise<Uint8Array> {
+}: {
+  bytes: Uint8Array;
+  face: Face;
+  view: Exclude<View, 'thumbnail'>;
+}): Promise<Uint8Array> {
   if (view === 'original') return preview(bytes);
+  if (view === 'region') return cutFrom(bytes, regionOf(face));
   const image = await reopen(bytes);
   if (view === 'portrait') return encode(portrait(image, face.box, PORTRAIT_SIDE), 'png');
   const treatment = AS_KIND.spot[view === 'aligned' ? 'clear' : view];

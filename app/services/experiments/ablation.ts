@@ -41,6 +41,7 @@ export async function ablation(
   request: AblationRequest,
   { signal, onProgress }: Watcher,
 ): Promise<Findings> {
+  context.permit('administer');
   const { folder, mfr2, output, seed, steps, depth } = request;
   const [trial, realTrial] = [
     await PROTOCOLS['id-spot'](folder),

@@ -17,6 +17,7 @@ export async function occlusionImpact(
   mfr2: string | undefined,
   onProgress?: Progress,
 ): Promise<Findings> {
+  context.permit('administer');
   const model = await context.models.stock();
   const [trial, real] = [await PROTOCOLS['id-spot'](folder), mfr2 && (await PROTOCOLS['mfr2-masked'](resolve(mfr2)))];
   const located: Located = new Map();

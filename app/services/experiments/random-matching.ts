@@ -16,6 +16,7 @@ function density(scores: number[]): [number, number][] {
 }
 
 export async function randomMatching(context: Context, folder: string, onProgress?: Progress): Promise<Findings> {
+  context.permit('administer');
   const model = await context.models.stock();
   const photos = (await readPeople(folder, 'test')).flatMap(({ name, images }) =>
     images.map((file) => ({ name, file })),

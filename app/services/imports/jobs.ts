@@ -12,6 +12,7 @@ import type { Store } from '../../store/workspace.ts';
 import { caseFace } from '../galleries.ts';
 import { listGiven } from '../given-files.ts';
 import { isAlive, newRunner } from '../runners.ts';
+import { updateSearches } from '../searches/scoring.ts';
 import type { Context, Progress } from '../workbench.ts';
 import { admit } from './admission.ts';
 import { Examiner, inBatches } from './examiner.ts';
@@ -28,7 +29,7 @@ function describe(store: Store, { runner, ...row }: ImportRow): Import {
   const files = tallies.reduce((sum, tally) => sum + tally.files, 0);
   const pending = tallies.find(({ status }) => status === null)?.files ?? 0;
   const counts = Object.fromEntries(tallies.flatMap((tally) => (tally.status ? [[tally.status, tally.files]] : [])));
-  const state = pending === 0 ? 'done' : isAlive(runner) ? 'running' : 'stopped';
+  const state = isAlive(runner) ? 'running' : pending === 0 ? 'done' : 'stopped';
   return { ...row, state, files, done: files - pending, counts };
 }
 
@@ -37,6 +38,7 @@ export async function createImport(
   galleryId: number,
   { paths, images = [] }: Selection,
 ): Promise<number> {
+  context.permit('investigate', { galleryId });
   context.read((store) => found(store.galleries.caseOf(galleryId), 'gallery'));
   const sources: Source[] = (paths.length > 0 ? await listGiven(context, paths) : []).map((file) => ({
     file,
@@ -44,11 +46,16 @@ export async function createImport(
   }));
   for (const { name, bytes } of images) sources.push({ file: name, inboxKey: await context.inbox.add(bytes) });
   if (sources.length === 0) throw new Error('That holds no file. Save the picture first, and drop the saved file.');
-  return context.write((store, stamp) => store.imports.add(galleryId, sources, stamp));
+  return context.write((store, stamp, log) => {
+    const id = store.imports.add(galleryId, sources, stamp);
+    log('import', { import: id, gallery: galleryId, files: sources.length });
+    return id;
+  });
 }
 
 /** Works through the files that have no receipt yet, in order, until they end or the import is cancelled. */
 export async function runImport(context: Context, id: number, onProgress?: Progress): Promise<void> {
+  context.permit('investigate', { importId: id });
   const { name: runner, end } = newRunner();
   const isMine = (store: Store): boolean => store.imports.get(id)?.runner === runner;
   const { job, gallery, pending } = context.write((store) => {
@@ -89,6 +96,7 @@ export async function runImport(context: Context, id: number, onProgress?: Progr
       for (const { inboxKey } of batch) if (inboxKey) await context.inbox.remove(inboxKey);
       onProgress?.((done += batch.length), job.files);
     }
+    problem = await updateSearches(context, id);
   } catch (error) {
     problem = messageOf(error);
     throw error;
@@ -100,21 +108,23 @@ export async function runImport(context: Context, id: number, onProgress?: Progr
 
 /** The runner, in whichever process, stops at its next file. What is done stays, and the rest can be resumed. */
 export function cancelImport(context: Context, id: number): void {
+  context.permit('investigate', { importId: id });
   context.write((store) => store.imports.setRunner(id, null));
 }
 
 export function listImports(context: Context, caseId: number): Import[] {
+  context.permit('look', { caseId });
   return context.read((store) => store.imports.list(caseId).map((row) => describe(store, row)));
 }
 
 export function listReceipts(context: Context, id: number, page: Page, status?: ReceiptStatus): ReceiptRow[] {
-  return context.read((store) =>
-    store.imports.receipts(id, page, status).map(({ detectionId: _, ...receipt }) => receipt),
-  );
+  context.permit('look', { importId: id });
+  return context.read((store) => store.imports.receipts(id, page, status));
 }
 
 /** The face to search with, if an import's first file is an ID photo: its main face, or the one that a user picked. */
 export function firstFaceOf(context: Context, id: number): GalleryFace | null {
+  context.permit('look', { importId: id });
   return context.read((store) => {
     const { galleryId } = found(store.imports.get(id), 'import');
     const detectionId = store.imports.receipts(id, { offset: 0, limit: 1 })[0]?.detectionId;

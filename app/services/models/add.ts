@@ -16,6 +16,7 @@ export interface AddRequest extends Preprocessing {
 
 /** Copies an ArcFace-style ONNX network to this machine's models, once it has embedded a crop. */
 export async function addModel(context: Context, request: AddRequest): Promise<void> {
+  context.permit('administer');
   const { name, channels, mean, deviation, researchOnly = false } = request;
   if (!/^[a-z\d][\w.-]{0,59}$/i.test(name) || name.endsWith(ADAPTED) || /^retrained-\d+$/.test(name)) {
     throw new Error(

@@ -56,6 +56,7 @@ export async function installModels(
   request: InstallRequest,
   watcher: InstallWatcher,
 ): Promise<string[]> {
+  context.permit('administer');
   const { models, settings } = context;
   if (settings.models) {
     throw new Error(`${settings.models} is only read. To install models, leave out --models and LIKENESS_MODELS.`);

@@ -11,6 +11,7 @@ import type { Context } from '../workbench.ts';
 const FACES_A_STEP = 100;
 
 export function listPromotions(context: Context): Promotion[] {
+  context.permit('signedIn');
   return context.read((store) => store.promotions.standing());
 }
 
@@ -21,6 +22,7 @@ function requireChoice({ settings }: Context): void {
 
 /** Why a model should not take the place of the one in use, if there is a reason. */
 export async function objectionTo(context: Context, name: string): Promise<string | null> {
+  context.permit('administer');
   const [model, current] = [await context.models.model(name), await context.models.model().catch(() => undefined)];
   const job = listRetrainings(context).find((each) => each.model === model.name);
   if (job && !job.outcome) return 'Its retraining has not finished.';
@@ -33,26 +35,31 @@ export async function objectionTo(context: Context, name: string): Promise<strin
 }
 
 export async function promote(context: Context, name: string, force: boolean): Promise<void> {
+  context.permit('administer');
   requireChoice(context);
   const model = await context.models.model(name);
   const objection = force ? null : await objectionTo(context, name);
   if (objection) throw new Error(`${model.name} is not promoted unless you force it. ${objection}`);
-  context.write((store, stamp) => {
-    if (store.promotions.standing()[0]?.model !== model.name) store.promotions.add(model.name, stamp);
+  context.write((store, stamp, log) => {
+    if (store.promotions.standing()[0]?.model === model.name) return;
+    log('promotion', { promotion: store.promotions.add(model.name, stamp), force });
   });
 }
 
 /** Goes back to the model that was in use before the last promotion. */
 export function rollBack(context: Context): void {
+  context.permit('administer');
   requireChoice(context);
-  context.write((store, stamp) => {
+  context.write((store, stamp, log) => {
     if (store.promotions.standing().length === 0) throw new Error('No model has been promoted in this workspace.');
     store.promotions.rollBack(stamp);
+    log('rollback');
   });
 }
 
 /** Embeds the next few faces that the model in use has not. What is left is read from the workspace, so it survives a crash. */
 export async function reembed(context: Context, after: number): Promise<Reembedding> {
+  context.permit('signedIn');
   const { towers } = await context.models.model();
   const faces = context.read((store) => store.galleries.unembedded(towerKeys(towers), after, FACES_A_STEP));
   const failures = await pMap(

@@ -67,6 +67,7 @@ function resolved(source: PairSource, faces: Map<string, number | string>) {
 
 /** Copies a folder's or a sheet's photos into the workspace and adds its pairs. Doing so again changes nothing. */
 export async function addPairs(context: Context, path: string, onProgress?: Progress): Promise<PairsAdded> {
+  context.permit('administer');
   const source = await readPairSource(path);
   const files = [...new Set([...source.people.flat(), ...source.pairs.flatMap(({ id, spot }) => [id, spot])])];
   const held = context.read((store) => store.pairs.faces().map(({ file }) => file));
@@ -78,7 +79,8 @@ export async function addPairs(context: Context, path: string, onProgress?: Prog
   }
   const { problems, photos, pairs } = resolved(source, await facesIn(context, files, onProgress));
   if (photos.size === 0) throw new Error(`Nothing in ${path} can be used. ${problems[0]}`);
-  context.write((store, stamp) => {
+  context.write((store, stamp, log) => {
+    log('pairs', { photos: photos.size, pairs: pairs.length });
     for (const [face, file] of photos) store.pairs.addFace(face, file);
     for (const pair of pairs) store.pairs.put({ ...pair, checked: false }, stamp);
   });

@@ -9,10 +9,12 @@ import {
   type LabelledPair,
   type PairsSummary,
   type PairToLabel,
+  type Queue,
 } from '../../domain/pairs.ts';
 import type { CaseFace } from '../../domain/records.ts';
 import { shuffled } from '../../domain/sampling.ts';
 import type { Store } from '../../store/workspace.ts';
+import { belongsTo } from '../accounts/access.ts';
 import { embeddingsOf } from '../embeddings.ts';
 import type { Context } from '../workbench.ts';
 
@@ -38,6 +40,7 @@ function doubtsIn({ pairs, people, embeddings }: Awaited<ReturnType<typeof train
 }
 
 export async function summarisePairs(context: Context): Promise<PairsSummary> {
+  context.permit('administer');
   const set = await trainingSet(context, await context.models.model());
   const labelled = (label: Label): number => set.pairs.filter((pair) => pair.label === label).length;
   return {
@@ -46,29 +49,47 @@ export async function summarisePairs(context: Context): Promise<PairsSummary> {
     same: labelled('same'),
     different: labelled('different'),
     doubtful: doubtsIn(set).length,
+    offers: context.read((store) => store.pairs.offers()).length,
     samples: shuffled(set.people, 'samples')
       .slice(0, SAMPLES)
       .map((faces) => faces.at(-1)!),
   };
 }
 
-function named(store: Store, faceId: number): CaseFace {
+/** A face that the actor may label: one in the training set, one on offer, or one of their own cases. */
+function named(context: Context, store: Store, faceId: number): CaseFace {
+  if (!store.pairs.holds(faceId)) context.permit('look', { faceId });
   const face = found(store.faces.get(faceId), 'face');
-  return { ...face, file: found(store.pairs.fileOf(faceId) ?? store.cases.anyFileName(face.sha256), 'face') };
+  const inCase = store.cases.fileName(store.cases.holding({ faceId })[0] ?? 0, face.sha256);
+  return { ...face, file: found(store.pairs.fileOf(faceId) ?? inCase, 'face') };
 }
 
-/** The pairs whose labels look wrong, or the first candidates of searches, which have none. No score goes with them. */
-export async function pairsToLabel(context: Context, queue: 'doubtful' | 'candidates'): Promise<PairToLabel[]> {
-  const pairs =
-    queue === 'doubtful'
-      ? doubtsIn(await trainingSet(context, await context.models.model()))
-      : context
-          .read((store) => store.pairs.unlabelled(QUEUE.ofEachSearch, QUEUE.length))
-          .map((pair) => ({ ...pair, label: null, doubt: null }));
+type Waiting = Omit<LabelledPair, 'checked'> & { doubt: string | null };
+
+async function waitingIn(context: Context, queue: Queue): Promise<Waiting[]> {
+  if (queue === 'doubtful') return doubtsIn(await trainingSet(context, await context.models.model()));
+  return context.read((store): Waiting[] => {
+    if (queue === 'offers') {
+      return store.pairs.offers().map((pair) => ({
+        ...pair,
+        doubt: `Peer reviewed as ${pair.label === 'same' ? 'a potential' : 'no'} candidate.`,
+      }));
+    }
+    return store.pairs
+      .unlabelled(context.actor.name, QUEUE.ofEachSearch, QUEUE.length)
+      .filter(({ caseId }) => belongsTo(store, context.actor, caseId))
+      .map((pair) => ({ ...pair, label: null, doubt: null }));
+  });
+}
+
+/** The pairs whose labels look wrong, those on offer, or the first candidates of the lists that the actor has seen. */
+export async function pairsToLabel(context: Context, queue: Queue): Promise<PairToLabel[]> {
+  context.permit('administer');
+  const pairs = await waitingIn(context, queue);
   return context.read((store) =>
     pairs.map(({ idFace, spotFace, label, doubt }) => ({
-      id: named(store, idFace),
-      spot: named(store, spotFace),
+      id: named(context, store, idFace),
+      spot: named(context, store, spotFace),
       label,
       doubt,
     })),
@@ -76,9 +97,11 @@ export async function pairsToLabel(context: Context, queue: 'doubtful' | 'candid
 }
 
 export function labelPair(context: Context, pair: Omit<LabelledPair, 'checked'>): void {
+  context.permit('administer');
   if (pair.idFace === pair.spotFace) throw new Error('A pair takes two faces.');
-  context.write((store, stamp) => {
-    for (const face of [pair.idFace, pair.spotFace]) store.pairs.addFace(face, named(store, face).file);
+  context.write((store, stamp, log) => {
+    for (const face of [pair.idFace, pair.spotFace]) store.pairs.addFace(face, named(context, store, face).file);
     store.pairs.put({ ...pair, checked: true }, stamp);
+    log('pairs', { faces: [pair.idFace, pair.spotFace] });
   });
 }

@@ -35,15 +35,18 @@ export function describe({ runner, request, ...row }: RetrainingRow): Retraining
 }
 
 export function listRetrainings(context: Context): Retraining[] {
+  context.permit('administer');
   return context.read((store) => store.retrainings.list().map(describe));
 }
 
 export function getRetraining(context: Context, id: number): Retraining {
+  context.permit('administer');
   return context.read((store) => describe(found(store.retrainings.get(id), 'retraining')));
 }
 
 /** How many seconds each preset should take on the pairs as they stand. */
 export function expectedTimes(context: Context): Record<Preset, number> {
+  context.permit('administer');
   const pairs = context.read((store) => store.pairs.list()).filter(({ label }) => label === 'same').length;
   const earlier = listRetrainings(context);
   return byKey(PRESET_NAMES, (preset) => {
@@ -53,6 +56,7 @@ export function expectedTimes(context: Context): Record<Preset, number> {
 }
 
 export async function createRetraining(context: Context, preset: Preset): Promise<number> {
+  context.permit('administer');
   const model = await context.models.model();
   const { faces, pairs: labelled, people, embeddings } = await trainingSet(context, model);
   const compared = people.map((own) => own.slice(0, FACES_COMPARED).map((face) => embeddings.get(face)!));
@@ -80,10 +84,12 @@ export async function createRetraining(context: Context, preset: Preset): Promis
     losses: [],
     validations: [],
   };
-  return context.write((store, stamp) => {
+  return context.write((store, stamp, log) => {
     for (const side of ['training', 'held'] as const)
       for (const face of sides[side].flat()) store.pairs.setSide(face, side);
-    return store.retrainings.add(preset, model.name, plan, progress, stamp);
+    const id = store.retrainings.add(preset, model.name, plan, progress, stamp);
+    log('retraining', { retraining: id });
+    return id;
   });
 }
 
@@ -94,6 +100,7 @@ export function tidyUp(context: Context, id: number): void {
 
 /** The runner, in whichever process, stops after its step. */
 export function stopRetraining(context: Context, id: number, request: 'pause' | 'cancel'): void {
+  context.permit('administer');
   context.write((store) => {
     const row = found(store.retrainings.get(id), 'retraining');
     if (row.outcome) throw new Error('This retraining has finished.');

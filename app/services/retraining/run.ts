@@ -27,6 +27,7 @@ function claim(context: Context, id: number, runner: string): Retraining {
 
 /** Answers when the retraining has finished, or has been paused or cancelled. */
 export async function runRetraining(context: Context, id: number, watcher: Watcher = {}): Promise<Retraining> {
+  context.permit('administer');
   const runner = newRunner();
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(watcher.signal ? [watcher.signal] : [])]);

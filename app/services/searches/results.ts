@@ -1,99 +1,85 @@
-import { flawOf, KINDS, type Filter } from '../../domain/condition.ts';
-import { meaningOf, rarestRate, UNKNOWN } from '../../domain/error-rates.ts';
+// Reading a search. All that gives a score or a rank passes `lookAt`, which keeps blind reviews blind.
+import type { Filter } from '../../domain/condition.ts';
 import { found } from '../../domain/errors.ts';
-import type { Candidate, Explanation, Page, Search } from '../../domain/records.ts';
-import type { Scored, StoredSearch } from '../../store/searches.ts';
-import type { Store } from '../../store/workspace.ts';
+import type { Candidate, Explanation, OpenSearch, Page, Search } from '../../domain/records.ts';
 import { embeddingsOf } from '../embeddings.ts';
-import { caseFace } from '../galleries.ts';
+import { isRevealed, lookAt, sightOf } from '../review/blindness.ts';
 import type { Context } from '../workbench.ts';
-import { modelOf, yardstickFor } from './scoring.ts';
-
-type Place = Pick<Candidate, 'rank' | 'position'>;
-
-function describe(store: Store, search: StoredSearch): Search {
-  const { caseId, probeFaceId, model, rating, ...rest } = search;
-  const probe = caseFace(store, caseId, probeFaceId);
-  const searched = rating
-    ? KINDS.filter((kind) => rating[kind].faces > 0).map((kind) => [kind, rating[kind]] as const)
-    : [];
-  const tooMany = searched.length > 0 && searched.every(([, { bar }]) => bar === null);
-  return {
-    ...rest,
-    probe,
-    model: model.name,
-    rarestRate: model.calibration && rarestRate(model.calibration),
-    missRates: Object.fromEntries(searched.map(([kind, { missRate }]) => [kind, missRate])),
-    barred: probe.condition && flawOf(probe.condition) ? 'probe' : tooMany ? 'size' : null,
-  };
-}
+import { candidatesOf, describeSearch, pageOf } from './candidates.ts';
+import { modelOf, probeOf } from './scoring.ts';
 
 export function listSearches(context: Context, caseId: number): Search[] {
-  return context.read((store) => store.searches.list(caseId).map((search) => describe(store, search)));
+  context.permit('look', { caseId });
+  return context.read((store) => store.searches.list(caseId).map((search) => describeSearch(store, search)));
 }
 
-/** @returns also how many of its gallery's faces it has not scored, and how many files gave it none */
-export function getSearch(context: Context, id: number): Search & { unscored: number; filesLeftOut: number } {
+export function getSearch(context: Context, id: number): OpenSearch {
+  context.permit('look', { searchId: id });
   return context.read((store) => {
     const search = found(store.searches.get(id), 'search');
     return {
-      ...describe(store, search),
+      ...describeSearch(store, search),
       unscored: store.searches.countUnscored(search),
       filesLeftOut: store.imports.countLeftOut(search.galleryId, search.importId),
+      sight: sightOf(store, context.actor, id),
     };
   });
 }
 
-function candidates(
-  store: Store,
-  id: number,
-  scored: Scored[],
-  place: (face: Scored, i: number) => Place,
-): Candidate[] {
-  const search = found(store.searches.get(id), 'search');
-  const [{ caseId, galleryId, rating }, yardstick] = [search, yardstickFor(store, search)];
-  return scored.map(({ faceId, score, crowd }, i) => ({
-    ...place(scored[i]!, i),
-    score,
-    unsuitable: crowd === 'unsuitable',
-    face: { ...caseFace(store, caseId, faceId), undecided: store.galleries.isUndecided(galleryId, faceId) },
-    ...(rating && yardstick ? meaningOf(score, crowd, rating, yardstick) : UNKNOWN),
-  }));
-}
-
 export function countCandidates(context: Context, id: number, filter: Filter): number {
-  return context.read((store) => store.searches.count(id, filter));
+  lookAt(context, id);
+  return context.read((store) => store.scores.count(id, filter));
 }
 
 export function listCandidates(context: Context, id: number, page: Page, filter: Filter = {}): Candidate[] {
-  const whole = !Object.values(filter).some(Boolean);
-  return context.read((store) =>
-    candidates(store, id, store.searches.ranked(id, page, filter), (face, i) => ({
-      position: page.offset + i,
-      rank: 1 + (whole ? page.offset + i : store.searches.position(id, face)),
-    })),
-  );
+  lookAt(context, id);
+  return context.read((store) => pageOf(store, id, page, filter));
 }
 
 export function getCandidate(context: Context, id: number, faceId: number, filter: Filter = {}): Candidate {
-  return context.read(
-    (store) =>
-      candidates(store, id, [found(store.searches.scored(id, faceId), 'candidate')], (face) => ({
-        position: store.searches.position(id, face, filter),
-        rank: 1 + store.searches.position(id, face),
-      }))[0]!,
+  lookAt(context, id);
+  return context.read((store) => candidatesOf(store, id, [faceId], filter)[0]!);
+}
+
+/** The faces that are listed under this one. */
+export function listGroup(context: Context, id: number, faceId: number): Candidate[] {
+  lookAt(context, id);
+  return context.read((store) =>
+    candidatesOf(
+      store,
+      id,
+      store.scores.led(id, faceId).map((face) => face.faceId),
+    ),
   );
 }
 
-export async function explainCandidate(context: Context, id: number, faceId: number): Promise<Explanation> {
-  const { search, idFaceId, spot } = context.read((store) => {
-    const stored = found(store.searches.get(id), 'search');
-    found(store.searches.scored(id, faceId), 'candidate');
-    const [first, second] = stored.role === 'spot' ? [stored.probeFaceId, faceId] : [faceId, stored.probeFaceId];
-    return { search: stored, idFaceId: first, spot: store.faces.get(second)! };
+export function splitGroup(context: Context, id: number, faceId: number): void {
+  lookAt(context, id);
+  context.write((store, _, log) => {
+    store.scores.setApart(id, faceId);
+    log('split', { search: id, face: faceId });
   });
-  const { towers } = await modelOf(context, search);
-  const [idEmbedding] = await embeddingsOf(context, [idFaceId], towers.id);
+}
+
+export function markSeen(context: Context, id: number): void {
+  lookAt(context, id);
+  context.write((store) => store.scores.markSeen(id));
+}
+
+export async function explainCandidate(context: Context, id: number, faceId: number): Promise<Explanation> {
+  context.permit('look', { searchId: id });
+  if (!context.read((store) => isRevealed(store, context.actor, id, faceId))) lookAt(context, id);
+  const { search, spot } = context.read((store) => {
+    const stored = found(store.searches.get(id), 'search');
+    found(store.scores.get(id, faceId), 'candidate');
+    return { search: stored, spot: store.faces.get(stored.role === 'spot' ? faceId : stored.probeFaceIds[0]!)! };
+  });
+  const model = await modelOf(context, search);
+  const { towers } = model;
+  const idEmbedding =
+    search.role === 'spot'
+      ? await probeOf(context, search, model)
+      : (await embeddingsOf(context, [faceId], towers.id))[0]!;
   const bytes = await context.originals.read(spot.sha256);
-  return context.engine.run('explain', { bytes, face: spot, idEmbedding: idEmbedding!, towers });
+  return context.engine.run('explain', { bytes, face: spot, idEmbedding, towers });
 }

@@ -43,6 +43,7 @@ export interface Adapted {
 }
 
 export async function adapt(context: Context, request: AdaptRequest, watcher: Watcher): Promise<Adapted> {
+  context.permit('administer');
   const { recipe, seed } = request;
   const base = await context.models.stock();
   const [{ detector }, teacher] = [base, soleNetwork(base)];

@@ -31,6 +31,7 @@ export interface PretrainingRequest extends Population {
 
 /** Trains a MobileFaceNet from random weights with ArcFace, and keeps the checkpoint that validates best. */
 export async function pretrain(context: Context, request: PretrainingRequest, watcher: Watcher): Promise<Trained> {
+  context.permit('administer');
   const { recipe, seed, width, validateEvery, aligned, output } = request;
   const people = await readTrainingPeople(request);
   const split = splitPeople(people, Math.max(5, Math.ceil(people.length / MOST_HELD)), 0, seed);

@@ -28,6 +28,7 @@ export async function transfer(
   watcher: Watcher,
   located: Located = new Map(),
 ): Promise<Trained[]> {
+  context.permit('administer');
   const { recipe, seed, cover, crossValidate } = request;
   const model = await context.models.stock();
 

@@ -1,5 +1,6 @@
 import casesAndSearches from './001-cases-and-searches.ts';
 import conditionsAndRetraining from './002-conditions-and-retraining.ts';
+import reviewAndAccountability from './003-review-and-accountability.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
-export const MIGRATIONS = [casesAndSearches, conditionsAndRetraining];
+export const MIGRATIONS = [casesAndSearches, conditionsAndRetraining, reviewAndAccountability];

@@ -1,0 +1,153 @@
+import { resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { found } from '../../domain/errors.ts';
+import { cleanName } from '../../domain/names.ts';
+import { isOverdue, type CaseDetails, type ErasureTarget } from '../../domain/records.ts';
+import { erasedText, LACKED_FONTS, outcomeText } from '../../domain/wording.ts';
+import { caseNamed, createCase, listCases, setCaseDetails, setLegalHold, setMember } from '../../services/cases.ts';
+import { erase, listHoldings } from '../../services/erasure.ts';
+import { exportCase } from '../../services/handover/case-files.ts';
+import { writeReport } from '../../services/handover/report.ts';
+import { listSearches } from '../../services/searches/results.ts';
+import type { Run } from '../../services/workbench.ts';
+import { perform } from '../action.ts';
+import { yesOrNo } from '../options.ts';
+import { done, note, table, type Report } from '../output.ts';
+import { ask, secret } from '../secrets.ts';
+
+export const cases = new Command('case').description('keep, hand over and erase cases');
+
+function listing(run: Run): Report {
+  const all = run(listCases).map((each) => ({ ...each, overdue: isOverdue(each) }));
+  const rows = all.map(({ name, reference, retainUntil, overdue, legalHold }) => [
+    name,
+    reference,
+    retainUntil ?? '',
+    [overdue && 'past retention', legalHold && 'legal hold'].filter(Boolean).join(', '),
+  ]);
+  return { json: { cases: all }, lines: () => table(['Name', 'Reference', 'Kept until', ''], rows) };
+}
+
+cases
+  .command('list')
+  .description('list your cases; an admin sees all, with those past retention marked')
+  .action((_: object, command: Command) => perform(command, async ({ workbench }) => listing(workbench.run)));
+
+function withDetails(name: string, description: string): Command {
+  return cases
+    .command(name)
+    .description(description)
+    .argument('<name>')
+    .option('--reference <text>', 'its number in your records')
+    .option('--purpose <text>', 'its purpose or legal basis')
+    .option('--retain-until <date>', 'as in 2030-01-31');
+}
+
+withDetails('create', 'make a case').action((name: string, details: Partial<CaseDetails>, command: Command) =>
+  perform(command, async ({ workbench: { run } }) => {
+    run(createCase, name, details);
+    return listing(run);
+  }),
+);
+
+withDetails('set', "change a case's details, members or legal hold")
+  .option('--add-member <account>')
+  .option('--remove-member <account>')
+  .option('--legal-hold <yes|no>', 'blocks erasure', yesOrNo)
+  .action(
+    (
+      name: string,
+      options: Partial<CaseDetails> & { addMember?: string; removeMember?: string; legalHold?: boolean },
+      command: Command,
+    ) =>
+      perform(command, async ({ workbench: { run } }) => {
+        const [{ id }, { addMember, removeMember, legalHold, ...details }] = [run(caseNamed, name), options];
+        if (Object.keys(details).length > 0) run(setCaseDetails, id, details);
+        if (legalHold !== undefined) run(setLegalHold, id, legalHold);
+        if (addMember) run(setMember, id, addMember, true);
+        if (removeMember) run(setMember, id, removeMember, false);
+        return listing(run);
+      }),
+  );
+
+cases
+  .command('searches')
+  .description('list the searches of a case, with the numbers that "export" takes')
+  .argument('<name>')
+  .action((name: string, _: object, command: Command) =>
+    perform(command, async ({ workbench: { run } }) => {
+      const searches = run(listSearches, run(caseNamed, name).id);
+      const rows = searches.map((each) => [
+        String(each.id),
+        each.createdAt,
+        each.subject ?? each.probe.file,
+        outcomeText(each).headline,
+      ]);
+      return { json: { searches }, lines: () => table(['Number', 'Made', 'Searched with', 'Result'], rows) };
+    }),
+  );
+
+cases
+  .command('report')
+  .description('write a PDF report of every search in a case')
+  .argument('<name>')
+  .argument('<file>')
+  .option('--show-all-faces', 'do not pixelate the faces that are not candidates')
+  .action((name: string, file: string, { showAllFaces }: { showAllFaces?: true }, command: Command) =>
+    perform(command, async ({ workbench: { run } }) => {
+      if (await run(writeReport, run(caseNamed, name).id, file, showAllFaces)) note(LACKED_FONTS);
+      return done(`Wrote ${file}.`);
+    }),
+  );
+
+cases
+  .command('export')
+  .description('write a case to one encrypted file, which "open" takes in elsewhere (env: LIKENESS_PASSPHRASE)')
+  .argument('<name>')
+  .argument('<file>')
+  .action((name: string, path: string, _: object, command: Command) =>
+    perform(command, async ({ workbench: { run } }) => {
+      await run(exportCase, run(caseNamed, name).id, { path, passphrase: await secret(command, 'Passphrase', true) });
+      return done(`Wrote ${path}.`);
+    }),
+  );
+
+function targetOf(run: Run, caseId: number, { file, subject }: { file?: string; subject?: string }): ErasureTarget {
+  const { files, subjects } = run(listHoldings, caseId);
+  if (subject !== undefined)
+    return {
+      caseId,
+      subjectId: found(
+        subjects.find(({ name }) => name === cleanName(subject)),
+        'subject in this case',
+      ).id,
+    };
+  if (file === undefined) return { caseId };
+  const [named, other] = files.filter((each) => [file, resolve(file)].includes(each.file) || each.sha256 === file);
+  if (other)
+    throw new Error(
+      `The case has held several files under that name. Give a SHA-256, such as ${named!.sha256} or ${other.sha256}.`,
+    );
+  return { caseId, sha256: found(named, 'file in this case').sha256 };
+}
+
+cases
+  .command('erase')
+  .description('erase a case, or one subject or file in it, and all that was derived from it')
+  .argument('<name>')
+  .addOption(
+    new Option('--file <path-or-sha256>', 'only this file, by the path that it was first imported from').conflicts(
+      'subject',
+    ),
+  )
+  .option('--subject <name>', "only this subject's ID photos and searches")
+  .option('--yes', 'do not ask')
+  .action((name: string, options: { file?: string; subject?: string; yes?: true }, command: Command) =>
+    perform(command, async ({ workbench: { run } }) => {
+      const target = targetOf(run, run(caseNamed, name).id, options);
+      if (!options.yes && !/^y/i.test(await ask(command, 'This cannot be undone. Erase? [y/N] ', '--yes')))
+        throw new Error('Nothing was erased.');
+      const erased = run(erase, target);
+      return { json: erased, lines: () => [erasedText(erased)] };
+    }),
+  );

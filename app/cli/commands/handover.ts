@@ -1,0 +1,102 @@
+import { Command } from 'commander';
+import { backUp, restore as restoreBackup } from '../../services/handover/backup.ts';
+import { exportList } from '../../services/handover/candidate-list.ts';
+import { openArchive } from '../../services/handover/open.ts';
+import { exportPackage, exportReview } from '../../services/handover/packages.ts';
+import { replay as replayCase } from '../../services/handover/replay.ts';
+import { perform } from '../action.ts';
+import { positiveInteger } from '../options.ts';
+import { done, table } from '../output.ts';
+import { ask, secret } from '../secrets.ts';
+
+const PASSPHRASE = '(env: LIKENESS_PASSPHRASE)';
+
+export const exports = new Command('export').description('hand over part of a search');
+
+function ofSearch(name: string, description: string): Command {
+  return exports
+    .command(name)
+    .description(description)
+    .argument('<search>', 'its number, from "case searches"', positiveInteger)
+    .argument('<file>');
+}
+
+ofSearch('list', 'write the ranked list as CSV or XLSX')
+  .option('--top <n>', 'how many faces to list', positiveInteger)
+  .action((search: number, file: string, { top }: { top?: number }, command: Command) =>
+    perform(command, ({ workbench }) =>
+      workbench.run(exportList, search, file, top).then(() => done(`Wrote ${file}.`)),
+    ),
+  );
+
+for (const [name, description, useCase] of [
+  ['package', 'write the leads that wait for a second review, among other faces and with no scores', exportPackage],
+  ['review', 'write your judgements of a review package, to send back', exportReview],
+] as const) {
+  ofSearch(name, `${description} ${PASSPHRASE}`).action((search: number, path: string, _: object, command: Command) =>
+    perform(command, async ({ workbench }) => {
+      await workbench.run(useCase, search, { path, passphrase: await secret(command, 'Passphrase', true) });
+      return done(`Wrote ${path}.`);
+    }),
+  );
+}
+
+export const open = new Command('open')
+  .description(`take in an exported case, a review package or a returned review ${PASSPHRASE}`)
+  .argument('<file>')
+  .action((path: string, _: object, command: Command) =>
+    perform(command, async ({ workbench }) =>
+      done(await workbench.run(openArchive, { path, passphrase: await secret(command, 'Passphrase') })),
+    ),
+  );
+
+export const replay = new Command('replay')
+  .description(`work out an exported case's scores again, and compare them ${PASSPHRASE}`)
+  .argument('<file>')
+  .action((path: string, _: object, command: Command) =>
+    perform(command, async ({ workbench, progress }) => {
+      const searches = await workbench.run(
+        replayCase,
+        { path, passphrase: await secret(command, 'Passphrase') },
+        progress,
+      );
+      const rows = searches.map((each) => [
+        String(each.search),
+        each.model,
+        String(each.faces),
+        each.largestDifference.toFixed(6),
+        each.reproduced ? 'reproduced' : 'DIFFERS',
+      ]);
+      return {
+        json: { searches },
+        lines: () => table(['Search', 'Model', 'Faces', 'Largest difference', ''], rows),
+        failed: searches.some(({ reproduced }) => !reproduced),
+      };
+    }),
+  );
+
+export const backup = new Command('backup')
+  .description(`write the whole workspace to one encrypted file ${PASSPHRASE}`)
+  .argument('<file>')
+  .action((path: string, _: object, command: Command) =>
+    perform(command, async ({ workbench }) => {
+      await workbench.run(backUp, { path, passphrase: await secret(command, 'Passphrase', true) });
+      return done(`Wrote ${path}.`);
+    }),
+  );
+
+export const restore = new Command('restore')
+  .description(`put a backup in the place of all that the workspace holds ${PASSPHRASE}`)
+  .argument('<file>')
+  .option('--yes', 'do not ask')
+  .action((path: string, { yes }: { yes?: true }, command: Command) =>
+    perform(command, async ({ workbench }) => {
+      if (
+        !yes &&
+        !/^y/i.test(await ask(command, 'All that is not in the backup will be lost. Restore? [y/N] ', '--yes'))
+      )
+        throw new Error('Nothing was restored.');
+      await workbench.run(restoreBackup, { path, passphrase: await secret(command, 'Passphrase') });
+      return done('The workspace is as it was backed up.');
+    }),
+  );

@@ -1,0 +1,107 @@
+// The calls for accounts, for governing cases, and for retraining.
+import { z } from 'zod';
+import { ACCOUNT_ROLES, type Account, type Policy, type Session } from '../domain/access.ts';
+import type { NamedEntry, Verification } from '../domain/audit.ts';
+import { LABELS, QUEUES, type PairsAdded, type PairsSummary, type PairToLabel } from '../domain/pairs.ts';
+import type { Erased, Holdings } from '../domain/records.ts';
+import { PRESET_NAMES, type Preset, type Promotion, type Reembedding, type Retraining } from '../domain/retraining.ts';
+import { id, model, name, nothing, page, secret, selection } from './fields.ts';
+
+const roles = z.array(z.enum(ACCOUNT_ROLES));
+const detail = z.string().max(10_000);
+
+export const ADMIN_INPUTS = {
+  whoAmI: nothing,
+  signIn: z.strictObject({ name, password: secret }),
+  stayAwake: nothing,
+  signOut: nothing,
+  changePassword: z.strictObject({ old: secret, password: secret }),
+  listAccounts: nothing,
+  addAccount: z.strictObject({ name, roles, password: secret }),
+  changeAccount: z.strictObject({
+    name,
+    roles: roles.optional(),
+    disabled: z.boolean().optional(),
+    password: secret.optional(),
+  }),
+  setPolicy: z.strictObject({ requireDetails: z.boolean(), idleMinutes: id }).partial(),
+
+  setCaseDetails: z.strictObject({ caseId: id, reference: detail, purpose: detail, retainUntil: name.nullable() }),
+  listMembers: z.strictObject({ caseId: id }),
+  setMember: z.strictObject({ caseId: id, name, member: z.boolean() }),
+  setLegalHold: z.strictObject({ caseId: id, held: z.boolean() }),
+  listHoldings: z.strictObject({ caseId: id }),
+  erase: z.strictObject({ caseId: id, subjectId: id.optional(), sha256: z.hash('sha256').optional() }),
+
+  countAudit: nothing,
+  listAudit: z.strictObject(page),
+  verifyAudit: z.strictObject({ head: name.optional() }),
+  exportAudit: z.strictObject({ selection }),
+  backUp: z.strictObject({ selection, passphrase: secret }),
+  restore: z.strictObject({ selection, passphrase: secret }),
+
+  addPairs: z.strictObject({ selection }),
+  pairsProgress: nothing,
+  summarisePairs: nothing,
+  pairsToLabel: z.strictObject({ queue: z.enum(QUEUES) }),
+  labelPair: z.strictObject({ idFace: id, spotFace: id, label: z.enum(LABELS).nullable() }),
+
+  expectedTimes: nothing,
+  createRetraining: z.strictObject({ preset: z.enum(PRESET_NAMES) }),
+  runRetraining: z.strictObject({ retrainingId: id }),
+  stopRetraining: z.strictObject({ retrainingId: id, request: z.enum(['pause', 'cancel']) }),
+  listRetrainings: nothing,
+
+  objectionTo: z.strictObject({ name: model }),
+  promote: z.strictObject({ name: model, force: z.boolean() }),
+  rollBack: nothing,
+  listPromotions: nothing,
+  reembed: z.strictObject({ after: z.int().nonnegative() }),
+} satisfies Record<keyof AdminResults, z.ZodType>;
+
+export interface AdminResults {
+  whoAmI: Session;
+  /** These two give a token, which the main process keeps from the page. */
+  signIn: string | null;
+  addAccount: string | null;
+  stayAwake: void;
+  signOut: void;
+  changePassword: void;
+  listAccounts: Account[];
+  changeAccount: void;
+  setPolicy: Policy;
+
+  setCaseDetails: void;
+  listMembers: Account[];
+  setMember: void;
+  setLegalHold: void;
+  listHoldings: Holdings;
+  erase: Erased;
+
+  countAudit: number;
+  listAudit: NamedEntry[];
+  verifyAudit: Verification;
+  exportAudit: void;
+  backUp: void;
+  restore: void;
+
+  addPairs: PairsAdded;
+  /** The share of its files that the last `addPairs` has read. */
+  pairsProgress: number;
+  summarisePairs: PairsSummary;
+  pairsToLabel: PairToLabel[];
+  labelPair: void;
+
+  expectedTimes: Record<Preset, number>;
+  createRetraining: number;
+  /** Answers when the retraining ends or stops. */
+  runRetraining: Retraining;
+  stopRetraining: void;
+  listRetrainings: Retraining[];
+
+  objectionTo: string | null;
+  promote: void;
+  rollBack: void;
+  listPromotions: Promotion[];
+  reembed: Reembedding;
+}

@@ -1,0 +1,83 @@
+// The calls for reviewing candidates and handing results over.
+import { z } from 'zod';
+import type { Candidate, Subject } from '../domain/records.ts';
+import { FEATURES, FINDINGS, OUTCOMES, type Judgement, type QueueEntry, type Review } from '../domain/review.ts';
+import { id, name, nothing, secret, selection } from './fields.ts';
+
+const search = z.strictObject({ searchId: id });
+const candidate = search.extend({ faceId: id });
+const landmarks = z.array(z.tuple([z.number(), z.number()]).readonly()).length(5);
+const sealed = { selection, passphrase: secret };
+const factor = z.number().min(0).max(10);
+
+export const REVIEW_INPUTS = {
+  listSubjects: z.strictObject({ caseId: id }),
+  nameSubject: z.strictObject({ caseId: id, faceId: id, name }),
+  revealList: search,
+  markSeen: search,
+  listGroup: candidate,
+  splitGroup: candidate,
+
+  listQueue: nothing,
+  openReview: search,
+  getReview: search,
+  viewCandidate: candidate,
+  adjust: candidate.extend({
+    role: z.enum(['id', 'spot']),
+    settings: z.strictObject({
+      brightness: factor,
+      contrast: factor,
+      rotation: z.number().min(-180).max(180),
+      mirrored: z.boolean(),
+    }),
+  }),
+  judge: candidate.extend({
+    outcome: z.enum(OUTCOMES),
+    features: z.partialRecord(z.enum(FEATURES), z.enum(FINDINGS)),
+    notes: z.string().max(20_000),
+  }),
+  listJudgements: candidate,
+  offerPair: candidate,
+  markInGallery: z.strictObject({ galleryId: id, detectionId: id, landmarks }),
+  correctCandidate: search.extend({ faceId: id.nullable(), detectionId: id, landmarks }),
+  correctProbe: candidate.extend({ landmarks }),
+
+  writeReport: z.strictObject({ caseId: id, selection, showAllFaces: z.boolean() }),
+  exportList: search.extend({ selection }),
+  exportCase: z.strictObject({ caseId: id, ...sealed }),
+  exportPackage: search.extend(sealed),
+  exportReview: search.extend(sealed),
+  openArchive: z.strictObject(sealed),
+} satisfies Record<keyof ReviewResults, z.ZodType>;
+
+export interface ReviewResults {
+  listSubjects: Subject[];
+  nameSubject: void;
+  revealList: void;
+  markSeen: void;
+  listGroup: Candidate[];
+  splitGroup: void;
+
+  listQueue: QueueEntry[];
+  openReview: void;
+  getReview: Review;
+  viewCandidate: void;
+  adjust: void;
+  judge: void;
+  listJudgements: Judgement[];
+  offerPair: void;
+  markInGallery: void;
+  /** The new face. */
+  correctCandidate: number;
+  /** The new search. */
+  correctProbe: number;
+
+  /** Whether some characters had no font. */
+  writeReport: boolean;
+  exportList: void;
+  exportCase: void;
+  exportPackage: void;
+  exportReview: void;
+  /** What came of it. */
+  openArchive: string;
+}

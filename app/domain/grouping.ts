@@ -1,0 +1,43 @@
+import { scoreOf } from './embeddings.ts';
+
+/**
+ * How far from what strangers score towards 1 two faces must score to be grouped. Frames of one moment do; two photos of
+ * one person mostly do not, nor do strangers.
+ */
+const ONE_PERSON = 0.8;
+
+/** How far down a list faces are grouped, and how many rows take members. */
+export const GROUPED = { faces: 3000, rows: 200 };
+
+export interface Groupable {
+  faceId: number;
+  sha256: string;
+  embedding: Float32Array;
+  standsOut: boolean;
+  /** What strangers typically score among faces of its kind. */
+  chance: number;
+}
+
+/**
+ * Each face that is very likely the same person as a better one, with that one. Every member is that close to its leader,
+ * so a group cannot drift from one person to another.
+ * @param ranked the best first
+ */
+export function leadersOf(ranked: readonly Groupable[]): Map<number, number> {
+  const groups: { leader: Groupable; stills: Set<string> }[] = [];
+  const leaders = new Map<number, number>();
+  for (const face of ranked) {
+    const bar = ONE_PERSON + (1 - ONE_PERSON) * Math.max(0, face.chance);
+    const group = groups.find(
+      ({ leader, stills }) =>
+        (leader.standsOut || !face.standsOut) &&
+        !stills.has(face.sha256) &&
+        scoreOf(leader.embedding, face.embedding) > bar,
+    );
+    if (group) {
+      group.stills.add(face.sha256);
+      leaders.set(face.faceId, group.leader.faceId);
+    } else if (groups.length < GROUPED.rows) groups.push({ leader: face, stills: new Set([face.sha256]) });
+  }
+  return leaders;
+}

@@ -1,0 +1,219 @@
+// What a case's report says.
+import type { Block } from './documents.ts';
+import type { Calibration } from './error-rates.ts';
+import { STANDS_OUT_BELOW } from './error-rates.ts';
+import type { Candidate, Case, CaseFace, Search, Stamp } from './records.ts';
+import {
+  findingsText,
+  judgementText,
+  standingText,
+  type Correction,
+  type Judgement,
+  type LoggedAdjustment,
+} from './review.ts';
+import { chanceHitsText, conditionText, count, outcomeText, rangeText, scoreText, timesText } from './wording.ts';
+
+export interface SearchRecord {
+  search: Search;
+  model: { towers: Calibration['towers']; calibration: Calibration | null };
+  gallery: string;
+  detectors: string[];
+  filesLeftOut: number;
+  rowsStandingOut: number;
+  candidates: Candidate[];
+  judgements: Judgement[];
+  adjustments: LoggedAdjustment[];
+  corrections: Correction[];
+}
+
+export type Exhibits = Map<number, Record<'portrait' | 'whole', Uint8Array>>;
+
+const SIDES = { id: 'ID photo', spot: 'spot' };
+
+function when({ createdAt }: Pick<Stamp, 'createdAt'>): string {
+  return `${createdAt.slice(0, 19).replace('T', ' ')} UTC`;
+}
+
+function nameOf({ file }: CaseFace): string {
+  return file.split(/[/\\]/).at(-1)!;
+}
+
+/** Pictured in full: whoever somebody took for a potential candidate, and whoever stands out and was not ruled out. */
+export function isLead({ standing, standsOut }: Candidate): boolean {
+  return (
+    standing?.outcome === 'potential' || standing?.disagreement === true || (standsOut && standing?.outcome !== 'none')
+  );
+}
+
+export function caseBlocks(
+  facts: Stamp & { details: Case; records: SearchRecord[]; head: string; version: string; showAllFaces: boolean },
+): Block[] {
+  const { details, records } = facts;
+  const leads = ({ candidates }: SearchRecord): string =>
+    candidates
+      .filter(({ standing }) => standing?.outcome === 'potential')
+      .map(({ rank, standing }) => `Rank ${rank}: ${standingText(standing)}`)
+      .join('\n') || 'None';
+  return [
+    {
+      facts: [
+        ['Reference', details.reference || 'Not given'],
+        ['Purpose or legal basis', details.purpose || 'Not given'],
+        ['Kept until', `${details.retainUntil ?? 'Not given'}${details.legalHold ? ' (under a legal hold)' : ''}`],
+        ['Report made', `${when(facts)} by ${facts.createdBy}, with Likeness ${facts.version}`],
+        ['Audit log head', facts.head],
+      ],
+    },
+    { heading: 'How to read this report', level: 1 },
+    {
+      text: `A search ranks faces by a score, and somebody ranks first in every list. The false match rate says how often a different person scores at least as high. A face stands out if fewer than ${STANDS_OUT_BELOW} such chance hits are expected among the faces searched. The rates are estimates, which can be too low for groups of people that the model knows less well. A search in which nobody stands out excludes nobody. A judgement is peer reviewed once another person, who saw neither it nor the score, has reached it too.`,
+    },
+    {
+      text: facts.showAllFaces
+        ? 'No face has been pixelated.'
+        : 'Detected faces that are not candidates are pixelated.',
+    },
+    { heading: `The case’s ${count(records.length, 'search', 'searches')}`, level: 1 },
+    {
+      widths: [1, 4, 4, 5, 5],
+      rows: [
+        ['No.', 'Made', 'Searched with', 'Result', 'Leads'],
+        ...records.map((record, i) => {
+          const { search } = record;
+          return [
+            String(i + 1),
+            `${when(search)} by ${search.createdBy}`,
+            search.subject ?? nameOf(search.probe),
+            outcomeText(search).headline,
+            leads(record),
+          ];
+        }),
+      ],
+    },
+  ];
+}
+
+function workOn({ judgements, adjustments, corrections }: SearchRecord, faceId: number): [string, string][] {
+  const own = <T extends { faceId: number }>(items: T[]): T[] => items.filter((item) => item.faceId === faceId);
+  const acts = [
+    ...own(corrections).map((each) => ({
+      ...each,
+      text: `${each.createdBy} ${each.rankBefore === null ? 'marked this face by hand' : `corrected the ${SIDES[each.role]}’s landmarks. Rank before: ${each.rankBefore}`}. Rank after: ${each.rankAfter}.`,
+    })),
+    ...own(adjustments).map(({ settings: { brightness, contrast, rotation, mirrored }, ...each }) => ({
+      ...each,
+      text: `${each.createdBy} viewed the ${SIDES[each.role]} at brightness ${brightness}, contrast ${contrast}, rotated ${rotation}°${mirrored ? ', mirrored' : ''}.`,
+    })),
+    ...own(judgements).map((each) => ({
+      ...each,
+      text: [
+        `${judgementText(each)}.${each.independent ? '' : ' Not independent of the other judgements.'}`,
+        findingsText(each),
+        each.notes,
+      ]
+        .filter(Boolean)
+        .join('\n'),
+    })),
+  ];
+  return acts.toSorted((p, q) => p.createdAt.localeCompare(q.createdAt)).map((act) => [when(act), act.text]);
+}
+
+function candidateBlocks(record: SearchRecord, candidate: Candidate, exhibits: Exhibits): Block[] {
+  const [{ face, rank, standing }, { probe }] = [candidate, record.search];
+  const [work, own] = [workOn(record, face.id), isLead(candidate) ? exhibits.get(face.id) : undefined];
+  if (!own && work.length === 0) return [];
+  const pictures = own && [
+    { jpeg: exhibits.get(probe.id)!.portrait, caption: 'Searched with. A lead is not an identification.' },
+    { jpeg: own.portrait, caption: `Rank ${rank}. ${conditionText(face.condition)}.` },
+    { jpeg: own.whole, caption: nameOf(face) },
+  ];
+  const source: [string, string] = ['File', `${face.file}\nSHA-256 ${face.sha256}\nFace at ${face.box.join(', ')}`];
+  return [
+    { heading: `Rank ${rank}: ${standingText(standing)}`, level: 3 },
+    ...(pictures ? [{ pictures }] : []),
+    { facts: [source, ...work] },
+  ];
+}
+
+export function searchBlocks(record: SearchRecord, number: number, exhibits: Exhibits): Block[] {
+  const {
+    search,
+    model: { towers, calibration },
+    candidates,
+    rowsStandingOut,
+  } = record;
+  const { headline, detail } = outcomeText(search);
+  const others = candidates
+    .filter(({ standsOut, standing }) => standsOut && standing?.outcome !== 'potential')
+    .map(({ rank }) => rank);
+  const unlisted = rowsStandingOut - candidates.filter(({ standsOut }) => standsOut).length;
+  const alsoStoodOut = `Stood out, and not judged a potential candidate: ${others.length > 0 ? `rank ${others.join(', ')}` : 'nobody'}${unlisted > 0 ? `, and ${unlisted} more` : ''}.`;
+  return [
+    { heading: `Search ${number}: ${search.subject ?? nameOf(search.probe)}`, level: 1 },
+    { text: `${headline}.`, strong: true },
+    { text: detail },
+    {
+      pictures: search.probes.map((probe) => ({
+        jpeg: exhibits.get(probe.id)!.portrait,
+        caption: `Searched with. ${conditionText(probe.condition)}.`,
+      })),
+    },
+    {
+      facts: [
+        ['Made', `${when(search)} by ${search.createdBy}, with Likeness ${search.appVersion ?? '0.1.0'}`],
+        ...search.probes.map((probe): [string, string] => ['Searched with', `${probe.file}\nSHA-256 ${probe.sha256}`]),
+        [
+          'Searched in',
+          `${search.importId === null ? 'The gallery' : 'Named files of the gallery'} “${record.gallery}”. ${count(record.filesLeftOut, 'file')} gave no face.`,
+        ],
+        [
+          'Model',
+          `${search.model}\nID tower ${towers.id}\nSpot tower ${towers.spot}\nFaces found by ${record.detectors.join(', ')}`,
+        ],
+        [
+          'Calibration',
+          calibration
+            ? `${count(calibration.data.pairs, 'pair')} of ${count(calibration.data.people, 'person', 'people')}`
+            : 'None',
+        ],
+      ],
+    },
+    { heading: 'Candidates', level: 2 },
+    { text: alsoStoodOut },
+    {
+      widths: [1.1, 1.2, 3, 1.8, 1.6, 4.5, 4, 3.5],
+      rows: [
+        ['Rank', 'Score', 'False match rate', 'Chance hits', 'Stands out', 'File', 'Condition', 'Review'],
+        ...candidates.map((each) => [
+          String(each.rank),
+          scoreText(each.score),
+          rangeText(each, search.rarestRate),
+          chanceHitsText(each),
+          each.standsOut ? 'Yes' : 'No',
+          [nameOf(each.face), timesText(each)].filter(Boolean).join('\n'),
+          `${each.unsuitable ? 'Unsuitable. ' : ''}${conditionText(each.face.condition)}`,
+          standingText(each.standing),
+        ]),
+      ],
+    },
+    ...candidates.flatMap((candidate) => candidateBlocks(record, candidate, exhibits)),
+  ];
+}
+
+export function fileBlocks(
+  files: { file: string; sha256: string }[],
+  leftOut: { file: string; reason: string | null }[],
+): Block[] {
+  const unread: Block[] = [
+    { heading: 'Files that gave no face', level: 2 },
+    {
+      widths: [1, 1],
+      rows: [['File', 'Why'], ...leftOut.map(({ file, reason }) => [file, reason ?? 'Not looked at yet.'])],
+    },
+  ];
+  return [
+    { heading: `The case’s ${count(files.length, 'file')}`, level: 1 },
+    { widths: [1, 1], rows: [['File', 'SHA-256'], ...files.map(({ file, sha256 }) => [file, sha256])] },
+    ...(leftOut.length > 0 ? unread : []),
+  ];
+}

@@ -1,0 +1,134 @@
+// Judgements, and what several of them make of a candidate.
+import { best } from './faces.ts';
+import type { Role } from './faces.ts';
+import type { Candidate, CaseFace, Stamp } from './records.ts';
+
+export const OUTCOMES = ['potential', 'none', 'inconclusive', 'unsuitable'] as const;
+export type ReviewOutcome = (typeof OUTCOMES)[number];
+
+export const OUTCOME_TEXTS: Record<ReviewOutcome, string> = {
+  potential: 'Potential candidate',
+  none: 'No candidate',
+  inconclusive: 'Inconclusive',
+  unsuitable: 'Unsuitable image',
+};
+
+/** The components in FISWG's Facial Image Comparison Feature List for Morphological Analysis. */
+// prettier-ignore
+export const FEATURES = ['skin', 'face outline', 'face composition', 'hair', 'forehead', 'eyebrows', 'eyes', 'cheeks', 'nose', 'ears',
+  'mouth', 'chin', 'jawline', 'neck', 'facial hair', 'facial lines', 'scars', 'facial marks', 'alterations'] as const;
+export type Feature = (typeof FEATURES)[number];
+
+export const FINDINGS = ['similar', 'different', 'not visible'] as const;
+export type Finding = (typeof FINDINGS)[number];
+
+export interface Opinion {
+  outcome: ReviewOutcome;
+  /** One that is absent was not examined. */
+  features: Partial<Record<Feature, Finding>>;
+  notes: string;
+}
+
+export interface Judgement extends Opinion, Stamp {
+  id: number;
+  faceId: number;
+  sawList: boolean;
+  /** Made with no way of knowing anybody else's. */
+  independent: boolean;
+  superseded: boolean;
+}
+
+export interface Standing {
+  outcome: ReviewOutcome;
+  peerReviewed: boolean;
+  disagreement: boolean;
+  awaits: 'second' | 'third' | null;
+}
+
+/** @param judgements all those of one candidate, oldest first */
+export function standingOf(judgements: readonly Judgement[]): Standing | null {
+  const current = judgements.filter(({ superseded }) => !superseded);
+  if (current.length === 0) return null;
+  // Somebody who changes their mind after hearing the others no longer counts as a second opinion.
+  const votes = current.filter(({ createdBy, outcome }) =>
+    judgements.some((each) => each.independent && each.createdBy === createdBy && each.outcome === outcome),
+  );
+  const largest = best([...Map.groupBy(votes, ({ outcome }) => outcome).values()], ({ length }) => length) ?? [];
+  const majority = largest.length >= 2 && 2 * largest.length > votes.length;
+  const [peerReviewed, lead] = [majority || votes.length >= 3, current.some(({ outcome }) => outcome === 'potential')];
+  return {
+    peerReviewed,
+    outcome: majority
+      ? largest[0]!.outcome
+      : peerReviewed
+        ? 'inconclusive'
+        : lead
+          ? 'potential'
+          : current.at(-1)!.outcome,
+    disagreement: new Set(current.map(({ outcome }) => outcome)).size > 1,
+    awaits: peerReviewed || !lead ? null : votes.length < 2 ? 'second' : 'third',
+  };
+}
+
+export function standingText(standing: Standing | null): string {
+  if (!standing) return 'Not judged, not peer reviewed';
+  const { outcome, peerReviewed, disagreement } = standing;
+  return `${OUTCOME_TEXTS[outcome]}, ${peerReviewed ? '' : 'not '}peer reviewed${disagreement ? ', with a disagreement' : ''}`;
+}
+
+export function findingsText({ features }: Opinion): string {
+  return FINDINGS.flatMap((finding) => {
+    const named = FEATURES.filter((feature) => features[feature] === finding);
+    return named.length > 0 ? `${finding[0]!.toUpperCase()}${finding.slice(1)}: ${named.join(', ')}.` : [];
+  }).join(' ');
+}
+
+export function judgementText({ outcome, createdBy, sawList, superseded }: Judgement): string {
+  const sight = sawList ? 'had seen the ranked list' : 'had not seen the ranked list';
+  return `${OUTCOME_TEXTS[outcome]}, by ${createdBy}, who ${sight}${superseded ? ' (superseded)' : ''}`;
+}
+
+/** How one side of a comparison is shown. The original is never changed. */
+export interface Adjustment {
+  brightness: number;
+  contrast: number;
+  /** In degrees, from the level eye line. */
+  rotation: number;
+  mirrored: boolean;
+}
+
+export const UNADJUSTED: Adjustment = { brightness: 1, contrast: 1, rotation: 0, mirrored: false };
+
+export interface LoggedAdjustment extends Stamp {
+  faceId: number;
+  role: Role;
+  settings: Adjustment;
+}
+
+export interface Correction extends Stamp {
+  faceId: number;
+  role: Role;
+  /** Null for a face that the detector had missed. */
+  rankBefore: number | null;
+  rankAfter: number;
+}
+
+export interface ReviewItem {
+  face: CaseFace;
+  /** The reviewer's own latest. */
+  judgement: Judgement | null;
+  /** Score, rank and standing, once the reviewer may know them. */
+  revealed: Candidate | null;
+}
+
+export interface Review {
+  /** It holds a candidate whom somebody else has judged, among others. */
+  blind: boolean;
+  items: ReviewItem[];
+}
+
+export interface QueueEntry {
+  caseId: number;
+  caseName: string;
+  searchId: number;
+}

@@ -1,0 +1,69 @@
+// Sets a document as PDF/A with Typst, which shapes any script with the machine's fonts.
+import { join } from 'node:path';
+import type { Document } from '../domain/documents.ts';
+import { messageOf } from '../domain/errors.ts';
+
+/** The document arrives as data, so nothing in it is ever read as markup. */
+const TEMPLATE = `
+#let doc = json(bytes(sys.inputs.document))
+#set document(title: doc.title, date: auto)
+#set text(font: ("Noto Sans", "Segoe UI", "Helvetica Neue", "DejaVu Sans"), size: 9pt, lang: "en")
+#set page(paper: "a4", margin: (x: 18mm, y: 24mm),
+  header: text(8pt, weight: "bold", doc.header),
+  footer: context text(7pt, grid(columns: (1fr, auto), gutter: 1em, doc.footer, counter(page).display("1 / 1", both: true))))
+#set table(stroke: (x: none, y: 0.4pt + luma(190)), inset: (x: 3pt, y: 4pt))
+#show regex("[0-9a-f]{64}"): it => it.text.clusters().chunks(32).map(part => box(text(0.85em, part.join()))).join()
+#show regex("[!-~]{33,63}|[!-~]{65,}"): it => it.text.clusters().chunks(16).map(part => box(part.join())).join()
+#text(17pt, weight: "bold", doc.title)
+#for part in doc.blocks {
+  if "heading" in part { heading(level: part.level, part.heading) }
+  if "text" in part { par(text(weight: if part.at("strong", default: false) { "bold" } else { "regular" }, part.text)) }
+  if "facts" in part { table(columns: (1fr, 4fr), ..part.facts.flatten()) }
+  if "rows" in part {
+    text(7.5pt, table(columns: part.widths.map(width => width * 1fr), table.header(..part.rows.first().map(strong)), ..part.rows.slice(1).flatten()))
+  }
+  if "pictures" in part {
+    grid(columns: (1fr, 1fr, 1.6fr), gutter: 6pt, ..part.pictures.map(picture => block(breakable: false, width: 100%, {
+      image(picture.jpeg, alt: picture.caption, width: 100%, height: 45mm, fit: "contain")
+      text(7.5pt, picture.caption)
+    })))
+  }
+}`;
+
+function codePoints(text: string): string {
+  return Array.from(text, (char) => `[U+${char.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}]`).join('');
+}
+
+/** @returns also whether some characters had no font on this machine, and stand as their code points */
+export async function print(document: Document): Promise<{ pdf: Uint8Array; lackedFonts: boolean }> {
+  const { NodeCompiler } = await import('@myriaddreamin/typst-ts-node-compiler');
+  const compiler = NodeCompiler.create({ workspace: import.meta.dirname });
+  const pictures = document.blocks.flatMap((block) =>
+    'pictures' in block ? block.pictures.map(({ jpeg }) => jpeg) : [],
+  );
+  pictures.forEach((jpeg, i) => compiler.mapShadow(join(import.meta.dirname, `${i}.jpg`), Buffer.from(jpeg)));
+
+  function set(text: (given: string) => string): Uint8Array {
+    const data = JSON.stringify(document, function (this: Record<string, unknown>, key, value: unknown) {
+      if (key === 'jpeg') return `/${pictures.findIndex((jpeg) => jpeg === this[key])}.jpg`;
+      return typeof value === 'string'
+        ? text(value.replaceAll(/(?!\n)[\p{Cc}\p{Bidi_Control}\p{Co}\p{Cs}\p{Cn}\uFEFF]/gu, codePoints))
+        : value;
+    });
+    return compiler.pdf({ mainFileContent: TEMPLATE, inputs: { document: data } }, { pdfStandard: 'a-2b' });
+  }
+
+  try {
+    return { pdf: set((text) => text), lackedFonts: false };
+  } catch (error) {
+    // PDF/A refuses to print an empty box, and quotes each character that would be one.
+    const lacking = new Set(
+      [...messageOf(error).matchAll(/the text `(.+?)` could not be displayed/gu)].flatMap(([, text]) =>
+        Array.from(text!),
+      ),
+    );
+    if (lacking.size === 0) throw error;
+    const spelt = (char: string): string => (lacking.has(char) || /\p{M}/u.test(char) ? codePoints(char) : char);
+    return { pdf: set((text) => text.replaceAll(/\P{ASCII}/gu, spelt)), lackedFonts: true };
+  }
+}

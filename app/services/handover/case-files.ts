@@ -1,0 +1,72 @@
+// A case as an archive: its rows, a table to a folder, and its originals.
+import { createReadStream } from 'node:fs';
+import { join as joinPath } from 'node:path';
+import type { Sealing } from '../../domain/access.ts';
+import { found } from '../../domain/errors.ts';
+import { writeArchive, type Entry, type Unpacked } from '../../store/archive/file.ts';
+import { ROWS, TABLE_NAMES, type Tables } from '../../store/archive/rows.ts';
+import type { Store } from '../../store/workspace.ts';
+import { join } from '../cases.ts';
+import { lookAt } from '../review/blindness.ts';
+import type { Context } from '../workbench.ts';
+
+const ROWS_AN_ENTRY = 2000;
+
+export function* entriesOf({ originals }: Context, tables: Tables): Generator<Entry> {
+  for (const [table, rows] of Object.entries(tables)) {
+    for (let at = 0; at < rows.length; at += ROWS_AN_ENTRY)
+      yield { name: `tables/${table}/${at}.json`, json: rows.slice(at, at + ROWS_AN_ENTRY) };
+  }
+  for (const { sha256 } of tables.originals!)
+    yield { name: `originals/${sha256}`, path: originals.path(String(sha256)) };
+}
+
+export async function tablesIn(archive: Unpacked): Promise<Tables> {
+  const tables: Tables = Object.fromEntries(TABLE_NAMES.map((table) => [table, []]));
+  for (const name of archive.names) {
+    const [top, table = ''] = name.split('/');
+    if (top === 'tables') found(tables[table], `table as ${table}`).push(...ROWS.parse(await archive.json(name)));
+  }
+  const names = new Set(archive.names);
+  if (tables.cases!.length !== 1 || tables.originals!.some(({ sha256 }) => !names.has(`originals/${sha256}`))) {
+    throw new Error('The file does not hold one whole case, so nothing was taken from it.');
+  }
+  return tables;
+}
+
+export async function exportCase(context: Context, caseId: number, sealing: Sealing): Promise<void> {
+  context.permit('look', { caseId });
+  for (const { id } of context.read((store) => store.searches.list(caseId))) lookAt(context, id);
+  const tables = context.write((store, _, log) => {
+    log('export-case', { case: found(store.cases.get(caseId), 'case').id });
+    return store.rows.ofCase(caseId);
+  });
+  await writeArchive(sealing, 'case', entriesOf(context, tables));
+}
+
+export async function keepOriginals({ originals }: Context, { folder, names }: Unpacked): Promise<void> {
+  for (const sha256 of names.flatMap((name) => /^originals\/([\da-f]{64})$/.exec(name)?.[1] ?? []))
+    await originals.keep(sha256, createReadStream(joinPath(folder, 'originals', sha256)));
+}
+
+/** Adds an archive's rows as a new case of the actor's, under a name that is free. */
+export function addCaseFrom(context: Context, store: Store, tables: Tables) {
+  const [row = {}] = tables.cases!;
+  let name = String(row.name);
+  for (let copy = 2; store.cases.named(name); copy++) name = `${row.name} (${copy})`;
+  const idOf = store.rows.insert({ ...tables, cases: [{ ...row, name }] });
+  const caseId = idOf('cases', Number(row.id));
+  join(context, store, caseId);
+  return { caseId, name, idOf };
+}
+
+export async function importCase(context: Context, archive: Unpacked): Promise<string> {
+  context.permit('investigate');
+  const tables = await tablesIn(archive);
+  await keepOriginals(context, archive);
+  return context.write((store, _, log) => {
+    const { caseId, name } = addCaseFrom(context, store, tables);
+    log('import-case', { case: caseId });
+    return `The case is here as “${name}”.`;
+  });
+}

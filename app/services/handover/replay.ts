@@ -1,0 +1,94 @@
+// Works out an exported case's scores again, from its originals and frozen landmarks alone.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import pMap from 'p-map';
+import type { Sealing } from '../../domain/access.ts';
+import { meanOf, scoreOf } from '../../domain/embeddings.ts';
+import { OTHER_ROLE } from '../../domain/faces.ts';
+import type { NetworkSpec } from '../../domain/models.ts';
+import { EVERYTHING } from '../../domain/records.ts';
+import { withArchive } from '../../store/archive/file.ts';
+import { Database } from '../../store/database.ts';
+import { storeOn, type Store } from '../../store/workspace.ts';
+import { modelOf } from '../searches/scoring.ts';
+import type { Context, Progress } from '../workbench.ts';
+import { tablesIn } from './case-files.ts';
+
+/** Another processor, or another build of the image library, rounds differently by less than this. */
+export const TOLERANCE = 0.002;
+
+export interface Replayed {
+  search: number;
+  model: string;
+  appVersion: string | null;
+  faces: number;
+  largestDifference: number;
+  reproduced: boolean;
+}
+
+async function replayAll(context: Context, store: Store, folder: string, onProgress?: Progress): Promise<Replayed[]> {
+  async function embedded(ids: number[], tower: NetworkSpec): Promise<Float32Array[]> {
+    const images = [
+      ...Map.groupBy(
+        ids.filter((id) => !store.faces.embedding(id, tower.key)).map((id) => store.faces.get(id)!),
+        ({ sha256 }) => sha256,
+      ),
+    ];
+    let done = 0;
+    await pMap(
+      images,
+      async ([sha256, faces]) => {
+        const made = await context.engine.run('embed', {
+          bytes: await readFile(join(folder, 'originals', sha256)),
+          faces,
+          tower,
+        });
+        faces.forEach(({ id }, i) => store.faces.addEmbedding(id, tower.key, made[i]!));
+        onProgress?.(++done, images.length);
+      },
+      { concurrency: context.engine.capacity },
+    );
+    return ids.map((id) => store.faces.embedding(id, tower.key)!);
+  }
+
+  const results: Replayed[] = [];
+  for (const search of store.searches.list(store.cases.list()[0]!.id).toReversed()) {
+    const [{ towers }, scores] = [await modelOf(context, search), store.scores.ranked(search.id, EVERYTHING)];
+    const probe = meanOf(await embedded(search.probeFaceIds, towers[OTHER_ROLE[search.role]]));
+    const faces = await embedded(
+      scores.map(({ faceId }) => faceId),
+      towers[search.role],
+    );
+    const largestDifference = scores.reduce(
+      (most, { score }, i) => Math.max(most, Math.abs(scoreOf(probe, faces[i]!) - score)),
+      0,
+    );
+    const { model, appVersion } = search;
+    results.push({
+      search: results.length + 1,
+      model: model.name,
+      appVersion,
+      faces: scores.length,
+      largestDifference,
+      reproduced: largestDifference <= TOLERANCE,
+    });
+  }
+  return results;
+}
+
+/** Nothing of the case stays in the workspace. */
+export function replay(context: Context, sealing: Sealing, onProgress?: Progress): Promise<Replayed[]> {
+  context.permit('signedIn');
+  return withArchive(sealing, context.staging, async (archive) => {
+    if (archive.kind !== 'case') throw new Error(`${sealing.path} is a ${archive.kind}, not an exported case.`);
+    context.write((_, __, log) => log('replay'));
+    const [tables, database] = [await tablesIn(archive), new Database(':memory:')];
+    const store = storeOn(database);
+    try {
+      store.rows.insert(tables);
+      return await replayAll(context, store, archive.folder, onProgress);
+    } finally {
+      database.close();
+    }
+  });
+}

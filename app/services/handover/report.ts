@@ -1,0 +1,100 @@
+// A case as a PDF fit for disclosure: what speaks against a lead is in it too.
+import pMap from 'p-map';
+import type { Block, Document } from '../../domain/documents.ts';
+import { found } from '../../domain/errors.ts';
+import { intersectionOverUnion } from '../../domain/geometry.ts';
+import type { CaseFace } from '../../domain/records.ts';
+import { caseBlocks, fileBlocks, isLead, searchBlocks, type SearchRecord } from '../../domain/report.ts';
+import { LEAD_NOTICE } from '../../domain/wording.ts';
+import { writeDurably } from '../../store/files.ts';
+import type { StoredSearch } from '../../store/searches.ts';
+import type { Store } from '../../store/workspace.ts';
+import { lookAt } from '../review/blindness.ts';
+import { candidatesOf, describeSearch, pageOf } from '../searches/candidates.ts';
+import { VERSION } from '../settings.ts';
+import type { Context } from '../workbench.ts';
+
+/** Each search lists its best rows, those that stand out up to a limit, and every face that somebody worked on. */
+const LISTED = { best: 20, standingOut: 200 };
+
+function recordOf(store: Store, stored: StoredSearch): SearchRecord {
+  const { id, model, galleryId, importId } = stored;
+  const [judgements, adjustments, corrections] = [
+    store.judgements.list(id),
+    store.judgements.adjustments(id),
+    store.judgements.corrections(id),
+  ];
+  const workedOn = [...judgements, ...adjustments, ...corrections]
+    .map(({ faceId }) => faceId)
+    .filter((faceId) => store.scores.get(id, faceId));
+  const listed = [
+    ...pageOf(store, id, { offset: 0, limit: LISTED.best }, { grouped: true }),
+    ...pageOf(store, id, { offset: 0, limit: LISTED.standingOut }, { grouped: true, standingOut: true }),
+    ...candidatesOf(store, id, [...new Set(workedOn)]),
+  ];
+  return {
+    search: describeSearch(store, stored),
+    model,
+    gallery: store.galleries.get(galleryId)!.name,
+    detectors: store.faces.detectorsOf(id),
+    filesLeftOut: store.imports.countLeftOut(galleryId, importId),
+    rowsStandingOut: store.scores.count(id, { grouped: true, standingOut: true }),
+    candidates: [...new Map(listed.map((each) => [each.face.id, each])).values()].toSorted((p, q) => p.rank - q.rank),
+    judgements,
+    adjustments,
+    corrections,
+  };
+}
+
+/** @returns whether some characters had no font on this machine */
+export async function writeReport(
+  context: Context,
+  caseId: number,
+  path: string,
+  showAllFaces = false,
+): Promise<boolean> {
+  context.permit('look', { caseId });
+  const searches = context
+    .read((store) => store.searches.list(caseId))
+    .filter((search) => search.package === null)
+    .toReversed();
+  for (const { id } of searches) lookAt(context, id);
+  const { records, ...facts } = context.write((store, stamp, log) => {
+    log('report', { case: caseId, showAllFaces });
+    return {
+      ...stamp,
+      details: found(store.cases.get(caseId), 'case'),
+      files: store.cases.files(caseId),
+      leftOut: store.imports.leftOutOf(caseId),
+      head: store.audit.head()!,
+      records: searches.map((search) => recordOf(store, search)),
+    };
+  });
+
+  async function exhibit(face: CaseFace, shown: CaseFace[]) {
+    const isShown = (other: CaseFace['box']): boolean =>
+      shown.some(({ sha256, box }) => sha256 === face.sha256 && intersectionOverUnion(box, other) > 0.5);
+    const hidden = showAllFaces
+      ? []
+      : context.read((store) => store.faces.boxesIn(face.sha256)).filter((box) => !isShown(box));
+    return context.engine.run('exhibit', { bytes: await context.originals.read(face.sha256), face, hidden });
+  }
+
+  const blocks: Block[] = caseBlocks({ ...facts, records, version: VERSION, showAllFaces });
+  for (const [i, record] of records.entries()) {
+    const faces = [...record.search.probes, ...record.candidates.filter(isLead).map(({ face }) => face)];
+    const pictures = await pMap(faces, async (face) => [face.id, await exhibit(face, faces)] as const, {
+      concurrency: context.engine.capacity,
+    });
+    blocks.push(...searchBlocks(record, i + 1, new Map(pictures)));
+  }
+  const document: Document = {
+    title: `Facial search report: ${facts.details.name}`,
+    header: LEAD_NOTICE,
+    footer: `Audit log head ${facts.head}`,
+    blocks: [...blocks, ...fileBlocks(facts.files, facts.leftOut)],
+  };
+  const { pdf, lackedFonts } = await context.engine.run('print', document);
+  await writeDurably(path, pdf);
+  return lackedFonts;
+}

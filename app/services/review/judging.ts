@@ -1,0 +1,183 @@
+import { randomUUID } from 'node:crypto';
+import { found } from '../../domain/errors.ts';
+import type { Role } from '../../domain/faces.ts';
+
+import {
+  standingOf,
+  type Adjustment,
+  type Judgement,
+  type Opinion,
+  type QueueEntry,
+  type Review,
+} from '../../domain/review.ts';
+import { shuffled } from '../../domain/sampling.ts';
+import type { Store } from '../../store/workspace.ts';
+import { listCases } from '../cases.ts';
+import { caseFace } from '../galleries.ts';
+import { candidatesOf } from '../searches/candidates.ts';
+import type { Context, Log } from '../workbench.ts';
+import { hasJudged, hasSeen, isRevealed, leadsFor, lookAt, unfinished } from './blindness.ts';
+
+/** A first review takes this many rows at a time. A blind one hides each lead among so many others from near the top. */
+const ROWS = { first: 20, besideEachLead: 4, drawnFrom: 12 };
+
+/** The best rows that pass a test, those that stand out first. */
+function bestRows(store: Store, searchId: number, count: number, wanted: (faceId: number) => boolean): number[] {
+  const page = { offset: 0, limit: count + store.judgements.list(searchId).length };
+  const rows = [{ standingOut: true }, {}].flatMap((filter) =>
+    store.scores.ranked(searchId, page, { ...filter, grouped: true }),
+  );
+  return [...new Set(rows.map(({ faceId }) => faceId))].filter(wanted).slice(0, count);
+}
+
+/** Leads among other candidates of their search, in an order that cannot be worked out. */
+export function lineUp(
+  store: Store,
+  searchId: number,
+  leads: number[],
+  wanted: (faceId: number) => boolean = () => true,
+): number[] {
+  const others = bestRows(store, searchId, leads.length * ROWS.drawnFrom, (id) => !leads.includes(id) && wanted(id));
+  return shuffled(
+    [...leads, ...shuffled(others, randomUUID()).slice(0, leads.length * ROWS.besideEachLead)],
+    randomUUID(),
+  );
+}
+
+/** The searches in which a blind review waits for the actor. */
+export function listQueue(context: Context): QueueEntry[] {
+  context.permit('judge');
+  const [{ actor }, cases] = [context, listCases(context).filter(({ open }) => open)];
+  return context.read((store) =>
+    cases.flatMap(({ id: caseId, name: caseName }) =>
+      store.judgements
+        .withLeads(caseId)
+        .filter((id) => leadsFor(store, actor, id).length + unfinished(store, actor, id).length > 0)
+        .map((searchId) => ({ caseId, caseName, searchId })),
+    ),
+  );
+}
+
+/** Goes on with the actor's review, or deals them a new one: the leads that wait for them, or else the next best rows. */
+export function openReview(context: Context, searchId: number): void {
+  context.permit('judge', { searchId });
+  const { actor } = context;
+  context.write((store, _, log) => {
+    const search = found(store.searches.get(searchId), 'search');
+    if (unfinished(store, actor, searchId).length > 0) return;
+    const [given, leads] = [
+      store.assignments.list(searchId, actor.name),
+      search.package ? [] : leadsFor(store, actor, searchId),
+    ];
+    if (leads.length === 0 && given.some(({ judged }) => !judged)) return;
+    const unjudged = (faceId: number): boolean => !hasJudged(store, actor, searchId, faceId);
+    const faces = search.package
+      ? store.assignments
+          .packaged(search.package)
+          .filter((each) => each.searchId === searchId)
+          .map(({ faceId }) => faceId)
+      : leads.length > 0
+        ? lineUp(store, searchId, leads, unjudged)
+        : shuffled(bestRows(store, searchId, ROWS.first, unjudged), randomUUID());
+    if (faces.length === 0) return;
+    const blind = search.package !== null || leads.length > 0;
+    store.assignments.replace(searchId, actor.name, faces, blind);
+    log('review', { search: searchId, blind });
+  });
+}
+
+export function getReview(context: Context, searchId: number): Review {
+  context.permit('judge', { searchId });
+  const { actor } = context;
+  return context.read((store) => {
+    const { caseId } = found(store.searches.get(searchId), 'search');
+    const given = store.assignments.list(searchId, actor.name);
+    return {
+      blind: given.some(({ blind }) => blind),
+      items: given.map(({ faceId }) => ({
+        // A file's name can say who somebody thinks it shows.
+        face: { ...caseFace(store, caseId, faceId), file: '' },
+        judgement:
+          store.judgements.list(searchId, faceId).findLast(({ createdBy }) => createdBy === actor.name) ?? null,
+        revealed:
+          isRevealed(store, actor, searchId, faceId) && store.scores.get(searchId, faceId)
+            ? candidatesOf(store, searchId, [faceId])[0]!
+            : null,
+      })),
+    };
+  });
+}
+
+function requireCandidate(store: Store, { actor }: Context, searchId: number, faceId: number): void {
+  const given = store.assignments.list(searchId, actor.name).some((each) => each.faceId === faceId);
+  if (!given) found(store.scores.get(searchId, faceId), 'candidate');
+}
+
+export function record(
+  store: Store,
+  log: Log,
+  searchId: number,
+  judgement: Omit<Judgement, 'id' | 'superseded'>,
+): void {
+  store.scores.setApart(searchId, judgement.faceId);
+  log('judgement', { search: searchId, judgement: store.judgements.add(searchId, judgement) });
+}
+
+export function judge(context: Context, searchId: number, faceId: number, opinion: Opinion): void {
+  context.permit('judge', { searchId });
+  const { actor } = context;
+  context.write((store, stamp, log) => {
+    requireCandidate(store, context, searchId, faceId);
+    const dealt = store.assignments.list(searchId, actor.name).some((each) => each.faceId === faceId);
+    const sawList = hasSeen(store, actor, searchId, faceId);
+    if (!dealt && !sawList) throw new Error('Open the review first, so that this face comes among others.');
+    if (opinion.outcome === 'potential' && !Object.values(opinion.features).includes('similar')) {
+      throw new Error('A potential candidate needs at least one feature marked as similar.');
+    }
+    const alone = store.judgements.list(searchId, faceId).every(({ createdBy }) => createdBy === actor.name);
+    const independent = alone || !(sawList || isRevealed(store, actor, searchId, faceId));
+    record(store, log, searchId, { ...opinion, ...stamp, faceId, sawList, independent });
+  });
+}
+
+export function listJudgements(context: Context, searchId: number, faceId: number): Judgement[] {
+  lookAt(context, searchId);
+  return context.read((store) => store.judgements.list(searchId, faceId));
+}
+
+export function viewCandidate(context: Context, searchId: number, faceId: number): void {
+  context.permit('look', { searchId });
+  context.write((_, __, log) => log('view-candidate', { search: searchId, face: faceId }));
+}
+
+export function adjust(context: Context, searchId: number, faceId: number, role: Role, settings: Adjustment): void {
+  context.permit('look', { searchId });
+  context.write((store, stamp, log) => {
+    requireCandidate(store, context, searchId, faceId);
+    log('adjustment', {
+      search: searchId,
+      adjustment: store.judgements.addAdjustment(searchId, faceId, role, settings, stamp),
+    });
+  });
+}
+
+/** Puts a peer-reviewed pair before the admin. Nothing is trained on it unless they take it. */
+export function offerPair(context: Context, searchId: number, faceId: number): void {
+  lookAt(context, searchId);
+  context.write((store, _, log) => {
+    const {
+      caseId,
+      role,
+      probeFaceIds: [probe = 0],
+    } = found(store.searches.get(searchId), 'search');
+    const standing = standingOf(store.judgements.list(searchId, faceId));
+    if (!standing?.peerReviewed || !['potential', 'none'].includes(standing.outcome)) {
+      throw new Error(
+        'Only a pair that was peer reviewed as a potential candidate, or as no candidate, can be offered.',
+      );
+    }
+    const [idFace, spotFace] = role === 'spot' ? [probe, faceId] : [faceId, probe];
+    store.pairs.offer(caseId, { idFace, spotFace, label: standing.outcome === 'potential' ? 'same' : 'different' });
+    log('offer', { search: searchId, face: faceId });
+  });
+}

@@ -1,0 +1,69 @@
+import { flawOf, KINDS, type Filter } from '../../domain/condition.ts';
+import { meaningOf, rarestRate, UNKNOWN } from '../../domain/error-rates.ts';
+import { found } from '../../domain/errors.ts';
+import type { Candidate, Page, Search } from '../../domain/records.ts';
+import { standingOf } from '../../domain/review.ts';
+import type { Listed } from '../../store/scores.ts';
+import type { StoredSearch } from '../../store/searches.ts';
+import type { Store } from '../../store/workspace.ts';
+import { caseFace } from '../galleries.ts';
+import { yardstickFor } from './summary.ts';
+
+export function describeSearch(store: Store, search: StoredSearch): Search {
+  const { caseId, probeFaceIds, model, rating, extendedAt: _, ...rest } = search;
+  const probes = probeFaceIds.map((id) => caseFace(store, caseId, id));
+  const probe = probes[0]!;
+  const searched = rating
+    ? KINDS.filter((kind) => rating[kind].faces > 0).map((kind) => [kind, rating[kind]] as const)
+    : [];
+  const tooMany = searched.length > 0 && searched.every(([, { bar }]) => bar === null);
+  return {
+    ...rest,
+    probe,
+    probes,
+    subject: store.subjects.list(caseId).find(({ faceIds }) => faceIds.includes(probe.id))?.name ?? null,
+    model: model.name,
+    rarestRate: model.calibration && rarestRate(model.calibration),
+    missRates: Object.fromEntries(searched.map(([kind, { missRate }]) => [kind, missRate])),
+    barred: probe.condition && flawOf(probe.condition) ? 'probe' : tooMany ? 'size' : null,
+    fresh: store.scores.count(search.id, { fresh: true, standingOut: true }),
+  };
+}
+
+type Place = Pick<Candidate, 'rank' | 'position'>;
+
+function described(store: Store, id: number, faces: Listed[], place: (face: Listed, i: number) => Place): Candidate[] {
+  const search = found(store.searches.get(id), 'search');
+  const [{ caseId, galleryId, rating }, yardstick] = [search, yardstickFor(store, search)];
+  return faces.map(({ faceId, score, crowd, fresh }, i) => {
+    const [face, led] = [caseFace(store, caseId, faceId), store.scores.led(id, faceId)];
+    const times = [face, ...led].flatMap(({ takenAt }) => takenAt ?? []).toSorted();
+    return {
+      ...place(faces[i]!, i),
+      score,
+      unsuitable: crowd === 'unsuitable',
+      face: { ...face, undecided: store.galleries.isUndecided(galleryId, faceId) },
+      ...(rating && yardstick ? meaningOf(score, crowd, rating, yardstick) : UNKNOWN),
+      standing: standingOf(store.judgements.list(id, faceId)),
+      fresh: fresh === 1 || led.some((each) => each.fresh),
+      others: led.length,
+      times: times[0] ? [times[0], times.at(-1)!] : null,
+    };
+  });
+}
+
+export function pageOf(store: Store, id: number, page: Page, filter: Filter = {}): Candidate[] {
+  const whole = !Object.values(filter).some(Boolean);
+  return described(store, id, store.scores.ranked(id, page, filter), (face, i) => ({
+    position: page.offset + i,
+    rank: 1 + (whole ? page.offset + i : store.scores.position(id, face)),
+  }));
+}
+
+export function candidatesOf(store: Store, id: number, faceIds: number[], filter: Filter = {}): Candidate[] {
+  const faces = faceIds.map((faceId) => found(store.scores.get(id, faceId), 'candidate'));
+  return described(store, id, faces, (face) => ({
+    position: store.scores.position(id, face, filter),
+    rank: 1 + store.scores.position(id, face),
+  }));
+}

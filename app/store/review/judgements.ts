@@ -1,0 +1,90 @@
+import type { Role } from '../../domain/faces.ts';
+import type { Stamp } from '../../domain/records.ts';
+import type { Adjustment, Correction, Judgement, LoggedAdjustment } from '../../domain/review.ts';
+import type { Database } from '../database.ts';
+
+const STAMP = 'created_at AS createdAt, created_by AS createdBy';
+
+type Row = Omit<Judgement, 'features' | 'sawList' | 'independent' | 'superseded'> &
+  Record<'sawList' | 'independent' | 'superseded', number> & { features: string };
+
+/** What reviewers made of a search's candidates, and what they did on the way. */
+export const judgementRepository = (db: Database) => ({
+  /** Of a search, or of one of its faces. The oldest first. */
+  list: (searchId: number, faceId?: number): Judgement[] =>
+    db
+      .all<Row>(
+        `SELECT id, face_id AS faceId, outcome, features, notes, saw_list AS sawList, independent, ${STAMP},
+           id < max(id) OVER (PARTITION BY face_id, created_by) AS superseded
+         FROM judgements WHERE search_id = @searchId ${faceId ? 'AND face_id = @faceId' : ''} ORDER BY id`,
+        { searchId, faceId },
+      )
+      .map((row) => ({
+        ...row,
+        features: JSON.parse(row.features),
+        sawList: row.sawList === 1,
+        independent: row.independent === 1,
+        superseded: row.superseded === 1,
+      })),
+
+  add: (searchId: number, judgement: Omit<Judgement, 'id' | 'superseded'>) =>
+    db.run(
+      `INSERT INTO judgements
+       VALUES (NULL, @searchId, @faceId, @outcome, @features, @notes, @sawList, @independent, @createdAt, @createdBy)`,
+      {
+        ...judgement,
+        searchId,
+        features: JSON.stringify(judgement.features),
+        sawList: Number(judgement.sawList),
+        independent: Number(judgement.independent),
+      },
+    ),
+
+  /** The searches of a case in which somebody has found a potential candidate. */
+  withLeads: (caseId: number) =>
+    db
+      .all<{ id: number }>(
+        `SELECT DISTINCT search_id AS id FROM judgements JOIN searches ON searches.id = search_id
+         JOIN galleries ON galleries.id = gallery_id WHERE case_id = ? AND outcome = 'potential' AND package IS NULL`,
+        caseId,
+      )
+      .map(({ id }) => id),
+
+  adjustments: (searchId: number): LoggedAdjustment[] =>
+    db
+      .all<Omit<LoggedAdjustment, 'settings'> & { settings: string }>(
+        `SELECT face_id AS faceId, role, settings, ${STAMP} FROM adjustments WHERE search_id = ? ORDER BY id`,
+        searchId,
+      )
+      .map((row) => ({ ...row, settings: JSON.parse(row.settings) })),
+
+  addAdjustment: (
+    searchId: number,
+    faceId: number,
+    role: Role,
+    settings: Adjustment,
+    { createdAt, createdBy }: Stamp,
+  ) =>
+    db.run(
+      'INSERT INTO adjustments VALUES (NULL, ?, ?, ?, ?, ?, ?)',
+      searchId,
+      faceId,
+      role,
+      JSON.stringify(settings),
+      createdAt,
+      createdBy,
+    ),
+
+  corrections: (searchId: number) =>
+    db.all<Correction>(
+      `SELECT face_id AS faceId, role, rank_before AS rankBefore, rank_after AS rankAfter, ${STAMP}
+       FROM corrections WHERE search_id = ? ORDER BY id`,
+      searchId,
+    ),
+
+  addCorrection: (searchId: number, correction: Correction) =>
+    db.run(
+      'INSERT INTO corrections VALUES (NULL, @searchId, @faceId, @role, @rankBefore, @rankAfter, @createdAt, @createdBy)',
+      { ...correction, searchId },
+    ),
+});

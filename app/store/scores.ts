@@ -1,0 +1,118 @@
+import { LIMITS, type Crowd, type Filter } from '../domain/condition.ts';
+import { floatsFrom } from '../domain/embeddings.ts';
+import type { Page } from '../domain/records.ts';
+import type { Database } from './database.ts';
+
+export interface Scored {
+  faceId: number;
+  score: number;
+  crowd: Crowd;
+}
+
+export type Listed = Scored & { fresh: 0 | 1 };
+
+const SELECT = 'SELECT face_id AS faceId, score, crowd, fresh';
+const BY_RANK = 'ORDER BY score DESC, face_id';
+const BEFORE = 'score >= @score AND (score > @score OR face_id < @faceId)';
+const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
+const OF_IMAGE = 'JOIN faces ON faces.id = face_id JOIN detections ON detections.id = detection_id';
+
+/** The search's scores that a filter lets through. */
+function filtered(filter: Filter): string {
+  const ofCondition = [
+    filter.covering && "covering IN (@covering, iif(@covering = 'clear', '', 'both'))",
+    filter.minEyeDistance && 'round(eye_distance) >= @minEyeDistance',
+    filter.sharp && `sharpness >= ${LIMITS.sharpness.poor}`,
+    filter.frontal && `turn <= ${LIMITS.turn.frontal}`,
+  ].filter(Boolean);
+  const ofScore = [
+    filter.suitable && "crowd != 'unsuitable'",
+    filter.standingOut && STANDS_OUT,
+    filter.fresh && 'fresh',
+    filter.grouped && 'leader IS NULL',
+  ].filter(Boolean);
+  const join = ofCondition.length > 0 ? 'JOIN conditions USING (face_id)' : '';
+  return `scores ${join} WHERE ${['search_id = @id', ...ofCondition, ...ofScore].join(' AND ')}`;
+}
+
+function parameters(id: number, { covering, minEyeDistance }: Filter): object {
+  return { id, covering, minEyeDistance };
+}
+
+/** Each call takes a search's id first. */
+export const scoreRepository = (db: Database) => ({
+  add(id: number, { faceId, score, crowd }: Scored, fresh = false): void {
+    db.run(
+      'INSERT INTO scores (search_id, face_id, score, crowd, fresh) VALUES (?, ?, ?, ?, ?)',
+      id,
+      faceId,
+      score,
+      crowd,
+      Number(fresh),
+    );
+  },
+
+  /** Forgets the faces of ID photos for which another face has since been picked, unless somebody has judged them. */
+  dropReplaced(id: number, galleryId: number): void {
+    db.run(
+      `DELETE FROM scores WHERE search_id = @id AND face_id NOT IN (SELECT face_id FROM gallery_faces WHERE gallery_id = @galleryId)
+       AND face_id NOT IN (SELECT face_id FROM judgements WHERE search_id = @id)`,
+      { id, galleryId },
+    );
+  },
+
+  get: (id: number, faceId: number) =>
+    db.get<Listed>(`${SELECT} FROM scores WHERE search_id = ? AND face_id = ?`, id, faceId),
+
+  /** How many of the faces that a filter lets through rank before this one. */
+  position: (id: number, { faceId, score }: Scored, filter: Filter = {}) =>
+    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)} AND ${BEFORE}`, {
+      ...parameters(id, filter),
+      faceId,
+      score,
+    })!.faces,
+
+  count: (id: number, filter: Filter) =>
+    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)}`, parameters(id, filter))!.faces,
+
+  ranked: (id: number, page: Page, filter: Filter = {}) =>
+    db.all<Listed>(`${SELECT} FROM ${filtered(filter)} ${BY_RANK} LIMIT @limit OFFSET @offset`, {
+      ...parameters(id, filter),
+      ...page,
+    }),
+
+  /** The best faces that may be grouped, with their embeddings by `tower`. */
+  groupable: (id: number, tower: string, limit: number) =>
+    db
+      .all<Scored & { sha256: string; vector: Buffer }>(
+        `${SELECT}, sha256, vector FROM (SELECT * FROM scores WHERE search_id = ? ${BY_RANK} LIMIT ?) ${OF_IMAGE}
+         JOIN embeddings USING (face_id) WHERE tower = ? AND NOT apart AND crowd != 'unsuitable' ${BY_RANK}`,
+        [id, limit, tower],
+      )
+      .map(({ vector, ...rest }) => ({ ...rest, embedding: floatsFrom(vector) })),
+
+  setLeaders(id: number, leaders: Map<number, number>): void {
+    db.run('UPDATE scores SET leader = NULL WHERE search_id = ? AND leader IS NOT NULL', id);
+    for (const [faceId, leader] of leaders)
+      db.run('UPDATE scores SET leader = ? WHERE search_id = ? AND face_id = ?', leader, id, faceId);
+  },
+
+  /** Gives a face that is listed under another a row of its own, for good. */
+  setApart(id: number, faceId: number): void {
+    db.run(
+      'UPDATE scores SET apart = 1, leader = NULL WHERE search_id = ? AND face_id = ? AND leader IS NOT NULL',
+      id,
+      faceId,
+    );
+  },
+
+  /** The faces listed under one, with when each was taken. */
+  led: (id: number, leader: number) =>
+    db.all<Listed & { takenAt: string | null }>(
+      `${SELECT}, taken_at AS takenAt FROM scores INDEXED BY scores_by_leader ${OF_IMAGE} JOIN originals USING (sha256)
+       WHERE search_id = ? AND leader = ? ${BY_RANK}`,
+      [id, leader],
+    ),
+
+  markSeen: (id: number) => void db.run('UPDATE scores SET fresh = 0 WHERE search_id = ? AND fresh', id),
+});

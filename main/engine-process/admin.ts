@@ -1,0 +1,68 @@
+import type { Handlers } from '../../app/contract/calls.ts';
+import { addAccount, changeAccount, listAccounts, setPolicy } from '../../app/services/accounts/accounts.ts';
+import { changePassword, signIn, signOut, stayAwake, whoAmI } from '../../app/services/accounts/sessions.ts';
+import { countAudit, exportAudit, listAudit, verifyAudit } from '../../app/services/audit.ts';
+import { listMembers, setCaseDetails, setLegalHold, setMember } from '../../app/services/cases.ts';
+import { erase, listHoldings } from '../../app/services/erasure.ts';
+import { backUp, restore } from '../../app/services/handover/backup.ts';
+import { listPromotions, objectionTo, promote, reembed, rollBack } from '../../app/services/models/promotion.ts';
+import { addPairs } from '../../app/services/pairs/intake.ts';
+import { labelPair, pairsToLabel, summarisePairs } from '../../app/services/pairs/review.ts';
+import {
+  createRetraining,
+  expectedTimes,
+  listRetrainings,
+  stopRetraining,
+} from '../../app/services/retraining/jobs.ts';
+import { runRetraining } from '../../app/services/retraining/run.ts';
+import { forAdmin, pathOf, sealingOf, type Desk } from './desk.ts';
+
+export function adminHandlers(desk: Desk) {
+  const { run, underWay } = desk;
+  return {
+    whoAmI: () => run(whoAmI),
+    signIn: ({ name, password }) => run(signIn, name, password),
+    stayAwake: () => run(stayAwake),
+    signOut: () => run(signOut),
+    changePassword: ({ old, password }) => run(changePassword, old, password),
+    listAccounts: () => run(listAccounts),
+    addAccount: (account) => run(addAccount, account),
+    changeAccount: (changes) => run(changeAccount, changes),
+    setPolicy: (changes) => run(setPolicy, changes),
+
+    setCaseDetails: ({ caseId, ...details }) => run(setCaseDetails, caseId, details),
+    listMembers: ({ caseId }) => run(listMembers, caseId),
+    setMember: ({ caseId, name, member }) => run(setMember, caseId, name, member),
+    setLegalHold: ({ caseId, held }) => run(setLegalHold, caseId, held),
+    listHoldings: ({ caseId }) => run(listHoldings, caseId),
+    erase: (target) => run(erase, target),
+
+    countAudit: () => run(countAudit),
+    listAudit: (page) => run(listAudit, page),
+    verifyAudit: ({ head }) => run(verifyAudit, head),
+    exportAudit: ({ selection }) => run(exportAudit, pathOf(desk, selection)),
+    backUp: (input) => run(backUp, sealingOf(desk, input)),
+    restore: (input) => run(restore, sealingOf(desk, input)),
+
+    addPairs({ selection }) {
+      underWay.shareOfPairs = 0;
+      return run(addPairs, pathOf(desk, selection), (done, total) => void (underWay.shareOfPairs = done / total));
+    },
+    pairsProgress: () => forAdmin(desk, underWay.shareOfPairs),
+    summarisePairs: () => run(summarisePairs),
+    pairsToLabel: ({ queue }) => run(pairsToLabel, queue),
+    labelPair: (pair) => run(labelPair, pair),
+
+    expectedTimes: () => run(expectedTimes),
+    createRetraining: ({ preset }) => run(createRetraining, preset),
+    runRetraining: ({ retrainingId }) => run(runRetraining, retrainingId),
+    stopRetraining: ({ retrainingId, request }) => run(stopRetraining, retrainingId, request),
+    listRetrainings: () => run(listRetrainings),
+
+    objectionTo: ({ name }) => run(objectionTo, name),
+    promote: ({ name, force }) => run(promote, name, force),
+    rollBack: () => run(rollBack),
+    listPromotions: () => run(listPromotions),
+    reembed: ({ after }) => run(reembed, after),
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,59 @@
+import type { Handlers } from '../../app/contract/calls.ts';
+import type { Installation } from '../../app/domain/system.ts';
+import * as cases from '../../app/services/cases.ts';
+import { diagnose, modelsStatus } from '../../app/services/doctor.ts';
+import * as galleries from '../../app/services/galleries.ts';
+import * as imports from '../../app/services/imports/jobs.ts';
+import { installModels } from '../../app/services/models/install.ts';
+import * as results from '../../app/services/searches/results.ts';
+import { createSearch, extendSearch } from '../../app/services/searches/scoring.ts';
+import { forAdmin, pathOf, type Desk } from './desk.ts';
+
+export function caseHandlers(desk: Desk) {
+  const { run, take, fetch, underWay } = desk;
+  return {
+    listCases: () => run(cases.listCases),
+    createCase: ({ name }) => run(cases.createCase, name),
+
+    listGalleries: ({ caseId }) => run(galleries.listGalleries, caseId),
+    createGallery: ({ caseId, role, name }) => run(galleries.createGallery, caseId, role, name),
+    renameGallery: ({ galleryId, name }) => run(galleries.renameGallery, galleryId, name),
+    listGalleryFaces: ({ galleryId, byTime, ...page }) => run(galleries.listGalleryFaces, galleryId, page, byTime),
+    listFacesBeside: ({ faceId }) => run(galleries.listFacesBeside, faceId),
+    chooseFace: ({ caseId, insteadOf, faceId }) => run(galleries.chooseFace, caseId, insteadOf, faceId),
+
+    createImport: ({ galleryId, selection }) => run(imports.createImport, galleryId, take(selection)),
+    runImport: ({ importId }) => run(imports.runImport, importId),
+    cancelImport: ({ importId }) => run(imports.cancelImport, importId),
+    listImports: ({ caseId }) => run(imports.listImports, caseId),
+    listReceipts: ({ importId, status, ...page }) => run(imports.listReceipts, importId, page, status),
+    firstFaceOf: ({ importId }) => run(imports.firstFaceOf, importId),
+
+    createSearch: (search) => run(createSearch, { ...search, importId: null }),
+    extendSearch: ({ searchId }) => run(extendSearch, searchId),
+    listSearches: ({ caseId }) => run(results.listSearches, caseId),
+    getSearch: ({ searchId }) => run(results.getSearch, searchId),
+    countCandidates: ({ searchId, filter }) => run(results.countCandidates, searchId, filter),
+    listCandidates: ({ searchId, filter, ...page }) => run(results.listCandidates, searchId, page, filter),
+    getCandidate: ({ searchId, faceId, filter }) => run(results.getCandidate, searchId, faceId, filter),
+    explainCandidate: ({ searchId, faceId }) => run(results.explainCandidate, searchId, faceId),
+
+    modelsStatus: () => run(modelsStatus),
+    installModels({ from, ...choice }) {
+      if (underWay.installing) throw new Error('An installation is already running.');
+      const request = { ...choice, from: from && pathOf(desk, from) };
+      const { signal } = (underWay.installing = new AbortController());
+      underWay.installation = { download: null, notes: [] };
+      const onProgress = (now: Installation): void => void (underWay.installation = now);
+      return run(installModels, request, { fetch, signal, onProgress }).finally(
+        () => (underWay.installing = undefined),
+      );
+    },
+    installation: () => forAdmin(desk, underWay.installation),
+    cancelInstallation: () =>
+      forAdmin(desk, underWay.installing)?.abort(
+        new Error('The download was cancelled. It goes on from where it stopped.'),
+      ),
+    diagnose: () => run(diagnose),
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,23 @@
+import { Text, TextInput } from '@mantine/core';
+import { call, refresh } from '../shared/api.ts';
+import { Form } from '../shared/Form.tsx';
+import { Sheet } from '../shell/Sheet.tsx';
+
+export function SignIn() {
+  return (
+    <Sheet title="Sign in to Likeness">
+      <Form
+        action="Sign in"
+        onSubmit={({ text }) =>
+          call('signIn', { name: text('name'), password: text('password') }).then(() => refresh())
+        }
+      >
+        <TextInput name="name" label="Account" autoFocus />
+        <TextInput name="password" type="password" label="Password" />
+      </Form>
+      <Text size="xs" c="dimmed">
+        An admin can reset your password. An admin’s own is reset with “likeness accounts recover”.
+      </Text>
+    </Sheet>
+  );
+}

@@ -1,0 +1,64 @@
+import { Group, Text, TextInput, Title } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { count, verificationText } from '../../app/contract/index.ts';
+import { withFile } from '../handover/files.tsx';
+import { act, call, query } from '../shared/api.ts';
+import { Form, type Fields } from '../shared/Form.tsx';
+import { ModalButton } from '../shared/ModalButton.tsx';
+import { PagedList } from '../shared/PagedList.tsx';
+
+async function verify({ text }: Fields): Promise<string> {
+  const verification = await call('verifyAudit', { head: text('head').replaceAll(/\s/g, '') || undefined });
+  if (verification.fault) throw new Error(verificationText(verification));
+  return verificationText(verification);
+}
+
+export function AuditLog() {
+  const { data: entries = 0 } = useQuery(query('countAudit', {}));
+  return (
+    <div className="column" style={{ height: '100%' }}>
+      <Group mb="sm" align="start">
+        <Title order={1} size="h4" flex={1}>
+          {count(entries, 'entry', 'entries')}, the newest first
+        </Title>
+        <ModalButton label="Verify">
+          <Form action="Verify the chain" onSubmit={verify}>
+            <TextInput
+              name="head"
+              label="Head from a report, if you have one"
+              description="It shows a log that was cut off or rewritten since."
+            />
+          </Form>
+        </ModalButton>
+        <Form action="Export…" onSubmit={() => withFile('log', (selection) => act('exportAudit', { selection }))} />
+      </Group>
+      <PagedList
+        role="list"
+        aria-label="Audit log"
+        count={entries}
+        rowHeight={26}
+        page={(page) => query('listAudit', page)}
+      >
+        {({ number, at, actor, name, action, ids }) => (
+          <Group role="listitem" wrap="nowrap" gap="sm">
+            {(
+              [
+                [56, number],
+                [170, new Date(at).toLocaleString()],
+                [140, name ?? actor],
+                [130, action],
+              ] as const
+            ).map(([width, text]) => (
+              <Text key={width} size="sm" w={width} flex="none" truncate>
+                {text}
+              </Text>
+            ))}
+            <Text size="sm" c="dimmed" truncate>
+              {ids.replaceAll(/[{}"]/g, '').replaceAll(':', ' ').replaceAll(',', ', ')}
+            </Text>
+          </Group>
+        )}
+      </PagedList>
+    </div>
+  );
+}

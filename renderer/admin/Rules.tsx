@@ -1,0 +1,68 @@
+import { Checkbox, Group, NumberInput, Stack, Title } from '@mantine/core';
+import { useSession } from '../accounts/session.ts';
+import { SealedFile } from '../handover/files.tsx';
+import { act, call, queryClient } from '../shared/api.ts';
+import { Form } from '../shared/Form.tsx';
+import { ModalButton } from '../shared/ModalButton.tsx';
+import { forgetAll } from '../shared/state.ts';
+
+export function Rules() {
+  const { policy } = useSession()!;
+  return (
+    <Stack maw={600}>
+      <Title order={1} size="h4">
+        Rules
+      </Title>
+      <Form
+        action="Save rules"
+        onSubmit={({ text, ticked }) =>
+          act('setPolicy', {
+            requireDetails: ticked('details'),
+            idleMinutes: Number(text('idle')) || policy.idleMinutes,
+          }).then(() => 'Saved.')
+        }
+      >
+        <Checkbox
+          name="details"
+          label="A case needs a reference, a purpose and a retention date before any search"
+          defaultChecked={policy.requireDetails}
+        />
+        <NumberInput
+          name="idle"
+          w={260}
+          label="Minutes before an idle window locks"
+          min={1}
+          allowDecimal={false}
+          hideControls
+          defaultValue={policy.idleMinutes}
+        />
+      </Form>
+      <Title order={2} size="h4" mt="md">
+        Backup
+      </Title>
+      <Group>
+        <ModalButton label="Back up">
+          <SealedFile
+            hint="The whole workspace in one encrypted file. Work can go on meanwhile."
+            action="Save the backup…"
+            dialog="backup"
+            use={(sealed) => act('backUp', sealed)}
+          />
+        </ModalButton>
+        <ModalButton label="Restore">
+          <SealedFile
+            hint="The backup takes the place of everything here: later work is lost, and what was erased since comes back."
+            action="Choose the backup and restore…"
+            dialog="sealed"
+            use={async (sealed) => {
+              await call('restore', sealed);
+              forgetAll();
+              await queryClient.resetQueries();
+              return 'Restored.';
+            }}
+          />
+        </ModalButton>
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,48 @@
+import { Checkbox, Stack, Textarea, TextInput } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { Case } from '../../app/contract/index.ts';
+import { act, query } from '../shared/api.ts';
+import { Form } from '../shared/Form.tsx';
+import { Heading } from '../shared/Heading.tsx';
+
+function Members({ caseId }: { caseId: number }) {
+  const { data: accounts = [] } = useQuery(query('listAccounts', {}));
+  const { data: members = [] } = useQuery(query('listMembers', { caseId }));
+  if (accounts.length === 0) return null;
+  return (
+    <Stack gap={6}>
+      <Heading>Members</Heading>
+      {accounts.map(({ id, name, roles, disabled }) => (
+        <Checkbox
+          key={id}
+          label={`${name} (${disabled ? 'disabled' : roles.join(', ')})`}
+          checked={members.some((member) => member.id === id)}
+          onChange={(event) => void act('setMember', { caseId, name, member: event.currentTarget.checked })}
+        />
+      ))}
+    </Stack>
+  );
+}
+
+export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil } }: { of: Case }) {
+  return (
+    <>
+      <Form
+        action="Save details"
+        onSubmit={({ text }) =>
+          act('setCaseDetails', {
+            caseId,
+            reference: text('reference'),
+            purpose: text('purpose'),
+            retainUntil: text('until') || null,
+          }).then(() => 'Saved.')
+        }
+      >
+        <TextInput name="reference" label="Reference" defaultValue={reference} />
+        <Textarea name="purpose" label="Purpose or legal basis" defaultValue={purpose} />
+        <TextInput name="until" type="date" label="Keep until" defaultValue={retainUntil ?? ''} />
+      </Form>
+      <Members caseId={caseId} />
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import { Divider, Text } from '@mantine/core';
+import { act } from '../shared/api.ts';
+import { Form } from '../shared/Form.tsx';
+import { SealedFile, withFile } from './files.tsx';
+
+export function SearchHandover({ searchId }: { searchId: number }) {
+  return (
+    <>
+      <Form
+        action="Save the list…"
+        onSubmit={() => withFile('list', (selection) => act('exportList', { searchId, selection }))}
+      >
+        <Text size="sm">Every face of this search, with its rates and its review, as XLSX or CSV.</Text>
+      </Form>
+      <Divider my="md" />
+      <SealedFile
+        hint="For a second reviewer on another machine: the leads that wait for one, among other faces, with no scores or judgements."
+        action="Save a review package…"
+        dialog="package"
+        use={(sealed) => act('exportPackage', { searchId, ...sealed })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,125 @@
+import { Button, Kbd, Radio, Stack, Text, Textarea } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useEffect, useRef, useState } from 'react';
+import {
+  FEATURES,
+  FINDINGS,
+  OUTCOME_TEXTS,
+  OUTCOMES,
+  type Finding,
+  type Opinion,
+  type ReviewOutcome,
+} from '../../app/contract/index.ts';
+import { act } from '../shared/api.ts';
+import { useKey, useKeys } from '../shared/keys.ts';
+
+const FINDING_KEYS: Record<Finding, string> = { similar: 'S', different: 'D', 'not visible': 'V' };
+
+interface Props {
+  searchId: number;
+  faceId: number;
+  /** The reviewer's earlier judgement, which this one will supersede. */
+  initial?: Opinion | null;
+  onSaved?: () => void;
+}
+
+export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
+  const [features, setFeatures] = useState(initial?.features ?? {});
+  const [outcome, setOutcome] = useState<ReviewOutcome | null>(initial?.outcome ?? null);
+  const [notes, setNotes] = useState(initial?.notes ?? '');
+  const [at, setAt] = useState(0);
+  const notesField = useRef<HTMLTextAreaElement>(null);
+  const save = useMutation({
+    async mutationFn() {
+      if (!outcome) throw new Error('Choose an outcome, with the keys 1 to 4.');
+      await act('judge', { searchId, faceId, outcome, features, notes });
+    },
+    onSuccess: onSaved,
+  });
+  useEffect(() => document.querySelector(`[data-feature="${at}"]`)?.scrollIntoView({ block: 'nearest' }), [at]);
+
+  const move = (by: number): void => setAt((now) => Math.max(0, Math.min(FEATURES.length - 1, now + by)));
+  function mark(index: number, finding: Finding): void {
+    setFeatures((before) => ({ ...before, [FEATURES[index]!]: finding }));
+    setAt(Math.min(FEATURES.length - 1, index + 1));
+  }
+  useKeys([
+    ...FINDINGS.map((finding) => [FINDING_KEYS[finding], () => mark(at, finding)] as const),
+    ...OUTCOMES.map((each, i) => [String(i + 1), () => setOutcome(each)] as const),
+  ]);
+  useKey('nextFeature', () => move(1));
+  useKey('previousFeature', () => move(-1));
+  useKey('notes', () => notesField.current?.focus());
+  useKey('save', () => save.isPending || save.mutate());
+
+  return (
+    <Stack
+      component="aside"
+      aria-label="Judgement"
+      gap={6}
+      w={330}
+      flex="none"
+      p="xs"
+      style={{ borderLeft: 'var(--line)' }}
+    >
+      <div className="scroll" tabIndex={0} style={{ flex: '0 1 auto' }}>
+        <table className="checklist">
+          <thead>
+            <tr>
+              <th>
+                Feature <Kbd size="xs">J</Kbd> <Kbd size="xs">K</Kbd>
+              </th>
+              {FINDINGS.map((finding) => (
+                <th key={finding}>
+                  <div style={{ whiteSpace: 'nowrap' }}>{finding}</div>
+                  <Kbd size="xs">{FINDING_KEYS[finding]}</Kbd>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {FEATURES.map((feature, i) => (
+              <tr key={feature} data-feature={i} aria-current={i === at}>
+                <th scope="row">{feature}</th>
+                {FINDINGS.map((finding) => (
+                  <td key={finding}>
+                    <input
+                      type="radio"
+                      name={feature}
+                      aria-label={`${feature}: ${finding}`}
+                      checked={features[feature] === finding}
+                      onChange={() => mark(i, finding)}
+                    />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <Textarea
+        ref={notesField}
+        size="xs"
+        aria-label="Notes"
+        placeholder="Notes (N)"
+        value={notes}
+        onChange={(event) => setNotes(event.currentTarget.value)}
+      />
+      <Radio.Group aria-label="Outcome" value={outcome} onChange={setOutcome}>
+        <div style={{ display: 'grid', gridTemplateColumns: 'auto auto', gap: 6 }}>
+          {OUTCOMES.map((each, i) => (
+            <Radio key={each} size="xs" value={each} label={`${i + 1} ${OUTCOME_TEXTS[each]}`} />
+          ))}
+        </div>
+      </Radio.Group>
+      {save.error && (
+        <Text size="xs" role="alert" fw={600}>
+          {save.error.message}
+        </Text>
+      )}
+      <Button size="xs" flex="none" loading={save.isPending} onClick={() => save.mutate()}>
+        {initial ? 'Supersede the judgement' : 'Save the judgement'} (Ctrl+Enter)
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,27 @@
+import { NavLink, Title } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { query } from '../shared/api.ts';
+import { openCase } from '../shared/state.ts';
+import { startReview } from './ReviewView.tsx';
+
+export function Queue() {
+  const { data: queue = [] } = useQuery({ ...query('listQueue', {}), refetchInterval: 10_000 });
+  if (queue.length === 0) return null;
+  return (
+    <section>
+      <Title order={2} size="h4">
+        Waiting for your blind review
+      </Title>
+      {queue.map(({ caseId, caseName, searchId }) => (
+        <NavLink
+          key={searchId}
+          component="button"
+          active
+          label={`Review search ${searchId}`}
+          description={`In ${caseName}`}
+          onClick={() => (openCase(caseId), void startReview(searchId))}
+        />
+      ))}
+    </section>
+  );
+}

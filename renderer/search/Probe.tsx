@@ -1,0 +1,82 @@
+import { Button, Group, Stack, Text, Title } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { conditionText, OTHER_ROLE, type Gallery, type Search } from '../../app/contract/index.ts';
+import { useMay } from '../accounts/session.ts';
+import { GallerySelect } from '../galleries/GallerySelect.tsx';
+import { SearchHandover } from '../handover/SearchHandover.tsx';
+import { AddButtons } from '../imports/DropZone.tsx';
+import { startReview } from '../review/ReviewView.tsx';
+import { query } from '../shared/api.ts';
+import { ModalButton } from '../shared/ModalButton.tsx';
+import { fileName, Picture } from '../shared/pictures.tsx';
+import { ROLE_WORDS } from '../shared/roles.ts';
+import { useWorkbench } from '../shared/state.ts';
+import { startSearch } from './start.ts';
+import { SubjectPhotos } from './SubjectPhotos.tsx';
+
+/** What a search was made with, and what can be done with it. */
+export function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
+  const { probe, probes, subject, role, model, createdAt, createdBy, importId } = search;
+  const { data: beside = [] } = useQuery(query('listFacesBeside', { faceId: probe.id }));
+  const [words, investigator, analyst] = [ROLE_WORDS[OTHER_ROLE[role]], useMay('investigate'), useMay('judge')];
+  return (
+    <Stack gap="xs">
+      <Title order={1} size="h5" className="path">
+        {subject ?? words.Face}
+      </Title>
+      <Picture face={probe} view="portrait" size="100%" alt={`The ${words.face} searched with`} />
+      <Text size="sm" className="path" title={probe.file}>
+        {fileName(probe.file)}
+        <Text span size="xs" c="dimmed" display="block">
+          {conditionText(probe.condition)}
+        </Text>
+      </Text>
+      {probes.length > 1 && (
+        <Group gap={4}>
+          {probes.slice(1).map((face) => (
+            <Picture
+              key={face.id}
+              face={face}
+              view="thumbnail"
+              size={56}
+              alt={`Searched together with ${fileName(face.file)}`}
+            />
+          ))}
+        </Group>
+      )}
+      {analyst && (
+        <Button size="xs" onClick={() => void startReview(search.id)}>
+          Review
+        </Button>
+      )}
+      <ModalButton label="Hand over the list">
+        <SearchHandover searchId={search.id} />
+      </ModalButton>
+      {investigator && (
+        <>
+          {role === 'spot' && (
+            <ModalButton label="Subject and more photos" width="xl">
+              <SubjectPhotos search={search} />
+            </ModalButton>
+          )}
+          {role === 'spot' && beside.length > 1 && (
+            <Button variant="default" size="xs" onClick={() => useWorkbench.setState({ choosingFor: probe.id })}>
+              Pick another face…
+            </Button>
+          )}
+          <GallerySelect
+            label="Searched in"
+            of={role}
+            value={gallery.id}
+            onPick={({ id }) => void startSearch(probe.id, id)}
+          />
+          {importId === null && search.faces > 0 && <AddButtons gallery={gallery} />}
+        </>
+      )}
+      <Text size="xs" c="dimmed">
+        {importId !== null && 'Only the files named on the command line were searched. '}
+        Model {model}. Started {new Date(createdAt).toLocaleString()} by {createdBy}.
+      </Text>
+    </Stack>
+  );
+}

@@ -1,0 +1,162 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { INPUTS } from '../../app/contract/calls.ts';
+import { desk, LEAD, PASSWORD, team } from '../support/team.ts';
+
+const [I, A, M] = ['investigator', 'analyst', 'admin'];
+const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
+  [[I, A, M, 'nobody'], false, 'whoAmI signIn'],
+  [[I, A, M], false, 'stayAwake changePassword listCases modelsStatus diagnose listPromotions reembed signOut'],
+  [[I, A], false, 'openArchive'],
+  [[I], false, 'createCase'],
+  [[A], false, 'listQueue'],
+  [[I, M], false, 'listAccounts'],
+  [[I, M], true, 'setCaseDetails listMembers setMember'],
+  [[I], true, 'createGallery renameGallery chooseFace createImport runImport cancelImport createSearch nameSubject'],
+  [[A], true, 'openReview getReview judge exportReview'],
+  [
+    [I, A],
+    true,
+    `listGalleries listGalleryFaces listFacesBeside listImports listReceipts firstFaceOf extendSearch listSearches getSearch
+     countCandidates listCandidates getCandidate explainCandidate listSubjects revealList markSeen listGroup splitGroup viewCandidate
+     adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage`,
+  ],
+  [
+    [M],
+    false,
+    `installModels installation cancelInstallation addAccount changeAccount setPolicy setLegalHold listHoldings erase countAudit listAudit
+     verifyAudit exportAudit backUp restore addPairs pairsProgress summarisePairs pairsToLabel labelPair expectedTimes createRetraining
+     runRetraining stopRetraining listRetrainings objectionTo promote rollBack`,
+  ],
+];
+
+test('every call is open to exactly its roles, and within a case to its members', async () => {
+  const { as, api, accounts, searchedCase, pick } = desk();
+  const { calls, tokens } = await accounts({ admin: [M], investigator: [I], analyst: [A], outsider: [I, A] });
+  const { caseId, stills, importId, searchId, face, faceId } = await searchedCase(calls.investigator);
+  await calls.investigator('setMember', { caseId, name: 'analyst', member: true });
+  // Valid in form, and mostly harmless: a short passphrase, an unknown name or a missing file stops the call after its check.
+  const values = {
+    ...{
+      caseId,
+      galleryId: stills,
+      importId,
+      searchId,
+      faceId,
+      insteadOf: faceId,
+      probeFaceId: faceId,
+      detectionId: face.detectionId,
+    },
+    ...{
+      name: 'x',
+      password: '',
+      old: PASSWORD,
+      passphrase: '',
+      roles: [],
+      member: true,
+      held: true,
+      offset: 0,
+      limit: 1,
+      filter: {},
+    },
+    ...{
+      role: 'spot',
+      reference: '',
+      purpose: '',
+      retainUntil: null,
+      use: 'research',
+      names: ['x'],
+      showAllFaces: false,
+      force: false,
+    },
+    ...{
+      landmarks: Array.from({ length: 5 }, () => [0, 0]),
+      queue: 'offers',
+      idFace: 1,
+      spotFace: 1,
+      label: null,
+      preset: 'quick',
+      after: 0,
+    },
+    ...{
+      retrainingId: 9,
+      request: 'pause',
+      settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false },
+      ...LEAD,
+    },
+  };
+  const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>
+    methods.split(/\s+/).map((method) => ({ method, roles, inCase })),
+  );
+  expect(rules.map(({ method }) => method).toSorted()).toEqual(Object.keys(INPUTS).toSorted());
+
+  const [got, wanted]: string[][] = [[], []];
+  for (const { method, roles, inCase } of rules.toSorted(
+    (p, q) => Number(p.method === 'signOut') - Number(q.method === 'signOut'),
+  )) {
+    for (const [name, call] of Object.entries({ ...calls, nobody: as() })) {
+      const given = { ...values, selection: pick('out/file') };
+      const input = Object.fromEntries(Object.entries(given).filter(([key]) => key in INPUTS[method].shape));
+      const message = await call(method, input).then(() => '', String);
+      expect(message).not.toMatch(/is not valid|did not check/);
+      if (!/Sign in first|This is for an|not a member/.test(message)) got.push(`${name} ${method}`);
+      if (name === 'outsider' ? !inCase && roles.some((role) => [I, A].includes(role)) : roles.includes(name))
+        wanted.push(`${name} ${method}`);
+    }
+    if (method !== 'listGalleries') continue;
+    for (const [id, view] of [
+      [faceId, 'thumbnail'],
+      [face.detectionId, 'still'],
+    ]) {
+      const seen = await Promise.allSettled(
+        [...Object.values(tokens), undefined].map((token) => api.picture(token, id, view)),
+      );
+      expect(seen.map(({ status }) => status === 'fulfilled')).toEqual([false, true, true, false, false]);
+    }
+  }
+  expect(got).toEqual(wanted);
+});
+
+test('a use case that checks nothing cannot reach the store once there are accounts', async () => {
+  const { site, accounts } = desk();
+  const { tokens } = await accounts({ admin: [M] });
+  expect(() => site.open().as(tokens.admin)((context) => context.read((store) => store.cases.list()))).toThrow(
+    'did not check',
+  );
+});
+
+test('wrong passwords slow down, an idle window locks, and work keeps it open', async () => {
+  const { solo, accounts } = desk();
+  const { admin } = (await accounts({ admin: [M] })).calls;
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const signIn = (password) => solo('signIn', { name: ' ADMIN', password });
+  const tries = await Promise.allSettled(Array.from({ length: 6 }, () => signIn('wrong')));
+  expect(tries.map(({ reason }: any) => /too many/.test(reason))).toEqual([false, false, false, true, true, true]);
+  await expect(signIn(PASSWORD)).rejects.toThrow('Try again in 2 s');
+  vi.advanceTimersByTime(14 * 60_000);
+  expect(await signIn(PASSWORD)).toMatch(/^[\da-f]{64}$/);
+
+  await admin('stayAwake');
+  vi.advanceTimersByTime(14 * 60_000);
+  expect((await admin('whoAmI')).actor.name).toBe('admin');
+  vi.advanceTimersByTime(2 * 60_000);
+  expect((await admin('whoAmI')).actor).toBeNull();
+  await expect(admin('stayAwake')).rejects.toThrow('Sign in first');
+});
+
+test('the last admin stays, a disabled account is out at once, and a policy holds searches back', async () => {
+  const { admin, first, investigator, caseId, stills, probe } = await team();
+  await expect(admin('changeAccount', { name: 'admin', roles: [A] })).rejects.toThrow('no admin');
+  await admin('changeAccount', { name: 'first', disabled: true });
+  await expect(first('listCases')).rejects.toThrow('Sign in first');
+
+  await admin('setPolicy', { requireDetails: true });
+  const search = () => investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
+  await expect(search()).rejects.toThrow('retention date');
+  const details = { caseId, reference: '007', purpose: 'A warrant' };
+  await expect(investigator('setCaseDetails', { ...details, retainUntil: '2030-02-30' })).rejects.toThrow(
+    'no such date',
+  );
+  await investigator('setCaseDetails', { ...details, retainUntil: '2030-02-28' });
+  expect(await search()).toBe(2);
+});

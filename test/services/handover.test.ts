@@ -1,0 +1,173 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { readSheet } from 'read-excel-file/node';
+import sharp from 'sharp';
+import { extractText } from 'unpdf';
+import { expect, test } from 'vitest';
+import { LEAD_NOTICE } from '../../app/domain/wording.ts';
+import { draw } from '../support/drawn.ts';
+import { desk, LEAD, NO_LEAD, team } from '../support/team.ts';
+
+const passphrase = 'a long enough phrase';
+
+test('a case arrives whole on another machine and replays there, and a damaged file leaves nothing', async () => {
+  const { first, second, investigator, review, list, pick, site, caseId, searchId, faceId, face } = await team();
+  await review(first, LEAD);
+  await review(second, LEAD);
+  await investigator('correctCandidate', {
+    searchId,
+    faceId,
+    detectionId: face.detectionId,
+    landmarks: face.landmarks.map(([x, y]) => [x + 9, y]),
+  });
+  await investigator('exportCase', { caseId, passphrase, selection: pick('case.likeness') });
+  const [path, there] = [join(site.folder, 'case.likeness'), desk()];
+  const bytes = readFileSync(path);
+  expect(bytes.includes('still')).toBe(false);
+
+  const open = (file, phrase = passphrase) =>
+    there.solo('openArchive', { passphrase: phrase, selection: there.pick(file) });
+  await expect(open(path, 'another phrase')).rejects.toThrow('passphrase is wrong');
+  for (const damaged of [bytes.subarray(0, -1), Buffer.from(bytes).fill(0, bytes.length - 3000, bytes.length - 2990)])
+    await expect(open(there.site.put('damaged', damaged))).rejects.toThrow('nothing was taken from it. It is damaged');
+  expect([await there.solo('listCases'), globSync(join(there.site.workspace, '*/*'))]).toEqual([[], []]);
+
+  await there.searchedCase(there.solo);
+  expect(await open(path)).toBe('The case is here as “Case (2)”.');
+  const plain = (rows) =>
+    rows.map(({ face: { file, landmarks, condition }, ...rest }) => ({ ...rest, file, landmarks, condition }));
+  expect(plain(await there.solo('listCandidates', { searchId: 2, offset: 0, limit: 100 }))).toEqual(
+    plain(await list()),
+  );
+
+  there.site.env.LIKENESS_PASSPHRASE = passphrase;
+  expect((await there.site.json('replay', path)).searches).toMatchObject([
+    { faces: 9, largestDifference: 0, reproduced: true },
+  ]);
+});
+
+test('a review package holds no score, name or judgement, and its review comes back once', async () => {
+  const { first, investigator, review, standing, pick, site, searchId, face } = await team();
+  await review(first, { ...LEAD, notes: 'private' });
+  await investigator('exportPackage', { searchId, passphrase, selection: pick('package') });
+  const there = desk();
+  await there.solo('openArchive', { passphrase, selection: there.pick(join(site.folder, 'package')) });
+  const rows = there.site.open().run((context) => context.read((store) => store.rows.ofCase(1)));
+  expect([rows.scores, rows.judgements, rows.originals.length]).toEqual([[], [], 6]);
+  expect(JSON.stringify(rows)).not.toMatch(/private|still|investigator/);
+
+  const sendBack = () =>
+    there.solo('exportReview', { searchId: 1, passphrase, selection: there.pick(join(site.folder, 'review')) });
+  await there.solo('openReview', { searchId: 1 });
+  await expect(sendBack()).rejects.toThrow('Judge every face');
+  for (const item of (await there.solo('getReview', { searchId: 1 })).items)
+    await there.solo('judge', {
+      searchId: 1,
+      faceId: item.face.id,
+      ...(item.face.sha256 === face.sha256 ? LEAD : NO_LEAD),
+    });
+  await sendBack();
+
+  const takeIn = () => investigator('openArchive', { passphrase, selection: pick('review') });
+  expect(await takeIn()).toMatch(/^5 judgements by /);
+  expect(await standing()).toMatchObject({ outcome: 'potential', peerReviewed: true });
+  await expect(takeIn()).rejects.toThrow('taken in before');
+});
+
+test('a backup is made and restored while another program has the workspace open', async () => {
+  const { solo, site, api, searchedCase } = desk();
+  const { caseId, list, faceId } = await searchedCase(solo);
+  const before = await list();
+  site.env.LIKENESS_PASSPHRASE = passphrase;
+  await site.json('backup', 'backup');
+  await solo('erase', { caseId });
+  const later = await searchedCase(solo, 'Later', 30);
+  await site.json('restore', 'backup', '--yes');
+
+  expect([await list(), (await solo('listCases')).length]).toEqual([before, 1]);
+  expect((await api.picture(undefined, faceId, 'region')).length).toBeGreaterThan(100);
+  expect(globSync(join(site.workspace, 'originals/*', later.face.sha256))).toEqual([]);
+  expect([(await solo('verifyAudit')).fault, (await solo('listAudit', { offset: 0, limit: 1 }))[0].action]).toEqual([
+    null,
+    'restore',
+  ]);
+});
+
+test('in a sheet, a name that looks like a formula stays text', async () => {
+  const { solo, site, pick, searchedCase } = desk();
+  const { searchId } = await searchedCase(solo, '=1+1');
+  for (const name of ['list.csv', 'list.xlsx']) await solo('exportList', { searchId, selection: pick(name) });
+  const [csv, xlsx] = [
+    parse(readFileSync(join(site.folder, 'list.csv')), { bom: true, relax_column_count: true }),
+    await readSheet(join(site.folder, 'list.xlsx')),
+  ];
+  expect([csv[0][0], csv[2][1], xlsx[0][0], xlsx[2][1]]).toEqual([LEAD_NOTICE, "'=1+1", LEAD_NOTICE, '=1+1']);
+  expect(xlsx[7].slice(0, 7)).toEqual([
+    1,
+    expect.any(Number),
+    'not known',
+    'not known',
+    'no',
+    'no',
+    'Not judged, not peer reviewed',
+  ]);
+});
+
+test('a report has every search, judgement and hash, the notice on each page, and no bystander', async () => {
+  const { first, second, admin, investigator, review, bring, pick, site, caseId, ids, stills, probe } = await team();
+  site.put(
+    'crowd.png',
+    await draw([{ person: 2 }, { person: 9, x: 300 }], { width: 512, take: 0 })
+      .png()
+      .toBuffer(),
+  );
+  await bring(investigator, stills, 'crowd.png', site.put('notes.txt', 'text'));
+  const searchId = await investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
+  await investigator('extendSearch', { searchId });
+  const [{ face }] = await investigator('listCandidates', { searchId, offset: 0, limit: 1 });
+  await investigator('createSearch', { galleryId: ids, probeFaceId: face.id });
+  await investigator('nameSubject', { caseId, faceId: probe.id, name: 'Жук #read("/etc/passwd") *x* \u{13000}' });
+  await review(first, { ...LEAD, notes: 'Both ears agree' }, { searchId, faceId: face.id });
+  await review(second, NO_LEAD, { searchId, faceId: face.id });
+  await first('adjust', {
+    searchId,
+    faceId: face.id,
+    role: 'spot',
+    settings: { brightness: 1.5, contrast: 1, rotation: 0, mirrored: true },
+  });
+
+  async function report(showAllFaces) {
+    await investigator('writeReport', { caseId, showAllFaces, selection: pick('report.pdf') });
+    const pdf = () => new Uint8Array(readFileSync(join(site.folder, 'report.pdf')));
+    const { text: pages } = await extractText(pdf());
+    const jpegs = Buffer.from(pdf())
+      .toString('latin1')
+      .split('stream\n')
+      .filter((part) => part.startsWith('\xFF\xD8'));
+    const images = await Promise.all(
+      jpegs.map((jpeg) => sharp(Buffer.from(jpeg, 'latin1')).raw().toBuffer({ resolveWithObject: true })),
+    );
+    const { data } = images.find(({ info }) => info.width === 512)!;
+    // A drawn face is pure red up to its edge, and a pixelated one is not.
+    return { pages, bystanderRed: data[3 * (54 * 512 + 306)] };
+  }
+  const { pages, bystanderRed } = await report(false);
+  const text = pages.join(' ').replaceAll(/\s+/g, ' ');
+  for (const part of [
+    '3 searches',
+    'No faces to compare',
+    'Жук #read("/etc/passwd") *x*',
+    'not peer reviewed, with a disagreement',
+    'Both ears agree',
+    'brightness 1.5',
+    'notes.txt',
+  ])
+    expect(text).toContain(part);
+  expect(text.replaceAll(' ', '')).toContain(face.sha256);
+  expect(pages.filter((page) => !page.includes(LEAD_NOTICE))).toEqual([]);
+  const [head] = /\d+:[\da-f]{64}/.exec(text.replaceAll(' ', ''))!;
+  expect(await admin('verifyAudit', { head })).toMatchObject({ head, fault: null });
+  expect(bystanderRed).toBeLessThan(220);
+  expect((await report(true)).bystanderRed).toBeGreaterThan(220);
+});

@@ -1,0 +1,187 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { OUTCOMES, standingOf } from '../../app/domain/review.ts';
+import { draw, photoOf } from '../support/drawn.ts';
+import { desk, LEAD, NO_LEAD, team } from '../support/team.ts';
+
+const PAGE = { offset: 0, limit: 9 };
+
+test('a first review hides each score until that face is judged, and judgements are superseded', async () => {
+  const { first, investigator, searchId, faceId } = await team();
+  await first('openReview', { searchId });
+  const own = async () => (await first('getReview', { searchId })).items.filter(({ revealed }) => revealed);
+  expect(JSON.stringify(await first('getReview', { searchId }))).not.toMatch(/score|rank/);
+  await expect(first('judge', { searchId, faceId, ...LEAD, features: {} })).rejects.toThrow('at least one feature');
+  await first('judge', { searchId, faceId, ...NO_LEAD });
+  await first('judge', { searchId, faceId, ...LEAD });
+  expect(await own()).toMatchObject([
+    { revealed: { rank: 1, standing: { outcome: 'potential', peerReviewed: false } } },
+  ]);
+  expect(await investigator('listJudgements', { searchId, faceId })).toMatchObject([
+    { outcome: 'none', superseded: true, sawList: false },
+    { outcome: 'potential', superseded: false, createdBy: 'first' },
+  ]);
+});
+
+test('a second reviewer gets the lead among others, and no call gives them a score or a judgement first', async () => {
+  const { first, second, admin, investigator, review, standing, pick, caseId, searchId, faceId, stills, probe, ids } =
+    await team();
+  await review(first, LEAD);
+  expect([await first('listQueue'), await second('listQueue')]).toMatchObject([[], [{ searchId }]]);
+  const again = await investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
+  const reverse = await investigator('createSearch', { galleryId: ids, probeFaceId: faceId });
+  const sealed = () => ({ selection: pick('out.xlsx'), passphrase: 'long enough to pass' });
+  async function expectWithheld() {
+    for (const [method, input] of [
+      ...[searchId, again, reverse].map((id) => ['listCandidates', { searchId: id, ...PAGE }]),
+      ...['getCandidate', 'explainCandidate', 'listJudgements', 'listGroup'].map((name) => [
+        name,
+        { searchId, faceId },
+      ]),
+      ['countCandidates', { searchId, filter: { standingOut: true } }],
+      ['exportList', { searchId, selection: pick('out.csv') }],
+      ['exportPackage', { searchId, ...sealed() }],
+      ['exportCase', { caseId, ...sealed() }],
+      ['writeReport', { caseId, selection: pick('out.pdf'), showAllFaces: false }],
+    ])
+      await expect(second(method, input)).rejects.toThrow('withheld');
+  }
+  await expectWithheld();
+  await expect(second('judge', { searchId, faceId, ...LEAD })).rejects.toThrow('Open the review first');
+
+  await second('openReview', { searchId });
+  const { blind, items } = await second('getReview', { searchId });
+  expect([blind, items.length]).toEqual([true, 5]);
+  await second('judge', { searchId, faceId, ...LEAD });
+  await expectWithheld();
+  expect(JSON.stringify(await second('getReview', { searchId }))).not.toMatch(/score|rank|"first"/);
+  await review(second, LEAD);
+  expect(await standing()).toEqual({ outcome: 'potential', peerReviewed: true, disagreement: false, awaits: null });
+  expect(await second('listCandidates', { searchId, ...PAGE })).toHaveLength(8);
+
+  await second('offerPair', { searchId, faceId });
+  expect(await admin('summarisePairs')).toMatchObject({ offers: 1, same: 0 });
+  await admin('labelPair', { idFace: probe.id, spotFace: faceId, label: 'same' });
+  expect(await admin('summarisePairs')).toMatchObject({ offers: 0, same: 1 });
+});
+
+test('a disagreement goes to a third, and giving in afterwards is no second opinion', async () => {
+  const { first, second, third, review, standing, searchId, faceId } = await team();
+  await review(first, LEAD);
+  await expect(first('offerPair', { searchId, faceId })).rejects.toThrow('peer reviewed');
+  await review(second, NO_LEAD);
+  expect(await standing()).toMatchObject({ peerReviewed: false, disagreement: true, awaits: 'third' });
+  await second('judge', { searchId, faceId, ...LEAD });
+  expect(await standing()).toMatchObject({ peerReviewed: false, awaits: 'second' });
+  await review(third, LEAD);
+  expect(await standing()).toMatchObject({ peerReviewed: true, outcome: 'potential' });
+});
+
+test('whoever chooses to see the list can no longer review it blind', async () => {
+  const { first, second, review, standing, searchId, faceId } = await team();
+  await review(first, LEAD);
+  await second('revealList', { searchId });
+  expect(await second('listQueue')).toEqual([]);
+  await second('judge', { searchId, faceId, ...LEAD });
+  expect(await standing()).toMatchObject({ peerReviewed: false, awaits: 'second' });
+  expect((await second('listJudgements', { searchId, faceId }))[1]).toMatchObject({
+    sawList: true,
+    independent: false,
+  });
+});
+
+test('a lead is peer reviewed only by two people who judged it so independently', async () => {
+  const judgement = fc.record({
+    createdBy: fc.constantFrom('a', 'b', 'c', 'd'),
+    outcome: fc.constantFrom(...OUTCOMES),
+    independent: fc.boolean(),
+  });
+  await fc.assert(
+    fc.property(fc.array(judgement, { minLength: 1 }), (made) => {
+      const all: any = made.map((each, i) => ({
+        ...each,
+        superseded: made.slice(i + 1).some(({ createdBy }) => createdBy === each.createdBy),
+      }));
+      const { outcome, peerReviewed } = standingOf(all)!;
+      const backers = new Set(
+        all.filter((each) => each.independent && each.outcome === 'potential').map(({ createdBy }) => createdBy),
+      );
+      expect(outcome === 'potential' && peerReviewed && backers.size < 2).toBe(false);
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+test('frames of one person share a row with their times, but never two faces of one still', async () => {
+  const { solo, site, bring, searchedCase } = desk();
+  const { stills, searchId, list, caseId } = await searchedCase(solo);
+  const taken = (take, time) =>
+    draw([{ person: 40 }], { take })
+      .withExif({ IFD2: { DateTimeOriginal: `2026:03:01 ${time}` } })
+      .png()
+      .toBuffer();
+  site.put('more/b.png', await taken(2, '09:00:05'));
+  site.put('more/a.png', await taken(3, '09:00:09'));
+  site.put(
+    'more/twins.png',
+    await draw([{ person: 50 }, { person: 50, x: 300 }], { width: 512 })
+      .png()
+      .toBuffer(),
+  );
+  await bring(solo, stills, 'more');
+
+  const rows = async (name) => (await list({ grouped: true })).filter(({ face }) => name.test(face.file));
+  const [burst] = await rows(/more.[ab]/);
+  expect([burst, ...(await rows(/twins/))]).toMatchObject([
+    { others: 1, fresh: true, times: ['2026-03-01 09:00:05', '2026-03-01 09:00:09'] },
+    { others: 0 },
+    { others: 0 },
+  ]);
+  const [{ face }] = await solo('listGroup', { searchId, faceId: burst.face.id });
+  await solo('splitGroup', { searchId, faceId: face.id });
+  await solo('extendSearch', { searchId });
+  expect(await rows(/more.[ab]/)).toHaveLength(2);
+
+  expect(await list({ fresh: true })).toHaveLength(4);
+  await solo('markSeen', { searchId });
+  expect([await list({ fresh: true }), (await solo('listSearches', { caseId }))[0].faces]).toEqual([[], 12]);
+  const byTime = await solo('listGalleryFaces', { galleryId: stills, byTime: true, offset: 0, limit: 3 });
+  expect(byTime.map(({ takenAt }) => takenAt)).toEqual(['2026-03-01 09:00:05', '2026-03-01 09:00:09', null]);
+});
+
+test("a subject's photos are searched together, and the heatmap still sums to the score", async () => {
+  const { solo, site, bring, searchedCase } = desk();
+  const { caseId, ids, stills, probe, faceId, list } = await searchedCase(solo);
+  const other = await solo('firstFaceOf', {
+    importId: await bring(solo, ids, site.put('other.png', await photoOf(2, 7))),
+  });
+  for (const { id } of [probe, other]) await solo('nameSubject', { caseId, faceId: id, name: 'Subject 1' });
+  const searchId = await solo('createSearch', { galleryId: stills, probeFaceId: other.id });
+  await solo('extendSearch', { searchId });
+  expect(await solo('getSearch', { searchId })).toMatchObject({
+    subject: 'Subject 1',
+    probes: [{ id: other.id }, { id: probe.id }],
+  });
+  const { score, rank } = await solo('getCandidate', { searchId, faceId });
+  expect([rank, score === (await list())[0].score]).toEqual([1, false]);
+  const { cells, bias } = (await solo('explainCandidate', { searchId, faceId })).contributions;
+  expect(cells.reduce((sum, cell) => sum + cell, bias)).toBeCloseTo(score, 4);
+});
+
+test('landmarks set by hand make a new face, recorded with its rank before and after', async () => {
+  const { solo, site, searchedCase } = desk();
+  const { searchId, face, faceId, probe, stills, list } = await searchedCase(solo);
+  const [{ detectionId }, shifted] = [face, face.landmarks.map(([x, y]) => [x + 30, y + 25])];
+  await expect(
+    solo('correctCandidate', { searchId, faceId, detectionId, landmarks: shifted.toReversed().with(4, [-1, 0]) }),
+  ).rejects.toThrow('in the image');
+  await solo('correctCandidate', { searchId, faceId, detectionId, landmarks: shifted });
+  await solo('markInGallery', { galleryId: stills, detectionId, landmarks: face.landmarks });
+  const again = await solo('correctProbe', { searchId, faceId, landmarks: probe.landmarks });
+
+  const corrections = (id) => site.open().run((context) => context.read((store) => store.judgements.corrections(id)));
+  const [worse, marked] = corrections(searchId);
+  expect([worse.rankBefore, worse.rankAfter > 1, marked.rankBefore, marked.rankAfter]).toEqual([1, true, null, 2]);
+  expect(corrections(again)).toMatchObject([{ role: 'id', rankBefore: 1, rankAfter: 1 }]);
+  expect((await list())[0].face).toEqual(face);
+});
