@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { PROTOCOLS } from '../../app/store/datasets/protocols.ts';
 import { DATA, has, ROOT } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 
 const person = (file) => basename(file).slice(0, 3);
 
-describe.runIf(has.data)('y1 with the default detector', () => {
-  test('reaches 99.25% on LFW', async () => {
-    const result = await realSite().json('evaluate', '--protocol', 'lfw', join(DATA, 'lfw'));
-    expect(result).toMatchObject({ model: 'y1', pairs: 6000 });
+describe.runIf(has.data)('the default model', () => {
+  test('starts from y1, which reaches 99.25% on LFW', async () => {
+    const result = await realSite().json('--model', 'y1', 'evaluate', '--protocol', 'lfw', join(DATA, 'lfw'));
+    expect(result).toMatchObject({ model: 'y1', pairs: 6000, trainedOn: 0 });
     expect(result.accuracy).toBeGreaterThanOrEqual(0.9925);
     expect(result.tarAtFar['0.001']).toBeGreaterThan(0.98);
   });
@@ -35,20 +37,45 @@ describe.runIf(has.data)('y1 with the default detector', () => {
     const [listed, crossed] = [await evaluate('mfr2'), await evaluate('mfr2-masked')];
     expect([listed.pairs, Object.keys(listed.tarAtFar), crossed.pairs]).toEqual([848, ['0.01'], 98 * 171]);
     expect(listed.accuracy).toBeGreaterThan(0.9);
-    expect(crossed.tarAtFar['0.001']).toBeGreaterThan(0.7);
+    const stock = await realSite().json('--model', 'y1', 'evaluate', '--protocol', 'mfr2-masked', join(DATA, 'mfr2'));
+    expect(crossed).toMatchObject({ model: 'y1-adapted', trainedOn: 0 });
+    expect((1 - crossed.tarAtFar['0.001']) / (1 - stock.tarAtFar['0.001'])).toBeLessThan(0.75);
   });
 
-  test('has the calibration that calibrating gives', async () => {
+  test("tells MFR2's real masks from bare faces, and flags what is too poor to compare", async () => {
+    const { json, put } = realSite();
+    const { id, spot } = await PROTOCOLS['mfr2-masked'](join(DATA, 'mfr2'));
+    const { conditions } = await json('compare', id[0].file, join(DATA, 'mfr2'));
+    const seen = (photos, covering) =>
+      photos.filter(({ file }) => conditions.find((each) => each.file === file)?.covering === covering).length /
+      photos.length;
+    expect(Math.min(seen(id, 'clear'), seen(spot, 'mask'))).toBeGreaterThan(0.9);
+
+    const portrait = join(DATA, 'london/neutral_front/001_03.jpg');
+    put('stills/sharp.png', await sharp(portrait).resize(300).png().toBuffer());
+    put('stills/blurred.png', await sharp(portrait).blur(14).png().toBuffer());
+    const { candidates, unsuitable } = await json('search', portrait, 'stills');
+    expect([unsuitable, candidates]).toMatchObject([
+      1,
+      [{ standsOut: true }, { standsOut: false, unsuitable: true, score: expect.any(Number) }],
+    ]);
+    expect((await json('search', portrait, 'stills', '--suitable')).candidates).toEqual(candidates.slice(0, 1));
+  });
+
+  test('has the calibration that calibrating gives, on people that it was not trained on', async () => {
     const { file } = await realSite().json('calibrate', join(DATA, 'lfw'), '--exclude', join(DATA, 'mfr2'));
-    const [made, shipped] = [file, join(ROOT, 'models/calibrations/y1.json')].map((path) =>
+    const [made, shipped] = [file, join(ROOT, 'models/adapters/y1/calibration.json')].map((path) =>
       JSON.parse(readFileSync(path, 'utf8')),
     );
     expect([made.towers, made.data.people]).toEqual([shipped.towers, shipped.data.people]);
     // Another processor rounds differently, which can move a face across a detector's threshold.
-    const numbers = ({ ceiling, cautious, mildest, tail }) =>
-      [ceiling, cautious, mildest, tail]
-        .flat(2)
-        .flatMap((each) => (typeof each === 'number' ? each : Object.values<number>(each)));
+    const numbers = ({ tables }) =>
+      [tables.clear.clear, tables.clear.mask, tables.poor.poor].flatMap(({ ceiling, typical, cautious, tail }) => [
+        ceiling,
+        ...Object.values<number>(typical),
+        ...Object.values<number>(cautious),
+        ...tail.slice(1, 17).flat(),
+      ]);
     expect(numbers(made)).toEqual(numbers(shipped).map((value) => expect.closeTo(value, value > 1 ? 1 : 2)));
   });
 });

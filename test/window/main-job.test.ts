@@ -28,7 +28,7 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
   await expect(first.outcome).not.toContainText('Still filling in');
   await expect(first.outcome).toContainText('1 candidate stands out');
   await expect(first.candidates.first()).toContainText(
-    /^1still-31\.jpgStands outNot judged, not peer reviewedScore0\.\d{3}False match rate1 in [\d,]+Chance hits/,
+    /^1still-31\.jpgStands outNot judged, not peer reviewedScore0\.\d{3}False match rate(under )?1 in [\d,]+.*Chance hits.*Clear, eyes \d+ px apart/,
   );
   expect(await first.candidates.count()).toBeLessThan(20);
   const top = (await first.candidates.first().textContent())!;
@@ -66,8 +66,9 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
   await expect(second.candidates.first()).toHaveText(top);
 
   await second.drop('ID photos', [join(DATA, 'nasa/portraits/ronald_garan.jpg')]);
-  await expect(second.outcome).toContainText(/No candidate stands out.*This excludes nobody/);
-
+  await expect(second.outcome).toContainText(
+    /No candidate stands out.*This excludes nobody.*missed the right person in \d+% of clear faces/,
+  );
   await second.inspect('nobody');
 
   // The window decodes with another build of sharp than the command line does.

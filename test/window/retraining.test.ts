@@ -1,0 +1,98 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'vitest';
+import { readPeople } from '../../app/store/datasets/people.ts';
+import { DATA, has } from '../support/real.ts';
+import { realSite } from '../support/site.ts';
+import { expect, launch } from '../support/window.ts';
+
+test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, searches and rolls back', async () => {
+  const site = realSite();
+  const people = (await readPeople(join(DATA, 'lfw'), 'training'))
+    .filter(({ images }) => images.length > 2)
+    .slice(0, 21);
+  for (const [n, { images }] of people.slice(0, 20).entries())
+    for (const [i, image] of images.slice(0, 3).entries()) site.put(`people/${n}/${i}.jpg`, readFileSync(image));
+  site.put('people/0/9.jpg', readFileSync(people[20].images[0]));
+  const masked = readdirSync(join(DATA, 'mfr2'))
+    .filter((name) => !name.includes('.'))
+    .slice(0, 3);
+
+  const { app, page, button, dialog, drop, candidates, outcome, createCase, answerDialog, inspect, complaints } =
+    await launch(site);
+  await createCase('Depot');
+  await drop('ID photos', [people[20].images[1]]);
+  await expect(page.getByRole('img', { name: 'The ID photo searched with' })).toBeVisible();
+  await drop('stills', [people[20].images[2], ...masked.map((name) => join(DATA, 'mfr2', name))]);
+  await expect(outcome).toContainText('1 candidate stands out');
+  await expect(outcome).not.toContainText('Still filling in');
+  const before = (await candidates.first().textContent())!;
+
+  await page.getByLabel('Covering').selectOption('mask');
+  await expect(candidates.first()).toContainText(/^(?!1\D)\d+.*Mask, eyes \d+ px apart/);
+  await expect(candidates.filter({ hasText: 'Clear' })).toHaveCount(0);
+  await inspect('filtered');
+
+  await page.getByRole('button', { name: 'Retraining', exact: true }).click();
+  await answerDialog([join(site.folder, 'people')]);
+  await button('Add a folder of people…').click();
+  await expect(page.getByText('61 photos of 20 people: 41 pairs of one person')).toBeVisible();
+  await inspect('pairs');
+  await button('Check the labels…').click();
+  await expect(dialog).toContainText(/Pair 1 of 1.*scores as strangers do.*9\.jpg/);
+  await inspect('labeller');
+  await page.keyboard.press('d');
+  await expect(dialog).toContainText('you labelled 1 pair');
+  await page.keyboard.press('Escape');
+  await button('Label candidates from searches…').click();
+  await expect(dialog).toContainText('Pair 1 of 5');
+  await page.keyboard.press('s');
+  await expect(dialog).toContainText('Pair 2 of 5');
+  await page.keyboard.press('Escape');
+  await expect(page.getByText('41 pairs of one person and 1 of two')).toBeVisible();
+
+  await page.getByLabel(/^Quick, about/).check();
+  await button('Start retraining').click();
+  await expect(outcome).toContainText('Training:');
+  await button('Pause').click();
+  await expect(outcome).toHaveText('Paused');
+  await inspect('paused');
+  await button('Resume').click();
+  await expect(outcome).toContainText('Training:');
+  await app.evaluate(({ app: electron }) =>
+    process.kill(electron.getAppMetrics().find(({ name }) => name === 'Likeness training')!.pid, 'SIGKILL'),
+  );
+  await expect(page.getByText('It was interrupted')).toBeVisible();
+  await button('Resume').click();
+
+  await button('Back to cases').click();
+  await expect(candidates.first()).toHaveText(before);
+  await page.getByRole('button', { name: 'Retraining', exact: true }).click();
+  await button(/^retrained-1/).click();
+  await expect(outcome).toContainText('Too little to tell', { timeout: 120_000 });
+  await expect(page.getByRole('figure', { name: 'Where it looks now' }).locator('rect')).toHaveCount(49);
+  await expect(page.getByRole('figure', { name: 'ROC on held-out people' }).locator('svg')).toContainText('After');
+  await expect(button('Promote')).toBeDisabled();
+  await inspect('result');
+  await page.getByLabel('Promote it all the same').check();
+  await button('Promote').click();
+  await expect(button('Model retrained-1')).toBeVisible();
+
+  async function searchAgain(model) {
+    await button('Back to cases').click();
+    await button('New search').click();
+    await page.getByLabel('Faces in ID photos').getByRole('button').click();
+    await expect(page.getByText(`Model ${model}. Started`)).toBeVisible();
+    await expect(outcome).toContainText('1 candidate stands out');
+    return candidates.first().textContent();
+  }
+  expect(await searchAgain('retrained-1')).not.toBe(before);
+  await page.getByRole('navigation').getByRole('button', { name: 'searched' }).last().click();
+  await expect(candidates.first()).toHaveText(before);
+
+  await page.getByRole('button', { name: 'Retraining', exact: true }).click();
+  await button('Roll back to the default model').click();
+  await expect(button('Model y1-adapted')).toBeVisible();
+  expect(await searchAgain('y1-adapted')).toBe(before);
+  expect(complaints).toEqual([]);
+});
