@@ -59,7 +59,8 @@ export interface ReviewResults {
   splitGroup: void;
 
   listQueue: QueueEntry[];
-  openReview: void;
+  /** The search to review. */
+  openReview: number;
   getReview: Review;
   viewCandidate: void;
   adjust: void;

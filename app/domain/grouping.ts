@@ -19,13 +19,13 @@ export interface Groupable {
 }
 
 /**
- * Each face that is very likely the same person as a better one, with that one. Every member is that close to its leader,
+ * Each face with the better one that is very likely the same person, if there is one. Every member is that close to its leader,
  * so a group cannot drift from one person to another.
  * @param ranked the best first
  */
-export function leadersOf(ranked: readonly Groupable[]): Map<number, number> {
+export function leadersOf(ranked: readonly Groupable[]): Map<number, number | null> {
   const groups: { leader: Groupable; stills: Set<string> }[] = [];
-  const leaders = new Map<number, number>();
+  const leaders = new Map<number, number | null>();
   for (const face of ranked) {
     const bar = ONE_PERSON + (1 - ONE_PERSON) * Math.max(0, face.chance);
     const group = groups.find(
@@ -34,10 +34,9 @@ export function leadersOf(ranked: readonly Groupable[]): Map<number, number> {
         !stills.has(face.sha256) &&
         scoreOf(leader.embedding, face.embedding) > bar,
     );
-    if (group) {
-      group.stills.add(face.sha256);
-      leaders.set(face.faceId, group.leader.faceId);
-    } else if (groups.length < GROUPED.rows) groups.push({ leader: face, stills: new Set([face.sha256]) });
+    leaders.set(face.faceId, group?.leader.faceId ?? null);
+    if (group) group.stills.add(face.sha256);
+    else if (groups.length < GROUPED.rows) groups.push({ leader: face, stills: new Set([face.sha256]) });
   }
   return leaders;
 }

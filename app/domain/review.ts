@@ -50,8 +50,9 @@ export function standingOf(judgements: readonly Judgement[]): Standing | null {
   const current = judgements.filter(({ superseded }) => !superseded);
   if (current.length === 0) return null;
   // Somebody who changes their mind after hearing the others no longer counts as a second opinion.
-  const votes = current.filter(({ createdBy, outcome }) =>
-    judgements.some((each) => each.independent && each.createdBy === createdBy && each.outcome === outcome),
+  const votes = current.filter(
+    ({ createdBy, outcome }) =>
+      judgements.findLast((each) => each.independent && each.createdBy === createdBy)?.outcome === outcome,
   );
   const largest = best([...Map.groupBy(votes, ({ outcome }) => outcome).values()], ({ length }) => length) ?? [];
   const majority = largest.length >= 2 && 2 * largest.length > votes.length;

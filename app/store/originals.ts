@@ -20,6 +20,11 @@ export class Originals {
     return existsSync(this.path(sha256));
   }
 
+  /** For the transaction that first names an original, since an erasure removes every file that no row names. */
+  require(sha256: string): void {
+    if (!this.has(sha256)) throw new Error('An erasure ran at the same time. Nothing is lost: do this again.');
+  }
+
   read(sha256: string): Promise<Buffer> {
     return readFile(this.path(sha256));
   }

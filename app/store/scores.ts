@@ -72,6 +72,13 @@ export const scoreRepository = (db: Database) => ({
       score,
     })!.faces,
 
+  /** How many places lower one face ranks than another. */
+  gap: (id: number, above: Scored, { faceId, score }: Scored) =>
+    db.get<{ faces: number }>(
+      `SELECT count(*) AS faces FROM scores WHERE search_id = @id AND ${BEFORE} AND score <= @top AND (score < @top OR face_id >= @topFace)`,
+      { id, faceId, score, top: above.score, topFace: above.faceId },
+    )!.faces,
+
   count: (id: number, filter: Filter) =>
     db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)}`, parameters(id, filter))!.faces,
 
@@ -91,10 +98,18 @@ export const scoreRepository = (db: Database) => ({
       )
       .map(({ vector, ...rest }) => ({ ...rest, embedding: floatsFrom(vector) })),
 
-  setLeaders(id: number, leaders: Map<number, number>): void {
-    db.run('UPDATE scores SET leader = NULL WHERE search_id = ? AND leader IS NOT NULL', id);
+  /** A face that is not named keeps its leader, as long as that one has a row. */
+  setLeaders(id: number, leaders: Map<number, number | null>): void {
     for (const [faceId, leader] of leaders)
-      db.run('UPDATE scores SET leader = ? WHERE search_id = ? AND face_id = ?', leader, id, faceId);
+      db.run(
+        'UPDATE scores SET leader = @leader WHERE search_id = @id AND face_id = @faceId AND leader IS NOT @leader',
+        { id, faceId, leader },
+      );
+    db.run(
+      `UPDATE scores AS led SET leader = NULL WHERE search_id = @id AND leader IS NOT NULL
+       AND NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND face_id = led.leader AND leader IS NULL)`,
+      { id },
+    );
   },
 
   /** Gives a face that is listed under another a row of its own, for good. */

@@ -101,6 +101,7 @@ export function openWorkspace(folder: string) {
       const [originals, keys] = [new Set(store.erasure.originals()), new Set(store.erasure.inboxKeys())];
       removeUnless(NAMES.originals, '*/*', (name) => originals.has(name));
       removeUnless(NAMES.inbox, '*', (name) => keys.has(name));
+      removeUnless(NAMES.staging, '*', isRunning);
     });
     database.compact();
     store.erasure.swept();

@@ -17,8 +17,7 @@ import { show } from '../shared/state.ts';
 import { JudgementForm } from './JudgementForm.tsx';
 
 export async function startReview(searchId: number): Promise<void> {
-  await act('openReview', { searchId });
-  show({ kind: 'review', searchId });
+  show({ kind: 'review', searchId: await act('openReview', { searchId }) });
 }
 
 function Revealed({

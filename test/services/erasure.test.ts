@@ -41,6 +41,7 @@ test('an erased file, subject and case leave no byte or name in the workspace, b
     { ...bytesOf(made, last), case: 'Secret', orphan: 'left by a killed import' },
   ];
   site.put('home/workspace/originals/ab/abcdef', ofCase.orphan);
+  site.put('home/workspace/staging/999999999 killed/copy', ofFile.original);
   for (const each of [ofFile, ofSubject, ofCase]) expect(traces(site, each)).toEqual(Object.keys(each));
 
   await solo('setLegalHold', { caseId, held: true });

@@ -75,6 +75,19 @@ test('a review package holds no score, name or judgement, and its review comes b
   await expect(takeIn()).rejects.toThrow('taken in before');
 });
 
+test('the first reviewer cannot be their own second by way of a package', async () => {
+  const { solo, pick, site, searchedCase } = desk();
+  const [{ searchId, faceId }, there] = [await searchedCase(solo), desk()];
+  await solo('judge', { searchId, faceId, ...LEAD });
+  await solo('exportPackage', { searchId, passphrase, selection: pick('package') });
+  await there.solo('openArchive', { passphrase, selection: there.pick(join(site.folder, 'package')) });
+  await there.solo('openReview', { searchId: 1 });
+  for (const { face } of (await there.solo('getReview', { searchId: 1 })).items)
+    await there.solo('judge', { searchId: 1, faceId: face.id, ...LEAD });
+  await there.solo('exportReview', { searchId: 1, passphrase, selection: there.pick(join(site.folder, 'review')) });
+  await expect(solo('openArchive', { passphrase, selection: pick('review') })).rejects.toThrow('no second opinion');
+});
+
 test('a backup is made and restored while another program has the workspace open', async () => {
   const { solo, site, api, searchedCase } = desk();
   const { caseId, list, faceId } = await searchedCase(solo);
@@ -83,7 +96,9 @@ test('a backup is made and restored while another program has the workspace open
   await site.json('backup', 'backup');
   await solo('erase', { caseId });
   const later = await searchedCase(solo, 'Later', 30);
+  site.put('home/workspace/retrained-models/retrained-1/card.json', '{}');
   await site.json('restore', 'backup', '--yes');
+  expect(globSync(join(site.workspace, 'retrained-models/*'))).toEqual([]);
 
   expect([await list(), (await solo('listCases')).length]).toEqual([before, 1]);
   expect((await api.picture(undefined, faceId, 'region')).length).toBeGreaterThan(100);

@@ -77,6 +77,26 @@ test('a disagreement goes to a third, and giving in afterwards is no second opin
   expect(await standing()).toMatchObject({ peerReviewed: true, outcome: 'potential' });
 });
 
+test('neither a draft, a correction nor another search lets a reviewer vote with the others in sight', async () => {
+  const { first, second, third, investigator, review, standing, pick, caseId, searchId, face, faceId, stills, probe } =
+    await team();
+  await review(first, LEAD);
+  const again = await investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
+  await investigator('extendSearch', { searchId: again });
+  await expect(third('writeReport', { caseId, selection: pick('out.pdf'), showAllFaces: false })).rejects.toThrow(
+    'withheld',
+  );
+  expect(await second('openReview', { searchId: again })).toBe(searchId);
+  await second('judge', { searchId, faceId, ...LEAD });
+  await second('judge', { searchId, faceId, ...NO_LEAD });
+  await review(second, NO_LEAD);
+
+  await second('correctCandidate', { searchId, faceId, detectionId: face.detectionId, landmarks: face.landmarks });
+  await second('judge', { searchId, faceId, ...LEAD });
+  expect(await standing()).toMatchObject({ peerReviewed: false });
+  expect(await third('listQueue')).toHaveLength(1);
+});
+
 test('whoever chooses to see the list can no longer review it blind', async () => {
   const { first, second, review, standing, searchId, faceId } = await team();
   await review(first, LEAD);
@@ -141,6 +161,7 @@ test('frames of one person share a row with their times, but never two faces of 
   await solo('splitGroup', { searchId, faceId: face.id });
   await solo('extendSearch', { searchId });
   expect(await rows(/more.[ab]/)).toHaveLength(2);
+  expect((await list({ grouped: true })).map(({ rank }) => rank)).toEqual((await list()).map(({ rank }) => rank));
 
   expect(await list({ fresh: true })).toHaveLength(4);
   await solo('markSeen', { searchId });

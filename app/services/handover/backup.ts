@@ -1,8 +1,9 @@
-import { createReadStream, globSync, statSync } from 'node:fs';
+import { existsSync, globSync, statSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import type { Sealing } from '../../domain/access.ts';
 import { withArchive, writeArchive, type Entry } from '../../store/archive/file.ts';
-import { writeDurably } from '../../store/files.ts';
+
 import { retrainedModelsIn } from '../../store/workspace.ts';
 import { requireQuiet } from '../erasure.ts';
 import type { Context } from '../workbench.ts';
@@ -39,13 +40,10 @@ export async function restore(context: Context, sealing: Sealing): Promise<void>
       return store.audit.count();
     });
     await keepOriginals(context, archive);
-    for (const name of archive.names.filter((each) => each.startsWith('models/'))) {
-      await writeDurably(
-        join(retrainedModelsIn(context.settings.workspace), name.slice('models/'.length)),
-        createReadStream(join(archive.folder, name)),
-      );
-    }
     await context.replaceWith(join(archive.folder, DATABASE));
+    const models = retrainedModelsIn(context.settings.workspace);
+    await rm(models, { recursive: true, force: true });
+    if (existsSync(join(archive.folder, 'models'))) await rename(join(archive.folder, 'models'), models);
     context.write((store, _, log) => {
       store.accounts.endSession('', Infinity);
       store.erasure.dropUnheld();

@@ -7,7 +7,7 @@ import { writeArchive, type Entry, type Unpacked } from '../../store/archive/fil
 import { ROWS, TABLE_NAMES, type Tables } from '../../store/archive/rows.ts';
 import type { Store } from '../../store/workspace.ts';
 import { join } from '../cases.ts';
-import { lookAt } from '../review/blindness.ts';
+import { lookAtAll } from '../review/blindness.ts';
 import type { Context } from '../workbench.ts';
 
 const ROWS_AN_ENTRY = 2000;
@@ -35,8 +35,7 @@ export async function tablesIn(archive: Unpacked): Promise<Tables> {
 }
 
 export async function exportCase(context: Context, caseId: number, sealing: Sealing): Promise<void> {
-  context.permit('look', { caseId });
-  for (const { id } of context.read((store) => store.searches.list(caseId))) lookAt(context, id);
+  lookAtAll(context, caseId);
   const tables = context.write((store, _, log) => {
     log('export-case', { case: found(store.cases.get(caseId), 'case').id });
     return store.rows.ofCase(caseId);
@@ -51,6 +50,7 @@ export async function keepOriginals({ originals }: Context, { folder, names }: U
 
 /** Adds an archive's rows as a new case of the actor's, under a name that is free. */
 export function addCaseFrom(context: Context, store: Store, tables: Tables) {
+  for (const { sha256 } of tables.originals!) context.originals.require(String(sha256));
   const [row = {}] = tables.cases!;
   let name = String(row.name);
   for (let copy = 2; store.cases.named(name); copy++) name = `${row.name} (${copy})`;

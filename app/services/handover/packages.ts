@@ -9,7 +9,7 @@ import { count } from '../../domain/wording.ts';
 import { writeArchive, type Unpacked } from '../../store/archive/file.ts';
 import type { Row, Tables } from '../../store/archive/rows.ts';
 import type { Store } from '../../store/workspace.ts';
-import { awaitingReview, lookAt, unfinished } from '../review/blindness.ts';
+import { awaitingReview, lookAt, mayKnow, unfinished } from '../review/blindness.ts';
 import { lineUp, record } from '../review/judging.ts';
 import type { Context } from '../workbench.ts';
 import { addCaseFrom, entriesOf, keepOriginals, tablesIn } from './case-files.ts';
@@ -143,15 +143,21 @@ export async function importReview(context: Context, archive: Unpacked): Promise
     if (!searchId || store.searches.get(searchId)!.package)
       throw new Error('This review is not for a package from this workspace, or was taken in before.');
     context.permit('look', { searchId });
-    const createdBy = `${reviewer} (by review package)`;
-    for (const { position, ...judgement } of judgements) {
+    // A name is all that tells one reviewer from another across machines.
+    const name = store.accounts.list().find((account) => sameName(account.name, reviewer))?.name ?? reviewer;
+    if (faces.some(({ faceId }) => mayKnow(store, { id: null, name, roles: [] }, searchId, faceId))) {
+      throw new Error(
+        `${name} has judged these faces here, or seen their list, so this is no second opinion. Another person of that name must review under an account of their own.`,
+      );
+    }
+    for (const { position, notes, ...judgement } of judgements) {
       const faceId = faces.find((face) => face.position === position)?.faceId;
-      if (!faceId) continue;
-      // A name is all that tells one reviewer from another across machines.
-      const known =
-        store.judgements.list(searchId, faceId).some((each) => sameName(each.createdBy, reviewer)) ||
-        store.assignments.isExposed(searchId, reviewer);
-      record(store, log, searchId, { ...judgement, faceId, createdBy, independent: !known && !judgement.sawList });
+      const made = {
+        ...judgement,
+        notes: `${notes}\n(Made in a review package.)`.trim(),
+        independent: !judgement.sawList,
+      };
+      if (faceId) record(store, log, searchId, { ...made, faceId, createdBy: name });
     }
     store.assignments.dropPackage(id);
     log('import-review', { search: searchId });

@@ -9,7 +9,7 @@ import { LEAD_NOTICE } from '../../domain/wording.ts';
 import { writeDurably } from '../../store/files.ts';
 import type { StoredSearch } from '../../store/searches.ts';
 import type { Store } from '../../store/workspace.ts';
-import { lookAt } from '../review/blindness.ts';
+import { lookAtAll } from '../review/blindness.ts';
 import { candidatesOf, describeSearch, pageOf } from '../searches/candidates.ts';
 import { VERSION } from '../settings.ts';
 import type { Context } from '../workbench.ts';
@@ -53,12 +53,12 @@ export async function writeReport(
   path: string,
   showAllFaces = false,
 ): Promise<boolean> {
-  context.permit('look', { caseId });
+  lookAtAll(context, caseId);
   const searches = context
     .read((store) => store.searches.list(caseId))
     .filter((search) => search.package === null)
     .toReversed();
-  for (const { id } of searches) lookAt(context, id);
+
   const { records, ...facts } = context.write((store, stamp, log) => {
     log('report', { case: caseId, showAllFaces });
     return {

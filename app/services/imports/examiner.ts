@@ -68,6 +68,7 @@ export class Examiner {
 
   record(store: Store, { sha256, bytes, analysis }: Contents): StoredDetection {
     const { detector, towers } = this.#model;
+    this.#context.originals.require(sha256);
     if (analysis && !store.faces.detection(sha256, detector.key)) {
       const id = store.faces.addDetection({ ...analysis, sha256, bytes }, detector.key);
       for (const face of analysis.faces)

@@ -1,7 +1,9 @@
 // Who may review a lead blind, and what they must not see until they have.
 import { may, type Actor } from '../../domain/access.ts';
 import { found } from '../../domain/errors.ts';
-import type { Sight } from '../../domain/records.ts';
+import { intersectionOverUnion } from '../../domain/geometry.ts';
+import { sameName } from '../../domain/names.ts';
+import type { Face, Sight } from '../../domain/records.ts';
 import { standingOf } from '../../domain/review.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context } from '../workbench.ts';
@@ -17,14 +19,40 @@ export function hasSeen(store: Store, { name }: Actor, searchId: number, faceId:
 }
 
 export function hasJudged(store: Store, { name }: Actor, searchId: number, faceId: number): boolean {
-  return store.judgements.list(searchId, faceId).some(({ createdBy }) => createdBy === name);
+  return store.judgements.list(searchId, faceId).some(({ createdBy }) => sameName(createdBy, name));
+}
+
+/** The faces of the blind review that the actor has begun in a search, and not finished. */
+export function begun(store: Store, actor: Actor, searchId: number): number[] {
+  return unfinished(store, actor, searchId).length > 0
+    ? store.assignments.list(searchId, actor.name).map(({ faceId }) => faceId)
+    : [];
+}
+
+/** Whether they may know a pair's score or standing: from a list, or by having judged that face here or in another search. */
+export function mayKnow(store: Store, actor: Actor, searchId: number, faceId: number): boolean {
+  const pair = [...store.searches.get(searchId)!.probeFaceIds, faceId].map((id) => store.faces.get(id)!);
+  const isInPair = ({ sha256, box }: Face): boolean =>
+    pair.some((face) => face.sha256 === sha256 && intersectionOverUnion(face.box, box) > 0.5);
+  const learntIn = (id: number): boolean => {
+    const unrevealed = begun(store, actor, id);
+    return store.judgements
+      .list(id)
+      .some(
+        (each) =>
+          sameName(each.createdBy, actor.name) &&
+          !unrevealed.includes(each.faceId) &&
+          isInPair(store.faces.get(each.faceId)!),
+      );
+  };
+  return hasSeen(store, actor, searchId, faceId) || store.assignments.telling(searchId, faceId).some(learntIn);
 }
 
 /** The leads of a search that wait for an opinion which the actor can still give. */
 export function leadsFor(store: Store, actor: Actor, searchId: number): number[] {
   if (!may(actor, 'judge')) return [];
   return awaitingReview(store, searchId).filter(
-    (id) => !hasJudged(store, actor, searchId, id) && !hasSeen(store, actor, searchId, id),
+    (id) => !hasJudged(store, actor, searchId, id) && !mayKnow(store, actor, searchId, id),
   );
 }
 
@@ -36,13 +64,11 @@ export function unfinished(store: Store, { name }: Actor, searchId: number): num
 }
 
 /** The searches in which the actor has a blind review to give, which this search's list would spoil. */
-function spoiltBy(store: Store, actor: Actor, searchId: number): number[] {
-  const begun = (id: number): number[] =>
-    unfinished(store, actor, id).length > 0 ? store.assignments.list(id, actor.name).map(({ faceId }) => faceId) : [];
+export function spoiltBy(store: Store, actor: Actor, searchId: number): number[] {
   return store.judgements
     .withLeads(store.cases.holding({ searchId })[0]!)
     .filter((other) =>
-      [...leadsFor(store, actor, other), ...begun(other)].some((faceId) =>
+      [...leadsFor(store, actor, other), ...begun(store, actor, other)].some((faceId) =>
         store.assignments.telling(other, faceId).includes(searchId),
       ),
     );
@@ -53,9 +79,12 @@ export function sightOf(store: Store, actor: Actor, searchId: number): Sight {
   return store.assignments.isExposed(searchId, actor.name) ? 'seen' : 'unseen';
 }
 
-/** A reviewer learns a candidate's score by judging it, and in a blind review by judging them all. */
-export function isRevealed(store: Store, actor: Actor, searchId: number, faceId: number): boolean {
-  return hasJudged(store, actor, searchId, faceId) && unfinished(store, actor, searchId).length === 0;
+/** A reviewer learns the scores of the faces that they have judged, once no blind review would be spoilt by it. */
+export function revealedTo(store: Store, actor: Actor, searchId: number): number[] {
+  if (spoiltBy(store, actor, searchId).length > 0) return [];
+  return store.judgements
+    .list(searchId)
+    .flatMap(({ faceId, createdBy }) => (sameName(createdBy, actor.name) ? faceId : []));
 }
 
 /** The actor chooses to see a list, and so gives up any blind review that it spoils. */
@@ -81,4 +110,10 @@ export function lookAt(context: Context, searchId: number): void {
       'A blind review of this search waits for you, so its scores and judgements are withheld. Review it first.',
     );
   if (sight === 'unseen') revealList(context, searchId);
+}
+
+/** For all of a case's searches or, if one is withheld, for none. */
+export function lookAtAll(context: Context, caseId: number): void {
+  context.permit('look', { caseId });
+  context.write((store) => store.searches.list(caseId).forEach(({ id, package: sent }) => sent || lookAt(context, id)));
 }

@@ -16,7 +16,7 @@ import { listCases } from '../cases.ts';
 import { caseFace } from '../galleries.ts';
 import { candidatesOf } from '../searches/candidates.ts';
 import type { Context, Log } from '../workbench.ts';
-import { hasJudged, hasSeen, isRevealed, leadsFor, lookAt, unfinished } from './blindness.ts';
+import { hasJudged, hasSeen, leadsFor, lookAt, mayKnow, revealedTo, spoiltBy, unfinished } from './blindness.ts';
 
 /** A first review takes this many rows at a time. A blind one hides each lead among so many others from near the top. */
 const ROWS = { first: 20, besideEachLead: 4, drawnFrom: 12 };
@@ -59,8 +59,7 @@ export function listQueue(context: Context): QueueEntry[] {
 }
 
 /** Goes on with the actor's review, or deals them a new one: the leads that wait for them, or else the next best rows. */
-export function openReview(context: Context, searchId: number): void {
-  context.permit('judge', { searchId });
+function deal(context: Context, searchId: number): void {
   const { actor } = context;
   context.write((store, _, log) => {
     const search = found(store.searches.get(searchId), 'search');
@@ -86,12 +85,23 @@ export function openReview(context: Context, searchId: number): void {
   });
 }
 
+/** @returns the search to review: this one, unless that would spoil a blind review that waits in another */
+export function openReview(context: Context, searchId: number): number {
+  context.permit('judge', { searchId });
+  const waiting = context.read((store) =>
+    spoiltBy(store, context.actor, found(store.searches.get(searchId), 'search').id),
+  );
+  const id = waiting.includes(searchId) ? searchId : (waiting[0] ?? searchId);
+  deal(context, id);
+  return id;
+}
+
 export function getReview(context: Context, searchId: number): Review {
   context.permit('judge', { searchId });
   const { actor } = context;
   return context.read((store) => {
     const { caseId } = found(store.searches.get(searchId), 'search');
-    const given = store.assignments.list(searchId, actor.name);
+    const [given, revealed] = [store.assignments.list(searchId, actor.name), revealedTo(store, actor, searchId)];
     return {
       blind: given.some(({ blind }) => blind),
       items: given.map(({ faceId }) => ({
@@ -100,7 +110,7 @@ export function getReview(context: Context, searchId: number): Review {
         judgement:
           store.judgements.list(searchId, faceId).findLast(({ createdBy }) => createdBy === actor.name) ?? null,
         revealed:
-          isRevealed(store, actor, searchId, faceId) && store.scores.get(searchId, faceId)
+          revealed.includes(faceId) && store.scores.get(searchId, faceId)
             ? candidatesOf(store, searchId, [faceId])[0]!
             : null,
       })),
@@ -135,7 +145,7 @@ export function judge(context: Context, searchId: number, faceId: number, opinio
       throw new Error('A potential candidate needs at least one feature marked as similar.');
     }
     const alone = store.judgements.list(searchId, faceId).every(({ createdBy }) => createdBy === actor.name);
-    const independent = alone || !(sawList || isRevealed(store, actor, searchId, faceId));
+    const independent = alone || !mayKnow(store, actor, searchId, faceId);
     record(store, log, searchId, { ...opinion, ...stamp, faceId, sawList, independent });
   });
 }

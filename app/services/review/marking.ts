@@ -14,6 +14,7 @@ import { modelOf, probeOf, scoreMore } from '../searches/scoring.ts';
 import { summarise } from '../searches/summary.ts';
 import { VERSION } from '../settings.ts';
 import type { Context } from '../workbench.ts';
+import { unfinished } from './blindness.ts';
 
 export interface Marking {
   /** Names the image. */
@@ -105,9 +106,11 @@ export async function correctCandidate(
     const [rankBefore, id] = [faceId && rankOf(store, searchId, faceId), face.keep(store, search.galleryId)];
     store.scores.add(searchId, { faceId: id, score: scoreOf(probe, face.embedding), crowd: crowdOf(face.condition) });
     summarise(store, search);
-    const given = store.assignments.list(searchId, name);
-    if (given[0])
-      store.assignments.replace(searchId, name, [...given.map((each) => each.faceId), id], given[0].blind === 1);
+    const [given, blind] = [
+      store.assignments.list(searchId, name),
+      unfinished(store, context.actor, searchId).length > 0,
+    ];
+    if (given[0]) store.assignments.replace(searchId, name, [...given.map((each) => each.faceId), id], blind);
     log('correction', {
       search: searchId,
       face: id,
@@ -143,7 +146,9 @@ export async function correctProbe(
       keep(store, store.galleries.list(search.caseId).find((gallery) => gallery.role === role)!.id),
       ...others,
     ];
-    const id = store.searches.add({ galleryId: search.galleryId, importId: null }, faces, model, VERSION, stamp);
+    const subject = store.subjects.list(search.caseId).find(({ faceIds }) => faceIds.includes(probe));
+    if (subject) store.subjects.assign(search.caseId, faces[0]!, subject.name);
+    const id = store.searches.add(search, faces, model, VERSION, stamp);
     log('search', { case: search.caseId, search: id, gallery: search.galleryId, faces });
     return id;
   });

@@ -53,10 +53,11 @@ function described(store: Store, id: number, faces: Listed[], place: (face: List
 }
 
 export function pageOf(store: Store, id: number, page: Page, filter: Filter = {}): Candidate[] {
-  const whole = !Object.values(filter).some(Boolean);
-  return described(store, id, store.scores.ranked(id, page, filter), (face, i) => ({
+  const faces = store.scores.ranked(id, page, filter);
+  let rank = 1;
+  return described(store, id, faces, (face, i) => ({
     position: page.offset + i,
-    rank: 1 + (whole ? page.offset + i : store.scores.position(id, face)),
+    rank: (rank += i === 0 ? store.scores.position(id, face) : store.scores.gap(id, faces[i - 1]!, face)),
   }));
 }
 

@@ -3,7 +3,7 @@ import type { Filter } from '../../domain/condition.ts';
 import { found } from '../../domain/errors.ts';
 import type { Candidate, Explanation, OpenSearch, Page, Search } from '../../domain/records.ts';
 import { embeddingsOf } from '../embeddings.ts';
-import { isRevealed, lookAt, sightOf } from '../review/blindness.ts';
+import { lookAt, revealedTo, sightOf } from '../review/blindness.ts';
 import type { Context } from '../workbench.ts';
 import { candidatesOf, describeSearch, pageOf } from './candidates.ts';
 import { modelOf, probeOf } from './scoring.ts';
@@ -68,7 +68,7 @@ export function markSeen(context: Context, id: number): void {
 
 export async function explainCandidate(context: Context, id: number, faceId: number): Promise<Explanation> {
   context.permit('look', { searchId: id });
-  if (!context.read((store) => isRevealed(store, context.actor, id, faceId))) lookAt(context, id);
+  if (!context.read((store) => revealedTo(store, context.actor, id).includes(faceId))) lookAt(context, id);
   const { search, spot } = context.read((store) => {
     const stored = found(store.searches.get(id), 'search');
     found(store.scores.get(id, faceId), 'candidate');

@@ -30,11 +30,15 @@ export async function probeOf(context: Context, search: StoredSearch, { towers }
 
 /** The face with its subject's other ID photos, less those too poor to compare. It comes first. */
 function withSubject(store: Store, caseId: number, faceId: number): number[] {
-  const all = store.subjects.list(caseId).find(({ faceIds }) => faceIds.includes(faceId))?.faceIds ?? [];
-  const suitable = [...new Set([faceId, ...all])].filter((id) => {
-    const { condition } = store.faces.get(id)!;
-    return !condition || !flawOf(condition);
-  });
+  const others = store.subjects.list(caseId).find(({ faceIds }) => faceIds.includes(faceId))?.faceIds ?? [];
+  // Of one photo with corrected landmarks, only the face chosen or else the latest counts.
+  const photos = Map.groupBy(
+    [faceId, ...others.toReversed()].map((id) => store.faces.get(id)!),
+    ({ sha256 }) => sha256,
+  );
+  const suitable = [...photos.values()].flatMap(([face]) =>
+    face!.condition && flawOf(face!.condition) ? [] : face!.id,
+  );
   return suitable.length > 0 ? suitable : [faceId];
 }
 
