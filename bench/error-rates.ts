@@ -1,6 +1,6 @@
 // How the stated error rates hold on people that the calibration never saw, for searches of several sizes.
-import { crowdOf, type Crowd } from '../app/domain/condition.ts';
-import { scoreOf } from '../app/domain/embeddings.ts';
+import { crowdOf, CROWDS, type Crowd } from '../app/domain/condition.ts';
+import { meanOf, scoreOf } from '../app/domain/embeddings.ts';
 import { byCrowd, meaningsOf, ratingOf, yardstickOf, type Calibration } from '../app/domain/error-rates.ts';
 import type { Role } from '../app/domain/faces.ts';
 import { treatmentFor, type Treatment } from '../app/domain/occlusion.ts';
@@ -17,6 +17,15 @@ const SIZES = [5, 50, Infinity];
 const MOST_SEARCHES = 20;
 
 export type Face = Photo & { embedding: Float32Array; crowd: Crowd };
+
+/** Each person's first three photos as one, as a subject's are searched. */
+function together(faces: Face[]): Face[] {
+  return [...Map.groupBy(faces, ({ person }) => person).values()].flatMap((own) => {
+    const some = own.slice(0, 3);
+    const crowd = CROWDS.findLast((each) => some.some((face) => face.crowd === each))!;
+    return some.length > 1 ? { ...some[0]!, crowd, embedding: meanOf(some.map(({ embedding }) => embedding)) } : [];
+  });
+}
 
 export async function searches(context: Context): Promise<Record<string, Record<Role, Face[]>>> {
   const [model, { lfw, london, mfr2, rmfrd }] = [await context.models.model(), await publicSets()];
@@ -52,6 +61,8 @@ export async function searches(context: Context): Promise<Record<string, Record<
     'MFR2 masked': { id: id.mfr2, spot: spot.mfr2 },
     'RMFRD unmasked': { id: id.rmfrd, spot: spot.rmfrd },
     'RMFRD masked': { id: id.rmfrd, spot: spot.rmfrdMasked },
+    'MFR2 masked, several IDs': { id: together(id.mfr2), spot: spot.mfr2 },
+    'RMFRD masked, several IDs': { id: together(id.rmfrd), spot: spot.rmfrdMasked },
     'LFW, masked against masked': { id: await faces('id', some, mask), spot: spot.lfwMasked },
     'MFR2, masked against masked': { id: await faces('id', mfr2.spot), spot: spot.mfr2 },
     'RMFRD, masked against masked': { id: await faces('id', rmfrd.spot), spot: spot.rmfrdMasked },

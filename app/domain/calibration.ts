@@ -23,7 +23,7 @@ const POINTS_A_DECADE = 4;
 const GENUINE_POINTS = 100;
 const CEILING_RATE = 1e-5;
 /** A person's look-alikes are this share of the others, and at least this many. */
-const LOOK_ALIKES = { share: 0.02, people: 10 };
+const LOOK_ALIKES = { share: 0.04, people: 10 };
 const MILDEST_SHARE = 0.05;
 
 /** One photo's scores against everybody else's. */

@@ -1,7 +1,7 @@
 // What an aligned crop shows, whichever recogniser is in use.
 import { findPackageJSON } from 'node:module';
 import { join } from 'node:path';
-import { COVERINGS, type Appearance } from '../domain/condition.ts';
+import type { Appearance, Covering } from '../domain/condition.ts';
 import type { Preprocessing } from '../domain/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import type { Backend } from './backends/backend.ts';
@@ -33,10 +33,19 @@ function sharpnessOf({ width, data }: Pixels): number {
   return Math.min(along(3), along(3 * width));
 }
 
+/** Both at once make a face unsuitable, so that takes a logit that leaves little doubt. */
+const SURE = 3;
+
+function coveringOf(mask: number, sunglasses: number): Covering {
+  if (Math.min(mask, sunglasses) > SURE) return 'both';
+  if (Math.max(mask, sunglasses) <= 0) return 'clear';
+  return mask > sunglasses ? 'mask' : 'sunglasses';
+}
+
 export async function loadAppearance(backend: Backend): Promise<(crop: Pixels) => Promise<Appearance>> {
   const network = await backend.load(await readGraph({ format: 'onnx', paths: [COVERING_NETWORK] }));
   return async (crop) => {
     const [mask = 0, sunglasses = 0] = (await network(imageTensor(crop, COVERING_INPUT)))[0]!.data;
-    return { covering: COVERINGS[Number(mask > 0) + 2 * Number(sunglasses > 0)]!, sharpness: sharpnessOf(crop) };
+    return { covering: coveringOf(mask, sunglasses), sharpness: sharpnessOf(crop) };
   };
 }

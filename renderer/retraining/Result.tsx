@@ -32,6 +32,7 @@ export function Result({ job, outcome }: { job: Retraining; outcome: RetrainingO
               title: 'ROC on held-out people',
               axes: ['False accept rate', 'True accept rate'],
               logarithmic: true,
+              shares: true,
               lines: { Before: before.roc, After: after.roc },
             }}
           />

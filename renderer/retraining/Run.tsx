@@ -29,6 +29,7 @@ function Curves({ progress: { losses, validations } }: { progress: RetrainingPro
         plot={{
           title: 'Held-out people, with occluders pasted on',
           axes: ['Step', 'TAR at FAR 1%'],
+          shares: true,
           lines: { TAR: validations.map(({ step, tar }) => [step, tar]) },
         }}
       />

@@ -26,7 +26,7 @@ describe.runIf(has.electron)('first run', () => {
     await expect(page.getByRole('heading', { name: 'Cases' })).toBeVisible();
     await expect(page.getByText(/The strict model: .*403.*Going on to The open model/)).toBeVisible();
     expect(host.requests[1].range).toMatch(/^bytes=[1-9]/);
-    await expect(page.getByRole('banner')).toContainText('UntestedNo error ratesModel open');
+    await expect(page.getByRole('banner')).toContainText('UntestedNo error ratesAdminRetrainingModel open');
     await button('Model open').click();
     await expect(dialog).toContainText(has.tensorflow ? /tfjs4\.22\.0 on/ : 'training needs it');
     await inspect('system');
@@ -43,12 +43,13 @@ describe.runIf(has.electron)('first run', () => {
     await expect(page.getByRole('banner')).toContainText('Research use only');
   });
 
-  test("offers the catalogue's most accurate small model that the use allows", async () => {
+  test('offers first the adapted model, where the use allows it', async () => {
     const { page, inspect } = await launch(site());
     await page.getByLabel('Casework').check();
     await expect(page.getByRole('radio', { name: 'SFace' })).toBeChecked();
     await page.getByLabel('Non-commercial research').check();
-    await expect(page.getByRole('radio', { name: /w600k.*Untested/ })).toBeChecked();
+    await expect(page.getByRole('radio', { name: 'y1' })).toBeChecked();
+    await expect(page.getByRole('radio', { name: /w600k.*Untested/ })).toBeVisible();
     await inspect('first-run');
   });
 });

@@ -21,15 +21,15 @@ test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, sear
   const { app, page, button, dialog, drop, candidates, outcome, createCase, answerDialog, inspect, complaints } =
     await launch(site);
   await createCase('Depot');
-  await drop('ID photos', [people[20].images[1]]);
+  await drop('ID photos', [people[20].images[2]]);
   await expect(page.getByRole('img', { name: 'The ID photo searched with' })).toBeVisible();
-  await drop('stills', [people[20].images[2], ...masked.map((name) => join(DATA, 'mfr2', name))]);
+  await drop('stills', [people[20].images[1], ...masked.map((name) => join(DATA, 'mfr2', name))]);
   await expect(outcome).toContainText('1 candidate stands out');
   await expect(outcome).not.toContainText('Still filling in');
   const before = (await candidates.first().textContent())!;
 
   await page.getByLabel('Covering').selectOption('mask');
-  await expect(candidates.first()).toContainText(/^(?!1\D)\d+.*Mask, eyes \d+ px apart/);
+  await expect(candidates.first()).toContainText(/^(?!1\D)\d+.*Mask.*, eyes \d+ px apart/);
   await expect(candidates.filter({ hasText: 'Clear' })).toHaveCount(0);
   await inspect('filtered');
 

@@ -110,7 +110,7 @@ describe.runIf(has.electron)('the window', () => {
     await expect(candidates.last()).toContainText(/^1500\d+\.png/);
   });
 
-  test('leaves an earlier search as it was until asked', async () => {
+  test('runs an earlier search against stills that join later', async () => {
     const site = seededSite();
     const first = await launch(site);
     await first.createCase('Depot');
@@ -122,15 +122,13 @@ describe.runIf(has.electron)('the window', () => {
     await site.json('search', 'id.png', site.put('late.png', await photoOf(9, 3)), '--case', 'Depot');
     const { page, button, candidates, drop } = await launch(site);
     await button('Depot').click();
-    await button('3 faces searched').click();
-    await expect(candidates).toHaveCount(3);
-    await button('Include 1 face added since').click();
-    await expect(candidates.first()).toContainText('late.png');
+    await button('4 faces searched').click();
+    await expect(candidates.first()).toContainText('late.pngNew');
 
     // Stills dropped on the command line's search go on to a search of the whole gallery.
     await button('1 face searched').click();
     await expect(candidates).toHaveCount(1);
-    await drop('stills', [site.put('later.png', await photoOf(9, 4))]);
+    await drop('stills', [site.put('later.png', await photoOf(10, 4))]);
     await expect(candidates).toHaveCount(5);
 
     await page.keyboard.press('Enter');
