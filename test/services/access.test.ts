@@ -35,54 +35,13 @@ test('every call is open to exactly its roles, and within a case to its members'
   const { caseId, stills, importId, searchId, face, faceId } = await searchedCase(calls.investigator);
   await calls.investigator('setMember', { caseId, name: 'analyst', member: true });
   // Valid in form, and mostly harmless: a short passphrase, an unknown name or a missing file stops the call after its check.
+  // prettier-ignore
   const values = {
-    ...{
-      caseId,
-      galleryId: stills,
-      importId,
-      searchId,
-      faceId,
-      insteadOf: faceId,
-      probeFaceId: faceId,
-      detectionId: face.detectionId,
-    },
-    ...{
-      name: 'x',
-      password: '',
-      old: PASSWORD,
-      passphrase: '',
-      roles: [],
-      member: true,
-      held: true,
-      offset: 0,
-      limit: 1,
-      filter: {},
-    },
-    ...{
-      role: 'spot',
-      reference: '',
-      purpose: '',
-      retainUntil: null,
-      use: 'research',
-      names: ['x'],
-      showAllFaces: false,
-      force: false,
-    },
-    ...{
-      landmarks: Array.from({ length: 5 }, () => [0, 0]),
-      queue: 'offers',
-      idFace: 1,
-      spotFace: 1,
-      label: null,
-      preset: 'quick',
-      after: 0,
-    },
-    ...{
-      retrainingId: 9,
-      request: 'pause',
-      settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false },
-      ...LEAD,
-    },
+    caseId, galleryId: stills, importId, searchId, faceId, insteadOf: faceId, probeFaceId: faceId, detectionId: face.detectionId,
+    name: 'x', password: '', old: PASSWORD, passphrase: '', roles: [], member: true, held: true, offset: 0, limit: 1, filter: {},
+    role: 'spot', reference: '', purpose: '', retainUntil: null, use: 'research', names: ['x'], showAllFaces: false, force: false,
+    landmarks: Array.from({ length: 5 }, () => [0, 0]), queue: 'offers', idFace: 1, spotFace: 1, label: null, preset: 'quick',
+    after: 0, retrainingId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
   };
   const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>
     methods.split(/\s+/).map((method) => ({ method, roles, inCase })),

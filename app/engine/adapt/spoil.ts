@@ -104,9 +104,10 @@ export async function spoil(
   const [draw, shares] = [next(), OCCLUSION[varied ? 'varied' : 'lifelike']];
   const occluder = pasting && (draw < shares.mask ? 'mask' : draw > 1 - shares.sunglasses ? 'sunglasses' : undefined);
   const misshapen = varied && occluder === 'sunglasses' && chance(0.6);
-  for (let layers = misshapen && chance(0.5) ? 2 : 1; occluder && layers > 0; layers--) {
-    let { template } = (await chooseTemplate({ ...pasting, cover: occluder }, String(next())))!;
-    if (chance(shares.dyed[occluder])) template = dyed(template, scene, random, shares.saturation);
+  const layers: Occluder[] = occluder ? (misshapen && chance(0.5) ? [occluder, occluder] : [occluder]) : [];
+  for (const cover of layers) {
+    let { template } = (await chooseTemplate({ ...pasting!, cover }, String(next())))!;
+    if (chance(shares.dyed[cover])) template = dyed(template, scene, random, shares.saturation);
     image = paste(
       image,
       jostled(misshapen ? stretched(landmarks, random) : landmarks, chance(0.5) ? 7 : 2, random),
