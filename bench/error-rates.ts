@@ -96,7 +96,7 @@ export function measure({ id: ids, spot }: Record<Role, Face[]>, calibration: Ca
     for (const { embedding, crowd } of spots.filter(({ person, file }) => person === id.person && file !== id.file)) {
       const score = scoreOf(id.embedding, embedding);
       const { bar, missRate } = ratingOf(byCrowd([score, ...scores], [crowd, ...crowds]), yardstick)[crowd];
-      present.push({ missed: bar === null || score <= bar, stated: missRate });
+      present.push({ missed: bar === null || score <= bar, stated: missRate ?? Number.NaN });
     }
   }
   const columns = tallies.map(({ pairs, hits, alarms }, s) => [

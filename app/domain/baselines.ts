@@ -18,7 +18,7 @@ export interface Table {
   mildest: Baseline;
   /** Standardised scores, ascending, each with the share of strangers' pairs that reach it. */
   tail: [standardised: number, rate: number][];
-  /** The scores of two photos of one person, at even steps from the lowest to the highest. */
+  /** The scores of two photos of one person, at even steps from the lowest to the highest. None if there were too few. */
   genuine: number[];
 }
 

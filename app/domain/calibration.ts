@@ -70,8 +70,6 @@ function lookAlikes(photos: readonly Labelled[]): number[][] {
 }
 
 function tableOf(ids: readonly Labelled[], spots: readonly Labelled[], crowds: number[][]): Table {
-  const genuine = genuineOf(ids, spots);
-  if (!genuine) throw new Error('A calibration needs two or more photos of some of its people: at least 15 of them.');
   const scores = ids.map((id) => Float32Array.from(spots, ({ embedding }) => scoreOf(id.embedding, embedding)));
   const rows = scores.map((row, i) => row.filter((_, j) => spots[j]!.person !== ids[i]!.person));
   const baselines = rows.map(ownBaseline);
@@ -94,7 +92,7 @@ function tableOf(ids: readonly Labelled[], spots: readonly Labelled[], crowds: n
     cautious: rounded(hardest),
     mildest: among(MILDEST_SHARE),
     tail: rates.map((rate) => [round(quantile(standardised, 1 - rate)), round(rate)]),
-    genuine,
+    genuine: genuineOf(ids, spots) ?? [],
   };
 }
 

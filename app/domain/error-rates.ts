@@ -29,8 +29,8 @@ export interface CrowdRating {
   hopeful: Baseline;
   /** The score above which a face stands out, or null if none can. */
   bar: number | null;
-  /** The share of the calibration's pairs of one person that stay under the bar. */
-  missRate: number;
+  /** The share of the calibration's pairs of one person that stay under the bar, if it has any. */
+  missRate: number | null;
 }
 
 export type Rating = Record<Crowd, CrowdRating>;
@@ -110,7 +110,13 @@ export function ratingOf(scores: Record<Crowd, Float32Array>, { tables, suitable
       suitable && crowd !== 'unsuitable' ? pointOf(STANDS_OUT_BELOW / Math.max(1, faces), table) : undefined;
     const bar = point === undefined ? null : scoreAt(point, stated);
     const missed = table.genuine.filter((score) => bar === null || score <= bar);
-    return { faces: scores[crowd].length, stated, hopeful, bar, missRate: missed.length / table.genuine.length };
+    return {
+      faces: scores[crowd].length,
+      stated,
+      hopeful,
+      bar,
+      missRate: table.genuine.length > 0 ? missed.length / table.genuine.length : null,
+    };
   });
 }
 

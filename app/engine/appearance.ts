@@ -15,11 +15,13 @@ export const COVERING_INPUT: Preprocessing = { channels: 'rgb', mean: 127.5, dev
 /** The part of a crop that holds the face and no background. */
 const FACE = { left: 28, right: 84, top: 36, bottom: 100 };
 const BLUR_PIXELS = 9;
+/** Two grey levels a pixel. With less, the steps of 8-bit rounding would pass for detail. */
+const LEAST_CONTRAST = 2 * (FACE.right - FACE.left) * (FACE.bottom - FACE.top);
 
 /** After Crété-Roffet et al., 2007: a blurred picture loses little when it is blurred again. The worse direction counts. */
 function sharpnessOf({ width, data }: Pixels): number {
   const along = (step: number): number => {
-    let [contrast, lost] = [1e-6, 0];
+    let [contrast, lost] = [0, 0];
     for (let y = FACE.top; y < FACE.bottom; y++) {
       for (let at = 3 * (y * width + FACE.left) + 1, end = 3 * (y * width + FACE.right); at < end; at += 3) {
         const reach = step * (BLUR_PIXELS >> 1);
@@ -28,7 +30,7 @@ function sharpnessOf({ width, data }: Pixels): number {
         lost += Math.max(0, before - Math.abs(data[at + reach]! - data[at - reach - step]!) / BLUR_PIXELS);
       }
     }
-    return lost / contrast;
+    return lost / Math.max(contrast, LEAST_CONTRAST);
   };
   return Math.min(along(3), along(3 * width));
 }

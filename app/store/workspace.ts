@@ -31,6 +31,13 @@ const NAMES = {
   staging: 'staging',
 };
 
+/** What Likeness names its files in each folder. A workspace may be put in a folder of the user's, whose files must stay. */
+const OWN_FILES = {
+  originals: `??/${'[0-9a-f]'.repeat(64)}*`,
+  inbox: '????????-????-4???-????-????????????*',
+  staging: '[0-9]* ????????-????-4???-????-????????????',
+};
+
 export function retrainedModelsIn(folder: string): string {
   return join(folder, NAMES.models);
 }
@@ -84,9 +91,9 @@ export function openWorkspace(folder: string) {
   /** Each folder in it begins with the id of the process that works there. */
   const staging = join(folder, NAMES.staging);
 
-  function removeUnless(part: string, pattern: string, wanted: (name: string) => boolean): void {
-    for (const path of globSync(pattern, { cwd: join(folder, part) }))
-      if (!wanted(basename(path))) rmSync(join(folder, part, path), { recursive: true, force: true });
+  function removeUnless(part: keyof typeof OWN_FILES, wanted: (name: string) => boolean): void {
+    for (const path of globSync(OWN_FILES[part], { cwd: join(folder, NAMES[part]) }))
+      if (!wanted(basename(path))) rmSync(join(folder, NAMES[part], path), { recursive: true, force: true });
   }
 
   /** Removes every file that no row names, and every trace of deleted rows from the database's pages and log. */
@@ -99,15 +106,15 @@ export function openWorkspace(folder: string) {
         );
       }
       const [originals, keys] = [new Set(store.erasure.originals()), new Set(store.erasure.inboxKeys())];
-      removeUnless(NAMES.originals, '*/*', (name) => originals.has(name));
-      removeUnless(NAMES.inbox, '*', (name) => keys.has(name));
-      removeUnless(NAMES.staging, '*', isRunning);
+      removeUnless('originals', (name) => originals.has(name));
+      removeUnless('inbox', (name) => keys.has(name));
+      removeUnless('staging', isRunning);
     });
     database.compact();
     store.erasure.swept();
   }
 
-  removeUnless(NAMES.staging, '*', isRunning);
+  removeUnless('staging', isRunning);
   try {
     if (store.erasure.isSweepDue()) sweep();
   } catch {

@@ -31,7 +31,8 @@ function Offer({ status, use }: { status: ModelsStatus; use: Use }) {
       if (from === null) return;
       await call('installModels', { use, names, from });
       // This screen is about to go, and what it said of a change of plan must not go with it.
-      for (const message of (await call('installation', {})).notes) notifications.show({ message, autoClose: false });
+      for (const message of (await call('installation', {})).notes)
+        notifications.show({ message, autoClose: false, closeButtonProps: { 'aria-label': 'Close' } });
     },
     onSettled: () => queryClient.invalidateQueries(),
   });

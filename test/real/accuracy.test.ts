@@ -53,7 +53,7 @@ describe.runIf(has.data)('the default model', () => {
 
     const portrait = join(DATA, 'london/neutral_front/001_03.jpg');
     put('stills/sharp.png', await sharp(portrait).resize(300).png().toBuffer());
-    put('stills/blurred.png', await sharp(portrait).blur(14).png().toBuffer());
+    put('stills/blurred.png', await sharp(portrait).blur(20).png().toBuffer());
     const { candidates, unsuitable } = await json('search', portrait, 'stills');
     expect([unsuitable, candidates]).toMatchObject([
       1,

@@ -26,7 +26,7 @@ function leastAgreement(first, second) {
 }
 
 describe.runIf(has.data)('real weights', () => {
-  test("with the hub refusing, first run downloads y1's checkpoint and converts it to the same network", async () => {
+  test("with no need of the hub, first run downloads y1's checkpoint and converts it to the same network", async () => {
     const published = ['model-symbol.json', 'model-0000.params', 'yunet_n_dynamic.onnx'];
     const host = await modelHost(Object.fromEntries(published.map((name) => [name, readFileSync(join(MODELS, name))])));
     const local = JSON.stringify(CATALOGUE, (key, value) =>
@@ -36,7 +36,7 @@ describe.runIf(has.data)('real weights', () => {
 
     const { status, stderr } = await fresh.cli('models', 'install', '--use', 'research', '--accept-licence');
     expect(status).toBe(0);
-    expect(stderr).toMatch(/w600k.*403.*Going on to MobileFaceNet y1/);
+    expect(stderr).not.toContain('403');
     expect(globSync('y1/*', { cwd: join(fresh.folder, 'home/models') })).toEqual([join('y1', 'y1.onnx')]);
     expect(leastAgreement(await embedWith(fresh.open()), await embedWith(realSite().open()))).toBeGreaterThan(0.999_99);
   });

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { globSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -40,8 +40,12 @@ test('an erased file, subject and case leave no byte or name in the workspace, b
     { ...bytesOf(made, probe), subject: 'Subject Nineteen' },
     { ...bytesOf(made, last), case: 'Secret', orphan: 'left by a killed import' },
   ];
-  site.put('home/workspace/originals/ab/abcdef', ofCase.orphan);
-  site.put('home/workspace/staging/999999999 killed/copy', ofFile.original);
+  site.put(`home/workspace/originals/ab/${'ab'.repeat(32)}.tmp`, ofCase.orphan);
+  site.put(`home/workspace/staging/999999999 ${randomUUID()}/copy`, ofFile.original);
+  site.put(`home/workspace/inbox/${randomUUID()}`, ofFile.original);
+  const usersOwn = ['staging/2024 plans/a.txt', 'inbox/letter.txt', 'originals/01/photo.jpg'].map((name) =>
+    site.put(`home/workspace/${name}`, 'mine'),
+  );
   for (const each of [ofFile, ofSubject, ofCase]) expect(traces(site, each)).toEqual(Object.keys(each));
 
   await solo('setLegalHold', { caseId, held: true });
@@ -61,6 +65,7 @@ test('an erased file, subject and case leave no byte or name in the workspace, b
   expect(await site.json('case', 'erase', 'Secret', '--yes')).toMatchObject({ files: 7, heldElsewhere: 1 });
   expect(traces(site, { ...ofCase, shared: readFileSync(shared.file) })).toEqual(['shared']);
   expect(await kept.list()).toHaveLength(9);
+  expect(usersOwn.map((path) => String(readFileSync(path)))).toEqual(['mine', 'mine', 'mine']);
   expect((await solo('verifyAudit')).fault).toBeNull();
 });
 

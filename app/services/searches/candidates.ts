@@ -24,7 +24,9 @@ export function describeSearch(store: Store, search: StoredSearch): Search {
     subject: store.subjects.list(caseId).find(({ faceIds }) => faceIds.includes(probe.id))?.name ?? null,
     model: model.name,
     rarestRate: model.calibration && rarestRate(model.calibration),
-    missRates: Object.fromEntries(searched.map(([kind, { missRate }]) => [kind, missRate])),
+    missRates: Object.fromEntries(
+      searched.flatMap(([kind, { missRate }]) => (missRate === null ? [] : [[kind, missRate]])),
+    ),
     barred: probe.condition && flawOf(probe.condition) ? 'probe' : tooMany ? 'size' : null,
     fresh: store.scores.count(search.id, { fresh: true, standingOut: true }),
   };

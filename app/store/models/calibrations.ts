@@ -16,7 +16,7 @@ const table = z.object({
   cautious: baseline,
   mildest: baseline,
   tail: z.array(z.tuple([z.number(), z.number().positive().max(1)])).min(2),
-  genuine: z.array(z.number()).min(1),
+  genuine: z.array(z.number()),
 });
 
 const calibration: z.ZodType<Calibration> = z.object({
