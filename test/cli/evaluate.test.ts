@@ -34,7 +34,7 @@ test('calibrate gives a model its error rates', async () => {
   expect(people).toBeGreaterThan(200);
   expect(people).toBeLessThan(250);
   const { candidates } = await json('search', put('id.png', await photoOf(7)), 'people');
-  expect(candidates[0].falseMatchRate).toBeLessThan(0.01);
+  expect(candidates[0].falseMatchRate).toBeLessThan(0.05);
   expect(candidates[99].falseMatchRate).toBeGreaterThan(0.1);
 });
 

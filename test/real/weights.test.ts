@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { globSync, readFileSync } from 'node:fs';
+import { cpSync, globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scoreOf } from '../../app/domain/embeddings.ts';
@@ -26,13 +26,15 @@ function leastAgreement(first, second) {
 }
 
 describe.runIf(has.data)('real weights', () => {
-  test("with no need of the hub, first run downloads y1's checkpoint and converts it to the same network", async () => {
+  test("with no need of the hub, first run downloads y1's checkpoint and converts it to the same adapted network", async () => {
     const published = ['model-symbol.json', 'model-0000.params', 'yunet_n_dynamic.onnx'];
     const host = await modelHost(Object.fromEntries(published.map((name) => [name, readFileSync(join(MODELS, name))])));
     const local = JSON.stringify(CATALOGUE, (key, value) =>
       key === 'urls' ? value.map((url) => host.url + new URL(url).pathname) : value,
     );
-    const fresh = site({ LIKENESS_CATALOGUE: put(scratch(), 'catalogue.json', local) });
+    const mirror = scratch();
+    cpSync(join(ROOT, 'models'), mirror, { recursive: true });
+    const fresh = site({ LIKENESS_CATALOGUE: put(mirror, 'catalogue.json', local) });
 
     const { status, stderr } = await fresh.cli('models', 'install', '--use', 'research', '--accept-licence');
     expect(status).toBe(0);
