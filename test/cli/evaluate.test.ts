@@ -35,7 +35,10 @@ test('calibrate gives a model its error rates', async () => {
   expect(people).toBeLessThan(250);
   const { candidates } = await json('search', put('id.png', await photoOf(7)), 'people');
   expect(candidates[0].falseMatchRate).toBeLessThan(0.05);
-  expect(candidates[99].falseMatchRate).toBeGreaterThan(0.1);
+  // Drawn faces that are read as masked are nothing like the calibration's pasted masks, so their rates mean nothing.
+  const last = candidates.findLast(({ condition }) => condition.covering !== 'mask');
+  expect(last.rank).toBeGreaterThan(90);
+  expect(last.falseMatchRate).toBeGreaterThan(0.1);
 });
 
 test("reads CFP's and AgeDB's layouts, with Windows paths too", async () => {
