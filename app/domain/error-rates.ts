@@ -121,7 +121,8 @@ export function ratingOf(scores: Record<Crowd, Float32Array>, { tables, suitable
 }
 
 export function byCrowd(scores: ArrayLike<number>, crowds: readonly Crowd[]): Record<Crowd, Float32Array> {
-  return byKey(CROWDS, (crowd) => Float32Array.from(scores).filter((_, i) => crowds[i] === crowd));
+  const all = Float32Array.from(scores);
+  return byKey(CROWDS, (crowd) => all.filter((_, i) => crowds[i] === crowd));
 }
 
 export function standsOut(score: number, { bar }: CrowdRating): boolean {

@@ -2,7 +2,6 @@ import { crowdOf, type Condition } from '../domain/condition.ts';
 import { scoreOf } from '../domain/embeddings.ts';
 import { byCrowd, meaningOf, rarestRate, ratingOf, UNKNOWN, yardstickOf, type Meaning } from '../domain/error-rates.ts';
 import type { Receipt } from '../domain/receipts.ts';
-
 import { requireDetails } from './cases.ts';
 import { embedFiles, type Embedded } from './embed-files.ts';
 import { listGiven } from './given-files.ts';

@@ -11,6 +11,10 @@ export const subjectRepository = (db: Database) => ({
       )
       .map(({ faces, ...rest }) => ({ ...rest, faceIds: JSON.parse(faces) })),
 
+  of(caseId: number, faceId: number): Subject | undefined {
+    return this.list(caseId).find(({ faceIds }) => faceIds.includes(faceId));
+  },
+
   /** A face is of one subject in a case, or with no name of none. A subject lasts as long as they have a face. */
   assign(caseId: number, faceId: number, name: string | null): void {
     db.run(

@@ -118,9 +118,10 @@ export function getReview(context: Context, searchId: number): Review {
   });
 }
 
-function requireCandidate(store: Store, { actor }: Context, searchId: number, faceId: number): void {
-  const given = store.assignments.list(searchId, actor.name).some((each) => each.faceId === faceId);
-  if (!given) found(store.scores.get(searchId, faceId), 'candidate');
+function requireCandidate(store: Store, { actor }: Context, searchId: number, faceId: number): { dealt: boolean } {
+  const dealt = store.assignments.list(searchId, actor.name).some((each) => each.faceId === faceId);
+  if (!dealt) found(store.scores.get(searchId, faceId), 'candidate');
+  return { dealt };
 }
 
 export function record(
@@ -137,8 +138,7 @@ export function judge(context: Context, searchId: number, faceId: number, opinio
   context.permit('judge', { searchId });
   const { actor } = context;
   context.write((store, stamp, log) => {
-    requireCandidate(store, context, searchId, faceId);
-    const dealt = store.assignments.list(searchId, actor.name).some((each) => each.faceId === faceId);
+    const { dealt } = requireCandidate(store, context, searchId, faceId);
     const sawList = hasSeen(store, actor, searchId, faceId);
     if (!dealt && !sawList) throw new Error('Open the review first, so that this face comes among others.');
     if (opinion.outcome === 'potential' && !Object.values(opinion.features).includes('similar')) {

@@ -10,7 +10,7 @@ import type { Stamp } from '../../domain/records.ts';
 
 import type { Store } from '../../store/workspace.ts';
 import { requireDetails } from '../cases.ts';
-import { modelOf, probeOf, scoreMore } from '../searches/scoring.ts';
+import { modelOf, probeOf, scoreAll } from '../searches/scoring.ts';
 import { summarise } from '../searches/summary.ts';
 import { VERSION } from '../settings.ts';
 import type { Context } from '../workbench.ts';
@@ -56,7 +56,7 @@ export async function markInGallery(context: Context, galleryId: number, marking
   });
   for (const search of context.read((store) => store.searches.list(caseId))) {
     if (search.galleryId !== galleryId || search.importId !== null || search.package !== null) continue;
-    while ((await scoreMore(context, search.id, true)) > 0);
+    await scoreAll(context, search.id, true);
     context.write((store, stamp) => recordRanks(store, stamp, search.id, face, role, null));
   }
 }
@@ -146,13 +146,13 @@ export async function correctProbe(
       keep(store, store.galleries.list(search.caseId).find((gallery) => gallery.role === role)!.id),
       ...others,
     ];
-    const subject = store.subjects.list(search.caseId).find(({ faceIds }) => faceIds.includes(probe));
+    const subject = store.subjects.of(search.caseId, probe);
     if (subject) store.subjects.assign(search.caseId, faces[0]!, subject.name);
     const id = store.searches.add(search, faces, model, VERSION, stamp);
     log('search', { case: search.caseId, search: id, gallery: search.galleryId, faces });
     return id;
   });
-  while ((await scoreMore(context, again)) > 0);
+  await scoreAll(context, again);
   context.write((store, stamp, log) =>
     log('correction', { search: again, correction: recordRanks(store, stamp, again, faceId, role, rankBefore) }),
   );

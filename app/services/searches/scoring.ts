@@ -30,7 +30,7 @@ export async function probeOf(context: Context, search: StoredSearch, { towers }
 
 /** The face with its subject's other ID photos, less those too poor to compare. It comes first. */
 function withSubject(store: Store, caseId: number, faceId: number): number[] {
-  const others = store.subjects.list(caseId).find(({ faceIds }) => faceIds.includes(faceId))?.faceIds ?? [];
+  const others = store.subjects.of(caseId, faceId)?.faceIds ?? [];
   // Of one photo with corrected landmarks, only the face chosen or else the latest counts.
   const photos = Map.groupBy(
     [faceId, ...others.toReversed()].map((id) => store.faces.get(id)!),
@@ -58,7 +58,7 @@ export async function createSearch(context: Context, { probeFaceId, ...scope }: 
 }
 
 /** @returns how many faces are still unscored */
-export async function scoreMore(context: Context, id: number, fresh = false): Promise<number> {
+async function scoreMore(context: Context, id: number, fresh = false): Promise<number> {
   const search = context.read((store) => found(store.searches.get(id), 'search'));
   const model = await modelOf(context, search);
   const [tower, probe] = [model.towers[search.role], await probeOf(context, search, model)];
@@ -87,6 +87,10 @@ export async function scoreMore(context: Context, id: number, fresh = false): Pr
   });
 }
 
+export async function scoreAll(context: Context, id: number, fresh = false): Promise<void> {
+  while ((await scoreMore(context, id, fresh)) > 0);
+}
+
 /** Scores more of the gallery's faces. */
 export function extendSearch(context: Context, id: number): Promise<number> {
   context.permit('look', { searchId: id });
@@ -112,7 +116,7 @@ export async function updateSearches(context: Context, importId: number): Promis
     // Somebody who watched the list fill has seen these faces come in.
     const fresh = (extendedAt ?? '') < createdAt;
     try {
-      while ((await scoreMore(context, id, fresh)) > 0);
+      await scoreAll(context, id, fresh);
     } catch (error) {
       problem = `An earlier search could not be run against these files. ${messageOf(error)}`;
     }
