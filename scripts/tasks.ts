@@ -2,9 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ROOT } from './node.js';
-import { electronPath, hasDisplay, provideSystemPackages } from './setup/electron.ts';
+import { electronPath } from './setup/electron.ts';
 import { installPackages, setUp } from './setup/index.ts';
 import { once, runOrExit, tool } from './setup/steps.ts';
+import { FFMPEG, hasDisplay, provideSystemParts, VIRTUAL_DISPLAY, WINDOW } from './setup/system.ts';
 import { fetchTestWeights, TEST_PACKAGES, TEST_WEIGHTS } from './setup/test-weights.ts';
 
 const [task = '', ...args] = process.argv.slice(2);
@@ -12,7 +13,6 @@ const [task = '', ...args] = process.argv.slice(2);
 function readyElectron(): string {
   const electron = electronPath();
   if (!electron) throw new Error('Electron is not installed. "npm run setup" tries again and says why.');
-  provideSystemPackages(electron);
   return electron;
 }
 
@@ -25,6 +25,7 @@ async function start(): Promise<void> {
   bin/likeness search ID_PHOTO STILL_OR_FOLDER...
   bin/likeness --help`);
   }
+  if (provideSystemParts([WINDOW]).length > 0) process.exit(1);
   // Chromium refuses to run its sandbox as root.
   runOrExit([readyElectron(), ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...args]);
 }
@@ -50,12 +51,10 @@ async function test(): Promise<void> {
   await once('Fetching test weights', join(TEST_WEIGHTS, '.complete'), wanted, fetchTestWeights);
   findRealData();
   const vitest = tool('vitest', 'run', ...args);
-  try {
-    process.env.LIKENESS_TEST_ELECTRON = readyElectron();
-  } catch (error) {
-    console.error(String(error));
-    return runOrExit(vitest);
-  }
+  const missing = provideSystemParts([WINDOW, VIRTUAL_DISPLAY, FFMPEG]);
+  const electron = electronPath();
+  if (!electron || missing.some((part) => part !== FFMPEG)) return runOrExit(vitest);
+  process.env.LIKENESS_TEST_ELECTRON = electron;
   runOrExit(
     hasDisplay() ? vitest : ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...vitest],
   );
