@@ -14,7 +14,7 @@ export async function memory(): Promise<void> {
       if (done >= 400) row[`MB at ${done - (done % 400)}`] ??= Math.round(process.memoryUsage.rss() / 1e6);
     };
     await inWorkbench({ backend }, (context) =>
-      searchFiles(context, { idPhoto, stills, caseName: 'Memory', top: 1 }, sample),
+      searchFiles(context, { photo: idPhoto, stills, caseName: 'Memory', top: 1 }, sample),
     );
   }
   console.table(rows);

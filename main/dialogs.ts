@@ -5,19 +5,15 @@ const SHEETS = [
   { name: 'Excel workbook', extensions: ['xlsx'] },
   { name: 'CSV', extensions: ['csv'] },
 ];
+const TABLES = [{ name: 'CSV or XLSX', extensions: ['csv', 'tsv', 'txt', 'xlsx'] }];
 const SEALED = [{ name: 'Encrypted Likeness file', extensions: ['likeness'] }];
 
 const OPTIONS: Record<Dialog, { open: OpenDialogOptions } | { save: SaveDialogOptions }> = {
-  files: { open: { title: 'Add images', properties: ['openFile', 'multiSelections'] } },
+  files: { open: { title: 'Add files', properties: ['openFile', 'multiSelections'] } },
   folders: { open: { title: 'Add folders', properties: ['openDirectory', 'multiSelections'] } },
   people: { open: { title: 'Choose the folder with a subfolder for each person', properties: ['openDirectory'] } },
-  sheet: {
-    open: {
-      title: 'Choose the sheet of pairs',
-      properties: ['openFile'],
-      filters: [{ name: 'CSV or XLSX', extensions: ['csv', 'tsv', 'txt', 'xlsx'] }],
-    },
-  },
+  sheet: { open: { title: 'Choose the sheet of pairs', properties: ['openFile'], filters: TABLES } },
+  roster: { open: { title: 'Choose the roster', properties: ['openFile'], filters: TABLES } },
   models: { open: { title: 'Choose the folder with the model files', properties: ['openDirectory'] } },
   sealed: { open: { title: 'Choose a file from Likeness', properties: ['openFile'], filters: SEALED } },
   report: { save: { defaultPath: 'report.pdf', filters: [{ name: 'PDF', extensions: ['pdf'] }] } },

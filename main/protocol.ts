@@ -4,6 +4,7 @@ import { extname, join } from 'node:path';
 import { protocol, type Session } from 'electron/main';
 import { ORIGIN, SCHEME } from '../app/contract/index.ts';
 import { VIEWS, type View } from '../app/domain/faces.ts';
+import { formatOf } from '../app/domain/formats.ts';
 import type { Supervisor } from './supervisor.ts';
 
 const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
@@ -25,7 +26,7 @@ export function registerScheme(): void {
 }
 
 function isView(name: string): name is View {
-  return Object.hasOwn(VIEWS, name);
+  return VIEWS.some((view) => view === name);
 }
 
 function respond(body: Uint8Array, type: string): Response {
@@ -41,11 +42,10 @@ function respond(body: Uint8Array, type: string): Response {
 export function serve(session: Session, supervisor: Supervisor): void {
   async function answer(path: string): Promise<Response> {
     const [, id, view = ''] = /^\/faces\/(\d+)\/(\w+)$/.exec(path) ?? [];
-    if (isView(view) || view === 'still') {
-      return respond(
-        await supervisor.engine().picture(supervisor.token, Number(id), view),
-        VIEWS[view === 'still' ? 'original' : view],
-      );
+    const kind = isView(view) || view === 'still' ? view : Number.parseInt(view);
+    if (!Number.isNaN(kind)) {
+      const picture = await supervisor.engine().picture(supervisor.token, Number(id), kind);
+      return respond(picture, formatOf(picture) === 'PNG' ? 'image/png' : 'image/jpeg');
     }
     const type = PAGE_TYPES[extname(path)];
     if (!type || !/^(\/assets)?\/[\w-]+\.\w+$/.test(path)) throw new Error('Not a part of the page.');

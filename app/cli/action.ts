@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { signIn, signOut, whoAmI } from '../services/accounts/sessions.ts';
+import type { ImportProgress } from '../services/imports/run.ts';
 import { resolveSettings, type Options } from '../services/settings.ts';
 import type { Watcher } from '../services/training/loop.ts';
-import { openWorkbench, type Context, type Progress, type Workbench } from '../services/workbench.ts';
+import { openWorkbench, type Context, type Workbench } from '../services/workbench.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
 import { ask, secret } from './secrets.ts';
 
@@ -10,7 +11,7 @@ export interface Tools {
   workbench: Workbench;
   bar: ProgressBar;
   /** Shows files done on the bar. */
-  progress: Progress;
+  progress: ImportProgress;
 }
 
 /** Opens the workbench that the global options name, does a command's work, and prints its report. On a terminal it signs in for that long. */
@@ -33,7 +34,7 @@ export async function perform(
       );
       workbench.run = workbench.as(token);
     }
-    const progress: Progress = (done, total) => bar.show('Files', done, total);
+    const progress: ImportProgress = (done, total, detail) => bar.show('Files', done, total, detail);
     const report = await work({ workbench, bar, progress }).finally(() => bar.stop());
     await printReport(report, options.json === true);
     if (report.failed) process.exitCode = 1;

@@ -16,7 +16,9 @@ import { occlude } from './commands/occlude.ts';
 import { pairs } from './commands/pairs.ts';
 import { retrain } from './commands/retrain.ts';
 import { adapt, pretrain, train } from './commands/train.ts';
-import { search } from './commands/search.ts';
+import { importing, imports, roster } from './commands/import.ts';
+import { rank, search } from './commands/search.ts';
+import { verify } from './commands/verify.ts';
 import { note } from './output.ts';
 
 const FAILED = 1;
@@ -36,8 +38,8 @@ const program = new Command('likeness')
   .option('--json', 'print one JSON document instead of a table');
 
 const GROUPS = {
-  'Casework:': [search, compare, cases, exports, open, replay],
-  'Administration:': [accounts, login, logout, policy, audit, backup, restore, doctor],
+  'Casework:': [search, compare, importing, roster, imports, rank, cases, exports, open, replay],
+  'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, doctor],
   'Models:': [models, pairs, retrain, evaluate, calibrate, occlude, adapt, train, pretrain, experiment],
 };
 for (const [heading, commands] of Object.entries(GROUPS))

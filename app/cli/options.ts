@@ -1,10 +1,27 @@
 // Options and argument checks that several commands share.
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { messageOf } from '../domain/errors.ts';
 import { COVERS } from '../domain/occlusion.ts';
+import { provenanceIn, spanIn } from '../domain/origin.ts';
 
 export function positiveInteger(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
   return Number(text);
+}
+
+export function wholeNumber(text: string): number {
+  return text === '0' ? 0 : positiveInteger(text);
+}
+
+/** Makes a reader's complaint one about usage. */
+export function checkedBy<T>(read: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return read(text);
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  };
 }
 
 export function yesOrNo(text: string): boolean {
@@ -37,3 +54,20 @@ export const templatesOption = (): Option =>
 
 export const excludeOption = (): Option =>
   new Option('--exclude <dir>', 'leave out the people who also have a subfolder here');
+
+export const caseOption = (): Option => new Option('--case <name>', 'the case to work in').default('Unfiled');
+
+export function withProvenance(command: Command): Command {
+  const offset = checkedBy((clockOffset) => provenanceIn({ clockOffset }) && clockOffset);
+  return command
+    .option('--exhibit <reference>', 'the exhibit that the files are from')
+    .option('--camera <name>', 'the camera that recorded them')
+    .option('--clock-offset <time>', 'what to add to its clock for the true time, as in -5m30s or +1:00:00', offset);
+}
+
+export function withSpan(command: Command): Command {
+  const place = checkedBy((from) => spanIn({ from }) && from);
+  return command
+    .option('--from <place>', 'search videos from here, as in 90 or 1:30', place)
+    .option('--to <place>', 'and up to here', place);
+}

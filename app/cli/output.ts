@@ -1,7 +1,8 @@
 // Results go to standard output; notes and progress go to standard error.
 import { once } from 'node:events';
 import { SingleBar } from 'cli-progress';
-import type { Receipt } from '../domain/receipts.ts';
+import { fullName } from '../domain/origin.ts';
+import type { ReceiptRow } from '../domain/records.ts';
 import { count, tallyText } from '../domain/wording.ts';
 
 /** File names are users' text: a control character in one must neither steer the terminal nor forge a row. */
@@ -80,11 +81,15 @@ export function* table(header: string[], body: Iterable<string[]>): Generator<st
   yield* rows.map(line);
 }
 
-export function* receiptLines(receipts: Receipt[]): Generator<string> {
+/** The status is null for a file that has not been looked at yet. */
+export function* receiptLines(receipts: Pick<ReceiptRow, 'file' | 'entry' | 'status' | 'reason'>[]): Generator<string> {
   const tallies = [...Map.groupBy(receipts, ({ status }) => status)].map(([status, { length }]) => [status, length]);
   yield `${count(receipts.length, 'file')}: ${tallyText(Object.fromEntries(tallies))}`;
-  for (const { file, status, reason } of receipts)
-    if (reason && status !== 'duplicate') yield `  ${status}  ${file}  ${reason}`;
+  const waiting = receipts.filter(({ status }) => status === null).length;
+  if (waiting > 0) yield `  ${count(waiting, 'file waits', 'files wait')} for "likeness imports resume".`;
+  for (const { status, reason, ...name } of receipts)
+    if (status && reason && (status !== 'duplicate' || reason.startsWith('Row')))
+      yield `  ${status}  ${fullName(name)}  ${reason}`;
 }
 
 /** Nothing until there is a pace to go by. */

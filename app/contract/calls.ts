@@ -15,11 +15,12 @@ import type {
   OpenSearch,
   ReceiptRow,
   Search,
+  TrackFrame,
 } from '../domain/records.ts';
 
 import type { Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
 import { ADMIN_INPUTS, type AdminResults } from './admin-calls.ts';
-import { filter, id, name, nothing, page, selection } from './fields.ts';
+import { details, filter, id, name, nothing, page, provenance, selection } from './fields.ts';
 import { REVIEW_INPUTS, type ReviewResults } from './review-calls.ts';
 
 export const INPUTS = {
@@ -31,9 +32,13 @@ export const INPUTS = {
   renameGallery: z.strictObject({ galleryId: id, name }),
   listGalleryFaces: z.strictObject({ galleryId: id, byTime: z.boolean().optional(), ...page }),
   listFacesBeside: z.strictObject({ faceId: id }),
+  listTrackFrames: z.strictObject({ faceId: id }),
   chooseFace: z.strictObject({ caseId: id, insteadOf: id, faceId: id }),
 
-  createImport: z.strictObject({ galleryId: id, selection }),
+  createImport: z.strictObject({ galleryId: id, selection, details: details.optional() }),
+  createRosterImport: z.strictObject({ galleryId: id, selection }),
+  retryImport: z.strictObject({ importId: id }),
+  setProvenance: z.strictObject({ importId: id, provenance }),
   runImport: z.strictObject({ importId: id }),
   cancelImport: z.strictObject({ importId: id }),
   listImports: z.strictObject({ caseId: id }),
@@ -68,15 +73,20 @@ export interface Results extends ReviewResults, AdminResults {
   renameGallery: void;
   listGalleryFaces: GalleryFace[];
   listFacesBeside: Face[];
+  listTrackFrames: TrackFrame[];
   chooseFace: void;
 
   createImport: number;
+  createRosterImport: number;
+  /** How many files the next run reads again. */
+  retryImport: number;
+  setProvenance: void;
   /** Answers when the import ends or stops. */
   runImport: void;
   cancelImport: void;
   listImports: Import[];
   listReceipts: ReceiptRow[];
-  firstFaceOf: GalleryFace | null;
+  firstFaceOf: (GalleryFace & { among: number }) | null;
 
   createSearch: number;
   extendSearch: number;

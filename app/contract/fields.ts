@@ -18,10 +18,21 @@ export const filter = z
     suitable: only,
     standingOut: only,
     fresh: only,
+    exhibit: name,
+    camera: name,
+    recordedFrom: name,
+    recordedTo: name,
+    correctedFrom: name,
+    correctedTo: name,
+    frameFrom: z.int(),
+    frameTo: z.int(),
     grouped: only,
   })
   .partial();
 /** One that the workspace lists. The page never names a path. */
 export const model = z.string().regex(/^\w[\w.-]*$/);
+
+export const provenance = z.strictObject({ exhibit: name, camera: name, clockOffset: name }).partial();
+export const details = provenance.extend({ from: name.optional(), to: name.optional() });
 
 export const secret = z.string().max(1000);

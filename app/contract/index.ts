@@ -13,6 +13,18 @@ export {
   type AccountRole,
   type Permission,
 } from '../domain/access.ts';
+export {
+  fullName,
+  offsetText,
+  positionText,
+  provenanceIn,
+  spanIn,
+  spanText,
+  timeIn,
+  timesOf,
+  type Provenance,
+  type TypedDetails,
+} from '../domain/origin.ts';
 export type { Point, Size } from '../domain/geometry.ts';
 export { isOverdue } from '../domain/records.ts';
 export * from '../domain/review.ts';
@@ -42,6 +54,7 @@ export const DIALOGS = [
   'folders',
   'people',
   'sheet',
+  'roster',
   'models',
   'sealed',
   'report',
@@ -65,7 +78,10 @@ export interface Bridge {
 export const SCHEME = 'likeness';
 export const ORIGIN = `${SCHEME}://app`;
 
+/** Besides a face's views: the whole `still` of a detection, and a track's frame by its position. */
+export type PictureKind = View | 'still' | number;
+
 /** @param id a face's, or for a `still` a detection's */
-export function pictureUrl(id: number, view: View | 'still'): string {
+export function pictureUrl(id: number, view: PictureKind): string {
   return `${ORIGIN}/faces/${id}/${view}`;
 }

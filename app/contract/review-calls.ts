@@ -39,7 +39,7 @@ export const REVIEW_INPUTS = {
   listJudgements: candidate,
   offerPair: candidate,
   markInGallery: z.strictObject({ galleryId: id, detectionId: id, landmarks }),
-  correctCandidate: search.extend({ faceId: id.nullable(), detectionId: id, landmarks }),
+  correctCandidate: search.extend({ faceId: id.nullable(), detectionId: id, beside: id.optional(), landmarks }),
   correctProbe: candidate.extend({ landmarks }),
 
   writeReport: z.strictObject({ caseId: id, selection, showAllFaces: z.boolean() }),

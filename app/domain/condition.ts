@@ -75,6 +75,15 @@ export interface Filter {
   suitable?: boolean;
   standingOut?: boolean;
   fresh?: boolean;
+  exhibit?: string;
+  camera?: string;
+  /** Both ends count, as far as they are spelt out. A face whose time or frame is not known does not pass. */
+  recordedFrom?: string;
+  recordedTo?: string;
+  correctedFrom?: string;
+  correctedTo?: string;
+  frameFrom?: number;
+  frameTo?: number;
   /** One row for each person, with their best face. */
   grouped?: boolean;
 }

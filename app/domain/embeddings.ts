@@ -27,7 +27,15 @@ export function meanOf(embeddings: Float32Array[]): Float32Array {
   return embeddings.length === 1 ? embeddings[0]! : unit(embeddings.reduce(sum));
 }
 
-/** The cosine of two embeddings, which have length 1. It is a 32-bit float, however it is kept or compared. */
+/**
+ * What stands for several frames of one track. It is not brought back to length 1, so its score is the mean of the
+ * frames' scores, which a stranger reaches no more often than one frame's.
+ */
+export function averageOf(embeddings: Float32Array[]): Float32Array {
+  return embeddings.reduce(sum).map((value) => value / embeddings.length);
+}
+
+/** The cosine of two embeddings. It is a 32-bit float, however it is kept or compared. */
 export function scoreOf(id: Float32Array, spot: Float32Array): number {
   return Math.fround(Math.max(-1, Math.min(1, dot(id, spot))));
 }

@@ -8,3 +8,8 @@ export function found<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Error(`There is no such ${what}.`);
   return value;
 }
+
+/** As in ENOENT or SQLITE_FULL. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}

@@ -38,6 +38,13 @@ export function mainFace<T extends { box: Box }>(faces: readonly T[], image: Siz
   return best(faces, ({ box }) => Math.sqrt(area(box)) * (1 - offCentre(box, image)));
 }
 
+/** How many quarter turns clockwise bring a face upright. */
+export function quartersToUpright({ landmarks: [left, right] }: Pick<Detection, 'landmarks'>): number {
+  // A tilted head is left as it is.
+  const quarters = -Math.atan2(right![1] - left![1], right![0] - left![0]) / (Math.PI / 2);
+  return Math.abs(quarters) < 0.7 ? 0 : Math.round(quarters);
+}
+
 export function centralFace<T extends { box: Box }>(faces: readonly T[], image: Size): T | undefined {
   return best(faces, ({ box }) => -offCentre(box, image));
 }
@@ -69,14 +76,5 @@ export function regionOf({ box, image }: { box: Box; image: Size }): Box {
 }
 
 /** The pictures of a stored face: small, large, its region pixel for pixel, the whole image, and the crop that a tower sees, plain and treated. */
-export const VIEWS = {
-  thumbnail: 'image/jpeg',
-  portrait: 'image/png',
-  region: 'image/png',
-  original: 'image/jpeg',
-  aligned: 'image/png',
-  mask: 'image/png',
-  sunglasses: 'image/png',
-  poor: 'image/png',
-};
-export type View = keyof typeof VIEWS;
+export const VIEWS = ['thumbnail', 'portrait', 'region', 'original', 'aligned', 'mask', 'sunglasses', 'poor'] as const;
+export type View = (typeof VIEWS)[number];

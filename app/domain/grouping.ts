@@ -11,7 +11,7 @@ export const GROUPED = { faces: 3000, rows: 200 };
 
 export interface Groupable {
   faceId: number;
-  sha256: string;
+  picture: string;
   embedding: Float32Array;
   standsOut: boolean;
   /** What strangers typically score among faces of its kind. */
@@ -31,12 +31,12 @@ export function leadersOf(ranked: readonly Groupable[]): Map<number, number | nu
     const group = groups.find(
       ({ leader, stills }) =>
         (leader.standsOut || !face.standsOut) &&
-        !stills.has(face.sha256) &&
+        !stills.has(face.picture) &&
         scoreOf(leader.embedding, face.embedding) > bar,
     );
     leaders.set(face.faceId, group?.leader.faceId ?? null);
-    if (group) group.stills.add(face.sha256);
-    else if (groups.length < GROUPED.rows) groups.push({ leader: face, stills: new Set([face.sha256]) });
+    if (group) group.stills.add(face.picture);
+    else if (groups.length < GROUPED.rows) groups.push({ leader: face, stills: new Set([face.picture]) });
   }
   return leaders;
 }

@@ -8,6 +8,10 @@ export function cleanName(typed: string): string {
   return name;
 }
 
+export function optionalName(typed: string): string {
+  return typed.trim() && cleanName(typed);
+}
+
 /** A name or heading without its case, spaces and marks, since one is spelt both as Ben_Affleck and as BenAffleck. */
 export function letters(name: string): string {
   return name

@@ -4,6 +4,8 @@ export type ReceiptStatus = (typeof RECEIPT_STATUSES)[number];
 /** What became of one file. */
 export interface Receipt {
   file: string;
+  /** Its name inside the file, if that is a ZIP file. */
+  entry?: string;
   status: ReceiptStatus;
   faces: number;
   reason: string | null;
@@ -19,22 +21,27 @@ export function isRejection(value: object): value is Rejection {
   return 'status' in value;
 }
 
-interface Findings {
+export interface Findings {
   faces: number;
   /** What of the file was not, or may not have been, looked at. */
   caveat: string | null;
+  /** What else a user should know of it. */
+  note?: string;
   /** The name under which the case already holds the same bytes. */
   duplicateOf?: string;
 }
 
 export function receiptFor(file: string, outcome: Findings | Rejection): Receipt {
   if (isRejection(outcome)) return { file, status: outcome.status, faces: 0, reason: outcome.reason };
-  const { faces, caveat, duplicateOf } = outcome;
+  const { faces, caveat, note, duplicateOf } = outcome;
+  // The face may have been in the part that could not be read.
   const [status, finding]: [ReceiptStatus, string?] =
     faces === 0
-      ? ['no-face', 'No face was found.']
+      ? caveat
+        ? ['unreadable', 'No face was found in what could be read.']
+        : ['no-face', 'No face was found.']
       : duplicateOf === undefined
         ? ['ok']
         : ['duplicate', `The case already holds this file as ${duplicateOf}.`];
-  return { file, status, faces, reason: [finding, caveat].filter(Boolean).join(' ') || null };
+  return { file, status, faces, reason: [finding, caveat, note].filter(Boolean).join(' ') || null };
 }

@@ -4,6 +4,7 @@ import type { Meaning } from './error-rates.ts';
 import type { Detection, Role } from './faces.ts';
 import type { Size } from './geometry.ts';
 import type { Contributions, WeightMap } from './models.ts';
+import type { Origin, Provenance, Span } from './origin.ts';
 import type { Receipt, ReceiptStatus } from './receipts.ts';
 import type { Standing } from './review.ts';
 
@@ -59,6 +60,11 @@ export interface Erased {
   models: string[];
 }
 
+export interface OriginalsCheck {
+  files: number;
+  faults: { sha256: string; state: 'changed' | 'missing'; heldAs: Record<'case' | 'file', string>[] }[];
+}
+
 export interface Gallery {
   id: number;
   caseId: number;
@@ -67,12 +73,40 @@ export interface Gallery {
   faces: number;
 }
 
+/** A face followed through a video. Times are seconds from the video's start. */
+export interface InVideo {
+  /** From 1. */
+  stream: number;
+  /** The track's best frame, from 0. */
+  frame: number;
+  seconds: number;
+  firstSeen: number;
+  lastSeen: number;
+  sightings: number;
+  /** Of the video, if it says. */
+  length: number | null;
+}
+
+/** Another frame of a track: one that counts towards its score, or the scene near its best frame. */
+export interface TrackFrame {
+  position: number;
+  combined: boolean;
+  seconds: number;
+}
+
 export interface Face extends Detection {
   id: number;
   detectionId: number;
   sha256: string;
-  /** The size of the upright original. */
+  /** The SHA-256 of the stored image that it is in: the original, or one of its pages or frames. */
+  picture: string;
+  /** The size of that image, upright. */
   image: Size;
+  /** From 1, in a PDF or a file with several. */
+  page: number | null;
+  track: InVideo | null;
+  /** An ID document's smaller copy of its portrait. */
+  ghost: boolean;
   /** By the camera's own clock, where the file says. */
   takenAt: string | null;
   /** Known once the face has been embedded. */
@@ -82,6 +116,9 @@ export interface Face extends Detection {
 /** A face with the name under which its case knows the original. */
 export interface CaseFace extends Face {
   file: string;
+  /** Every way by which the case got it. The one that says most is first. */
+  origins: Origin[];
+  subject: string | null;
 }
 
 export interface GalleryFace extends CaseFace {
@@ -89,11 +126,16 @@ export interface GalleryFace extends CaseFace {
   undecided: boolean;
 }
 
-export interface Import extends Stamp {
+/** The files that a search lacks: with no face, not read at all, and read in part. */
+export type LeftOut = Record<'faceless' | 'unread' | 'partly', number>;
+
+export interface Import extends Stamp, Provenance, Span {
   id: number;
   galleryId: number;
   state: 'running' | 'stopped' | 'done';
   problem: string | null;
+  /** How far the video under way has been searched. */
+  progress: string | null;
   files: number;
   /** The files that have their receipt. */
   done: number;
@@ -141,7 +183,7 @@ export type Sight = 'seen' | 'unseen' | 'withheld';
 export interface OpenSearch extends Search {
   /** How many of its gallery's faces it has not scored. */
   unscored: number;
-  filesLeftOut: number;
+  leftOut: LeftOut;
   sight: Sight;
 }
 

@@ -2,7 +2,8 @@
 import type { Block } from './documents.ts';
 import type { Calibration } from './error-rates.ts';
 import { STANDS_OUT_BELOW } from './error-rates.ts';
-import type { Candidate, Case, CaseFace, Search, Stamp } from './records.ts';
+import { fullName } from './origin.ts';
+import type { Candidate, Case, CaseFace, LeftOut, Search, Stamp } from './records.ts';
 import {
   findingsText,
   judgementText,
@@ -11,14 +12,26 @@ import {
   type Judgement,
   type LoggedAdjustment,
 } from './review.ts';
-import { chanceHitsText, conditionText, count, outcomeText, rangeText, scoreText, timesText } from './wording.ts';
+import {
+  chanceHitsText,
+  conditionText,
+  count,
+  joined,
+  leftOutText,
+  outcomeText,
+  provenanceText,
+  rangeText,
+  rowText,
+  scoreText,
+  whenceText,
+} from './wording.ts';
 
 export interface SearchRecord {
   search: Search;
   model: { towers: Calibration['towers']; calibration: Calibration | null };
   gallery: string;
   detectors: string[];
-  filesLeftOut: number;
+  leftOut: LeftOut;
   rowsStandingOut: number;
   candidates: Candidate[];
   judgements: Judgement[];
@@ -36,6 +49,11 @@ function when({ createdAt }: Pick<Stamp, 'createdAt'>): string {
 
 function nameOf({ file }: CaseFace): string {
   return file.split(/[/\\]/).at(-1)!;
+}
+
+function sourceOf(face: CaseFace): string {
+  const paths = face.origins.map((origin) => joined([fullName(origin), provenanceText(origin)]));
+  return [...(paths.length > 0 ? paths : [face.file]), `SHA-256 ${face.sha256}`, whenceText(face)].join('\n').trim();
 }
 
 /** Pictured in full: whoever somebody took for a potential candidate, and whoever stands out and was not ruled out. */
@@ -127,7 +145,7 @@ function candidateBlocks(record: SearchRecord, candidate: Candidate, exhibits: E
     { jpeg: own.portrait, caption: `Rank ${rank}. ${conditionText(face.condition)}.` },
     { jpeg: own.whole, caption: nameOf(face) },
   ];
-  const source: [string, string] = ['File', `${face.file}\nSHA-256 ${face.sha256}\nFace at ${face.box.join(', ')}`];
+  const source: [string, string] = ['File', `${sourceOf(face)}\nFace at ${face.box.join(', ')}`];
   return [
     { heading: `Rank ${rank}: ${standingText(standing)}`, level: 3 },
     ...(pictures ? [{ pictures }] : []),
@@ -161,10 +179,10 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
     {
       facts: [
         ['Made', `${when(search)} by ${search.createdBy}, with Likeness ${search.appVersion ?? '0.1.0'}`],
-        ...search.probes.map((probe): [string, string] => ['Searched with', `${probe.file}\nSHA-256 ${probe.sha256}`]),
+        ...search.probes.map((probe): [string, string] => ['Searched with', sourceOf(probe)]),
         [
           'Searched in',
-          `${search.importId === null ? 'The gallery' : 'Named files of the gallery'} “${record.gallery}”. ${count(record.filesLeftOut, 'file')} gave no face.`,
+          `${search.importId === null ? 'The gallery' : 'Named files of the gallery'} “${record.gallery}”. ${leftOutText(record.leftOut)}`,
         ],
         [
           'Model',
@@ -190,7 +208,7 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
           rangeText(each, search.rarestRate),
           chanceHitsText(each),
           each.standsOut ? 'Yes' : 'No',
-          [nameOf(each.face), timesText(each)].filter(Boolean).join('\n'),
+          [each.face.subject, nameOf(each.face), rowText(each)].filter(Boolean).join('\n'),
           `${each.unsuitable ? 'Unsuitable. ' : ''}${conditionText(each.face.condition)}`,
           standingText(each.standing),
         ]),
@@ -202,13 +220,13 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
 
 export function fileBlocks(
   files: { file: string; sha256: string }[],
-  leftOut: { file: string; reason: string | null }[],
+  leftOut: { file: string; entry: string | null; reason: string | null }[],
 ): Block[] {
   const unread: Block[] = [
-    { heading: 'Files that gave no face', level: 2 },
+    { heading: 'Files that gave no face, or were not read whole', level: 2 },
     {
       widths: [1, 1],
-      rows: [['File', 'Why'], ...leftOut.map(({ file, reason }) => [file, reason ?? 'Not looked at yet.'])],
+      rows: [['File', 'Why'], ...leftOut.map((each) => [fullName(each), each.reason ?? 'Not looked at yet.'])],
     },
   ];
   return [

@@ -1,28 +1,79 @@
 import readExif from 'exif-reader';
-import type { Sharp } from 'sharp';
+import type { Sharp, SharpOptions } from 'sharp';
 import { messageOf } from '../domain/errors.ts';
-import type { Rejection } from '../domain/receipts.ts';
+import { formatOf, MOST, tooLarge, whyNoPicture } from '../domain/formats.ts';
+import type { Size } from '../domain/geometry.ts';
+import { clockText } from '../domain/origin.ts';
+import { isRejection, type Rejection } from '../domain/receipts.ts';
 import type { Pixels } from './pixels.ts';
 import { sharp } from './sharp.ts';
 
-export const MAX_MEGAPIXELS = 120;
-const FORMATS = 'JPEG, PNG, WebP or TIFF';
-
 // Evidence is untrusted, so libvips's other parsers never see it. SVG, for one, can name other files. They are named,
-// since the setting is shared: blocking all and unblocking four would fail the images of a worker that is already running.
-const OTHER_LOADERS = ['Csv', 'Heif', 'Jp2k', 'Matrix', 'Nsgif', 'Openslide', 'Pdf', 'Svg', 'Uhdr', 'Vips'];
+// since the setting is shared: blocking all and unblocking some would fail the images of a worker that is already running.
+const OTHER_LOADERS = ['Csv', 'Jp2k', 'Matrix', 'Openslide', 'Pdf', 'Svg', 'Uhdr', 'Vips'];
 sharp.block({ operation: OTHER_LOADERS.map((loader) => `VipsForeignLoad${loader}`) });
 
-/** The image upright, in 8-bit sRGB, on white where it is transparent. */
-export function upright(bytes: Uint8Array, failOn: 'warning' | 'truncated' = 'truncated'): Sharp {
-  return sharp(bytes, { autoOrient: true, failOn, limitInputPixels: false })
+const BY_MAGICK = ['HEIC', 'BMP', 'JP2', 'J2K', 'PNM'] as const;
+
+/** One page of a file, within the limits and ready to be read. */
+interface Opened {
+  /** How many the file has, counting an animation's frames. */
+  pages: number;
+  /** Set if the page is drawn, and so has no pixels of its own in the file. */
+  drawn?: true;
+  exif?: Uint8Array;
+  /** The image upright, in 8-bit sRGB, on white where it is transparent. */
+  image(failOn?: SharpOptions['failOn']): Sharp;
+}
+
+function upright(bytes: Uint8Array, options: SharpOptions): Sharp {
+  return sharp(bytes, { autoOrient: true, limitInputPixels: false, ...options, failOn: options.failOn ?? 'none' })
     .flatten({ background: 'white' })
     .toColourspace('srgb');
 }
 
-/** From the header alone; 0 for what is not an image. */
-export function megapixelsOf(bytes: Uint8Array): Promise<number> {
-  return Promise.try(() => upright(bytes).metadata()).then(
+function pastLimits({ width, height }: Size, pages: number): Rejection | undefined {
+  if (pages > MOST.pages) return tooLarge(`${pages} pages or frames`, `${MOST.pages}`, 'Save it in parts.');
+  if (width * height <= MOST.megapixels * 1e6) return undefined;
+  return tooLarge(`${width}×${height} pixels`, `${MOST.megapixels} million`, 'Save it in parts.');
+}
+
+async function openPdf(bytes: Uint8Array, page: number): Promise<Opened | Rejection> {
+  const { withPdfPage } = await import('./pdf.ts');
+  const opened = withPdfPage(bytes, page, ({ pages, largest, draw }): Opened | Rejection => {
+    const refusal = pastLimits(largest, pages);
+    if (refusal) return refusal;
+    const { rgba, ...size } = draw();
+    return { pages, drawn: true, image: () => upright(rgba, { raw: { ...size, channels: 4 } }) };
+  });
+  return opened === 'locked'
+    ? { status: 'refused', reason: 'It needs a password. Open it with that, and save or print a copy without one.' }
+    : opened;
+}
+
+export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | Rejection> {
+  const format = formatOf(bytes);
+  const rejection = whyNoPicture(format);
+  if (rejection) return rejection;
+  if (format === 'PDF') return openPdf(bytes, page);
+
+  const other = BY_MAGICK.find((each) => each === format);
+  if (other) {
+    const { asTiff, sizesIn } = await import('./magick.ts');
+    const sizes = sizesIn(bytes, other);
+    const refusal = pastLimits(sizes[page]!, sizes.length);
+    if (refusal) return refusal;
+    const { tiff, exif } = asTiff(bytes, other, page);
+    return { pages: sizes.length, exif, image: (failOn) => upright(tiff, { failOn }) };
+  }
+
+  const { pages = 1, exif, ...size } = await upright(bytes, { page }).metadata();
+  return pastLimits(size, pages) ?? { pages, exif, image: (failOn) => upright(bytes, { page, failOn }) };
+}
+
+/** From the header alone; 0 for what libvips does not read, since the other readers hold their thread anyway. */
+export function megapixelsOf(bytes: Uint8Array, page = 0): Promise<number> {
+  return Promise.try(() => upright(bytes, { page }).metadata()).then(
     ({ width, height }) => (width * height) / 1e6,
     () => 0,
   );
@@ -30,13 +81,9 @@ export function megapixelsOf(bytes: Uint8Array): Promise<number> {
 
 function rejectionFor(error: unknown): Rejection {
   const detail = messageOf(error).split('\n')[0]!;
-  if (detail.includes('out of memory')) {
-    return { status: 'refused', reason: 'There is not enough memory to read it. Save a copy as a JPEG, or in parts.' };
-  }
-  const reason = detail.includes('unsupported image format')
-    ? `It is not a ${FORMATS} image. If it is a picture, save a copy in one of these formats.`
-    : `The image is damaged or cut off; copy it from its source again. (${detail})`;
-  return { status: 'unreadable', reason };
+  return detail.includes('out of memory')
+    ? { status: 'refused', reason: 'There is not enough memory to read it. Save a copy as a JPEG, or in parts.' }
+    : { status: 'unreadable', reason: `It is damaged or cut off; copy it from its source again. (${detail})` };
 }
 
 /** When the camera says that it took the picture. Its clock has no time zone. */
@@ -44,37 +91,39 @@ function takenAtIn(exif: Uint8Array | undefined): string | null {
   try {
     const taken = exif && readExif(Buffer.from(exif)).Photo?.DateTimeOriginal;
     // A camera whose clock was never set writes zeros.
-    return taken && taken.getUTCFullYear() > 1900 ? taken.toISOString().slice(0, 19).replace('T', ' ') : null;
+    return taken && taken.getUTCFullYear() > 1900 ? clockText(taken.getTime()) : null;
   } catch {
     return null;
   }
 }
 
-/** @returns with the pixels, what of the file they may leave out */
-export async function decode(
-  bytes: Uint8Array,
-): Promise<(Pixels & Record<'caveat' | 'takenAt', string | null>) | Rejection> {
-  if (bytes.length === 0) return { status: 'unreadable', reason: 'The file is empty.' };
+export interface Decoded extends Pixels, Pick<Opened, 'pages' | 'drawn'> {
+  /** What of the page the pixels may leave out. */
+  caveat: string | null;
+  takenAt: string | null;
+}
+
+/** @param page from 0 */
+export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Rejection> {
   try {
-    const { width, height, pages = 1, exif } = await upright(bytes).metadata();
-    if (width * height > MAX_MEGAPIXELS * 1e6) {
-      return { status: 'refused', reason: `It has ${width}×${height} pixels; the limit is ${MAX_MEGAPIXELS} million.` };
-    }
-    const caveats = pages > 1 ? [`Only the first of its ${pages} pages or frames was looked at.`] : [];
-    const read = (failOn?: 'warning') => upright(bytes, failOn).raw({ depth: 'uchar' }).toUint8Array();
+    const opened = await openImage(bytes, page);
+    if (isRejection(opened)) return opened;
+    const { pages, drawn, exif } = opened;
+    let caveat: string | null = null;
+    const read = (failOn?: 'warning') => opened.image(failOn).raw({ depth: 'uchar' }).toUint8Array();
     // A damaged image may still show the face that matters, so it is searched, and its receipt says so.
     const { data, info } = await read('warning').catch((error: unknown) => {
-      caveats.push(`It may be damaged, and faces in it lost. (${messageOf(error).split('\n')[0]})`);
+      caveat = `It is damaged or cut off, and faces may be lost; copy it from its source again. (${messageOf(error).split('\n')[0]})`;
       return read();
     });
-    return {
-      width: info.width,
-      height: info.height,
-      data,
-      caveat: caveats.join(' ') || null,
-      takenAt: takenAtIn(exif),
-    };
+    return { width: info.width, height: info.height, data, pages, drawn, caveat, takenAt: takenAtIn(exif) };
   } catch (error) {
     return rejectionFor(error);
   }
+}
+
+/** For an image that was readable before. */
+export function stillReadable<T extends object>(outcome: T | Rejection): T {
+  if (isRejection(outcome)) throw new Error(`An image can no longer be read. ${outcome.reason}`);
+  return outcome;
 }

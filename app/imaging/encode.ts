@@ -1,6 +1,7 @@
 import type { Sharp } from 'sharp';
+import { quartersToUpright, type Detection } from '../domain/faces.ts';
 import { boxAround, centreOf, intersection, longSide, placing, type Box } from '../domain/geometry.ts';
-import { upright } from './decode.ts';
+import { openImage, stillReadable } from './decode.ts';
 import type { Pixels } from './pixels.ts';
 import type { Pyramid } from './pyramid.ts';
 import { sharp } from './sharp.ts';
@@ -20,6 +21,11 @@ export function encode(pixels: Pixels, format: 'jpeg' | 'png' | 'webp' | 'tiff',
   return bytesOf(opened(pixels).toFormat(format, format === 'png' ? {} : { quality, optimiseCoding: false }));
 }
 
+/** Every pixel as it is, packed for speed. */
+export function lossless(pixels: Pixels): Promise<Uint8Array> {
+  return bytesOf(opened(pixels).png({ compressionLevel: 1, adaptiveFiltering: true }));
+}
+
 /** A square image at another size, by Lanczos down and bicubic up. */
 export async function resized(square: Pixels, side: number): Promise<Pixels> {
   return { width: side, height: side, data: await bytesOf(opened(square).resize(side, side).raw()) };
@@ -34,15 +40,27 @@ export async function blurred(image: Pixels, sigma: number): Promise<Pixels> {
   return { ...image, data: await bytesOf(opened(image).blur(sigma).raw()) };
 }
 
-/** A square view of a face with its hair, ears and neck. */
-export function portrait(image: Pyramid, box: Box, side: number): Pixels {
-  const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)));
+/** A square view of a face with its hair, ears and neck. One that lies sideways or upside down is set upright. */
+export function portrait(image: Pyramid, face: Detection, side: number): Pixels {
+  const [{ box }, radians] = [face, (quartersToUpright(face) * Math.PI) / 2];
+  const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)), radians);
   return image.warp(view, { width: side, height: side }, 128);
 }
 
+/** The whole image, no larger than `side`. */
+export function overview(image: Pyramid, side: number): Pixels {
+  const scale = Math.min(1, side / Math.max(image.width, image.height));
+  const size = { width: Math.ceil(image.width * scale), height: Math.ceil(image.height * scale) };
+  return image.warp({ a: scale, b: 0, tx: 0, ty: 0 }, size);
+}
+
+async function upright(bytes: Uint8Array): Promise<Sharp> {
+  return stillReadable(await openImage(bytes)).image();
+}
+
 /** Part of an original, with every pixel as it is. */
-export function cutFrom(bytes: Uint8Array, [left, top, width, height]: Box): Promise<Uint8Array> {
-  return bytesOf(upright(bytes).extract({ left, top, width, height }).png({ compressionLevel: 1 }));
+export async function cutFrom(bytes: Uint8Array, [left, top, width, height]: Box): Promise<Uint8Array> {
+  return bytesOf((await upright(bytes)).extract({ left, top, width, height }).png({ compressionLevel: 1 }));
 }
 
 const BLOCKS = 4;
@@ -70,9 +88,9 @@ export function pixelated({ width, height, data: from }: Pixels, faces: Box[]): 
 }
 
 /** A whole original in a form and size that a window can show. */
-export function preview(bytes: Uint8Array): Promise<Uint8Array> {
+export async function preview(bytes: Uint8Array): Promise<Uint8Array> {
   return bytesOf(
-    upright(bytes)
+    (await upright(bytes))
       .resize(PREVIEW_SIDE, PREVIEW_SIDE, { fit: 'inside', withoutEnlargement: true })
       .jpeg({ quality: 92, chromaSubsampling: '4:4:4' }),
   );

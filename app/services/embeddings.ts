@@ -1,24 +1,41 @@
 import pMap from 'p-map';
 import { found } from '../domain/errors.ts';
 import type { NetworkSpec } from '../domain/models.ts';
-import type { Context } from './workbench.ts';
+import type { Store } from '../store/workspace.ts';
+import type { Context, Progress } from './workbench.ts';
+
+/** A workspace, or an exported case that is being replayed. */
+export interface Holder extends Pick<Context, 'engine' | 'read'> {
+  write<T>(work: (store: Store) => T): T;
+  originals: Pick<Context['originals'], 'read'>;
+}
 
 /** The stored embeddings of faces by one tower. Those that it has not made yet, it makes from their originals. */
-export async function embeddingsOf(context: Context, faceIds: number[], tower: NetworkSpec): Promise<Float32Array[]> {
-  const lacking = context.read((store) =>
+export async function embeddingsOf(
+  holder: Holder,
+  faceIds: number[],
+  tower: NetworkSpec,
+  onProgress?: Progress,
+): Promise<Float32Array[]> {
+  const lacking = holder.read((store) =>
     faceIds.filter((id) => !store.faces.embedding(id, tower.key)).map((id) => found(store.faces.get(id), 'face')),
   );
+  const pictures = Map.groupBy(lacking, ({ picture }) => picture);
+  const cropsOf = (id: number): Uint8Array[] =>
+    holder.read((store) => store.faces.trackFrames(id)).flatMap(({ combined, image }) => (combined ? [image] : []));
+  let done = 0;
   await pMap(
-    Map.groupBy(lacking, ({ sha256 }) => sha256),
-    async ([sha256, faces]) => {
-      const embeddings = await context.engine.run('embed', {
-        bytes: await context.originals.read(sha256),
-        faces,
+    pictures,
+    async ([picture, faces]) => {
+      const embeddings = await holder.engine.run('embed', {
+        bytes: await holder.originals.read(picture),
+        faces: faces.map((face) => ({ ...face, crops: face.track ? cropsOf(face.id) : [] })),
         tower,
       });
-      context.write((store) => faces.forEach(({ id }, i) => store.faces.addEmbedding(id, tower.key, embeddings[i]!)));
+      holder.write((store) => faces.forEach(({ id }, i) => store.faces.addEmbedding(id, tower.key, embeddings[i]!)));
+      onProgress?.(++done, pictures.size);
     },
-    { concurrency: context.engine.capacity },
+    { concurrency: holder.engine.capacity },
   );
-  return context.read((store) => faceIds.map((id) => store.faces.embedding(id, tower.key)!));
+  return holder.read((store) => faceIds.map((id) => store.faces.embedding(id, tower.key)!));
 }

@@ -8,7 +8,12 @@ import type { Context } from './workbench.ts';
 /** Fails for a face whose original the case does not hold. */
 export function caseFace(store: Store, caseId: number, faceId: number): CaseFace {
   const face = found(store.faces.get(faceId), 'face');
-  return { ...face, file: found(store.cases.fileName(caseId, face.sha256), 'face in this case') };
+  return {
+    ...face,
+    file: found(store.cases.fileName(caseId, face.sha256), 'face in this case'),
+    origins: store.imports.origins(caseId, face.sha256),
+    subject: store.subjects.of(caseId, faceId)?.name ?? null,
+  };
 }
 
 function freeName(store: Store, caseId: number, typed: string, ownId?: number): string {
@@ -31,6 +36,21 @@ export function createGallery(context: Context, caseId: number, role: Role, name
   });
 }
 
+export function galleryNamed(context: Context, caseId: number, typed: string): Gallery {
+  const name = cleanName(typed);
+  return found(
+    listGalleries(context, caseId).find((gallery) => gallery.name === name),
+    `gallery as ${name} in this case`,
+  );
+}
+
+/** The case's first gallery of a role, or the one of that name, which is created if need be. */
+export function galleryFor(context: Context, caseId: number, role: Role, typed?: string): Gallery {
+  const name = typed && cleanName(typed);
+  const gallery = listGalleries(context, caseId).find((each) => each.role === role && (!name || each.name === name));
+  return gallery ?? createGallery(context, caseId, role, name!);
+}
+
 export function renameGallery(context: Context, id: number, name: string): void {
   context.permit('investigate', { galleryId: id });
   context.write((store) =>
@@ -51,16 +71,24 @@ export function listGalleryFaces(context: Context, id: number, page: Page, byTim
 /** Every face in the same image as this one. */
 export function listFacesBeside(context: Context, faceId: number): Face[] {
   context.permit('look', { faceId });
-  return context.read((store) => store.faces.ofDetection(found(store.faces.get(faceId), 'face').detectionId));
+  return context.read((store) => {
+    const { detectionId, picture } = found(store.faces.get(faceId), 'face');
+    return store.faces.ofDetection(detectionId).filter((face) => face.picture === picture);
+  });
 }
 
 /** Says which face an ID photo is of, in place of the one that stood for it. */
 export function chooseFace(context: Context, caseId: number, insteadOf: number, faceId: number): void {
   context.permit('investigate', { caseId });
   context.write((store) => {
-    const [before, after] = [insteadOf, faceId].map((id) => caseFace(store, caseId, id).detectionId);
-    if (before !== after) throw new Error('That face is not in the same ID photo.');
+    const [before, after] = [insteadOf, faceId].map((id) => caseFace(store, caseId, id));
+    if (before!.detectionId !== after!.detectionId || before!.picture !== after!.picture)
+      throw new Error('That face is not in the same ID photo.');
+    const undecided = store.galleries.list(caseId).some(({ id }) => store.galleries.isUndecided(id, insteadOf));
     store.galleries.replaceIdFace(caseId, insteadOf, faceId);
-    if (insteadOf !== faceId) store.subjects.assign(caseId, insteadOf, null);
+    if (insteadOf === faceId) return;
+    // A name that was given before anybody picked is the photo's, not the face's.
+    if (undecided) store.subjects.assign(caseId, faceId, before!.subject);
+    store.subjects.assign(caseId, insteadOf, null);
   });
 }

@@ -1,6 +1,7 @@
 import { may } from '../domain/access.ts';
 import { found } from '../domain/errors.ts';
 import type { View } from '../domain/faces.ts';
+import type { TrackFrame } from '../domain/records.ts';
 import type { Context } from './workbench.ts';
 
 export async function pictureOf(context: Context, faceId: number, view: View): Promise<Uint8Array> {
@@ -9,7 +10,7 @@ export async function pictureOf(context: Context, faceId: number, view: View): P
   if (!forTraining) context.permit('look', { faceId });
   if (view === 'thumbnail') return context.read((store) => found(store.faces.thumbnail(faceId), 'face'));
   const face = context.read((store) => found(store.faces.get(faceId), 'face'));
-  return context.engine.run('draw', { bytes: await context.originals.read(face.sha256), face, view });
+  return context.engine.run('draw', { bytes: await context.originals.read(face.picture), face, view });
 }
 
 /** A whole image, in which there may be no face. */
@@ -17,4 +18,14 @@ export async function stillOf(context: Context, detectionId: number): Promise<Ui
   context.permit('look', { detectionId });
   const { sha256 } = context.read((store) => found(store.faces.originalOf(detectionId), 'image'));
   return context.engine.run('previewOf', { bytes: await context.originals.read(sha256) });
+}
+
+export function listTrackFrames(context: Context, faceId: number): TrackFrame[] {
+  context.permit('look', { faceId });
+  return context.read((store) => store.faces.trackFrames(faceId)).map(({ image: _, ...frame }) => frame);
+}
+
+export function trackFrameOf(context: Context, faceId: number, position: number): Uint8Array {
+  context.permit('look', { faceId });
+  return context.read((store) => found(store.faces.trackFrames(faceId)[position], 'frame').image);
 }

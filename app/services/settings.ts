@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { findPackageJSON } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
@@ -19,6 +19,8 @@ export interface Settings {
   /** A read-only folder to take models from instead. */
   models?: string;
   catalogue: string;
+  /** ffmpeg or its folder. Without it, the system's is used. */
+  ffmpeg?: string;
   model?: string;
   detector?: string;
   backend: BackendName;
@@ -43,6 +45,7 @@ export function resolveSettings(options: Options, env = process.env): Settings {
     addedModels: join(home, 'added-models'),
     models: models && resolve(models),
     catalogue: resolve(env.LIKENESS_CATALOGUE || join(dirname(PACKAGE_JSON), 'models', 'catalogue.json')),
+    ffmpeg: env.LIKENESS_FFMPEG ? resolve(env.LIKENESS_FFMPEG) : [join(home, 'ffmpeg')].find(existsSync),
     token: env.LIKENESS_TOKEN?.trim() || undefined,
     model: given('model'),
     detector: given('detector'),

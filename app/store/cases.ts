@@ -71,6 +71,14 @@ export const caseRepository = (db: Database) => {
     fileName: (caseId: number, sha256: string) =>
       db.get<{ file: string }>('SELECT file FROM case_files WHERE case_id = ? AND sha256 = ?', caseId, sha256)?.file,
 
+    /** Of a stored file, or of the original that it is a page or a frame of. */
+    namesOf: (sha256: string) =>
+      db.all<Record<'case' | 'file', string>>(
+        `SELECT name AS "case", file FROM case_files JOIN cases ON cases.id = case_id WHERE sha256 = @sha256 OR sha256 IN (
+           SELECT sha256 FROM places JOIN faces ON faces.id = face_id JOIN detections ON detections.id = detection_id WHERE picture = @sha256)`,
+        { sha256 },
+      ),
+
     addFile(caseId: number, sha256: string, file: string): void {
       db.run('INSERT OR IGNORE INTO case_files (case_id, sha256, file) VALUES (?, ?, ?)', caseId, sha256, file);
     },

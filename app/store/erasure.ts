@@ -15,8 +15,8 @@ const FROM_CASE = [
   `gallery_faces WHERE gallery_id IN ${GALLERIES} AND face_id IN ${FACES}`,
   `subject_faces WHERE subject_id IN (SELECT id FROM subjects WHERE case_id = @caseId) AND face_id IN ${FACES}`,
   'subjects WHERE id NOT IN (SELECT subject_id FROM subject_faces)',
-  `receipts WHERE import_id IN (SELECT id FROM imports WHERE gallery_id IN ${GALLERIES}) AND file IN (
-     SELECT file FROM receipts WHERE detection_id IN ${DETECTIONS}) AND (detection_id IS NULL OR detection_id IN ${DETECTIONS})`,
+  `receipts WHERE import_id IN (SELECT id FROM imports WHERE gallery_id IN ${GALLERIES}) AND (file, coalesce(entry, '')) IN (
+     SELECT file, coalesce(entry, '') FROM receipts WHERE detection_id IN ${DETECTIONS}) AND (detection_id IS NULL OR detection_id IN ${DETECTIONS})`,
   `offers WHERE case_id = @caseId AND (id_face IN ${FACES} OR spot_face IN ${FACES})`,
   `training_faces WHERE face_id IN ${FACES}`,
   `case_files WHERE case_id = @caseId AND sha256 IN ${IMAGES}`,
@@ -55,7 +55,11 @@ export const erasureRepository = (db: Database) => ({
 
   swept: () => void db.run('UPDATE policy SET sweep_due = 0'),
 
-  originals: () => db.all<{ sha256: string }>('SELECT sha256 FROM originals').map(({ sha256 }) => sha256),
+  /** With the pages and frames made of them. */
+  originals: () =>
+    db
+      .all<{ sha256: string }>('SELECT sha256 FROM originals UNION SELECT picture FROM places')
+      .map(({ sha256 }) => sha256),
 
   inboxKeys: () =>
     db

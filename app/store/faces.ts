@@ -1,8 +1,8 @@
 import type { Condition } from '../domain/condition.ts';
 import { floatsFrom } from '../domain/embeddings.ts';
 import type { Detection } from '../domain/faces.ts';
-import type { Size } from '../domain/geometry.ts';
-import type { Face } from '../domain/records.ts';
+import type { Box, Size } from '../domain/geometry.ts';
+import type { Face, InVideo, TrackFrame } from '../domain/records.ts';
 import type { Database } from './database.ts';
 
 export interface StoredDetection {
@@ -11,15 +11,21 @@ export interface StoredDetection {
   faces: Face[];
 }
 
-interface Original extends Size {
+export interface Original extends Size {
   sha256: string;
   bytes: number;
   caveat: string | null;
   takenAt: string | null;
 }
 
-type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image' | 'condition'> &
-  Size & { box: string; landmarks: string; condition: string | null };
+/** The page or frame that a face is on. */
+export interface Place extends Size, Pick<Face, 'picture' | 'takenAt'>, Partial<InVideo> {
+  boxes: Box[];
+  page?: number | null;
+}
+
+type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image' | 'condition' | 'track' | 'ghost'> &
+  Size & { box: string; landmarks: string; condition: string | null; track: string | null; ghost: number };
 
 /** The condition of the face that `face` names, as JSON. */
 export function conditionSql(face: string): string {
@@ -27,20 +33,42 @@ export function conditionSql(face: string): string {
     FROM conditions WHERE conditions.face_id = ${face})`;
 }
 
-const SELECT = `
-  SELECT faces.id, detection_id AS detectionId, sha256, box, landmarks, confidence, width, height, taken_at AS takenAt,
-    ${conditionSql('faces.id')} AS condition
-  FROM faces JOIN detections ON detections.id = detection_id JOIN originals USING (sha256)`;
+/** Joins `faces` to its original, and to its page or frame. */
+export const WITH_IMAGE = `JOIN detections ON detections.id = faces.detection_id JOIN originals ON originals.sha256 = detections.sha256
+  LEFT JOIN places ON places.face_id = faces.id`;
+export const PICTURE = 'coalesce(places.picture, detections.sha256)';
+export const TAKEN_AT = 'coalesce(places.taken_at, originals.taken_at)';
 
-function toFace({ box, landmarks, condition, width, height, ...rest }: FaceRow): Face {
+const SELECT = `
+  SELECT faces.id, detection_id AS detectionId, detections.sha256, box, landmarks, confidence, ghost, page,
+    ${PICTURE} AS picture, ${TAKEN_AT} AS takenAt, ${conditionSql('faces.id')} AS condition,
+    coalesce(places.width, originals.width) AS width, coalesce(places.height, originals.height) AS height,
+    iif(stream IS NULL, NULL, json_object('stream', stream, 'frame', frame, 'seconds', seconds, 'firstSeen', first_seen,
+      'lastSeen', last_seen, 'sightings', sightings, 'length', length)) AS track
+  FROM faces ${WITH_IMAGE}`;
+
+function toFace({ box, landmarks, condition, track, ghost, width, height, ...rest }: FaceRow): Face {
   return {
     ...rest,
     box: JSON.parse(box),
     landmarks: JSON.parse(landmarks),
     image: { width, height },
     condition: JSON.parse(condition ?? 'null'),
+    track: JSON.parse(track ?? 'null'),
+    ghost: ghost === 1,
   };
 }
+
+const NOWHERE = {
+  page: null,
+  stream: null,
+  frame: null,
+  seconds: null,
+  firstSeen: null,
+  lastSeen: null,
+  sightings: null,
+  length: null,
+};
 
 export const faceRepository = (db: Database) => ({
   get(id: number): Face | undefined {
@@ -61,8 +89,21 @@ export const faceRepository = (db: Database) => ({
       detectionId,
     ),
 
-  /** Of every face that anything has found in an original. */
-  boxesIn: (sha256: string) => db.all<FaceRow>(`${SELECT} WHERE sha256 = ?`, sha256).map((row) => toFace(row).box),
+  /** Of every face that anything has found in the same picture as this one. */
+  boxesAround({ id, sha256, picture }: Face): Box[] {
+    const sql = `SELECT box FROM faces ${WITH_IMAGE} WHERE detections.sha256 = @sha256 AND ${PICTURE} IN (@picture, @sha256)
+      UNION SELECT value FROM places, json_each(boxes) WHERE face_id = @id`;
+    return db.all<{ box: string }>(sql, { id, sha256, picture }).map(({ box }) => JSON.parse(box));
+  },
+
+  /** For a new face in the same picture as this one, if that is a page or a frame. */
+  placeBeside(face: Face): Place | undefined {
+    const { picture, sha256, image, takenAt, page, track } = face;
+    const alone = track && { ...track, firstSeen: track.seconds, lastSeen: track.seconds, sightings: 1 };
+    return picture === sha256
+      ? undefined
+      : { ...image, ...alone, picture, takenAt, page, boxes: this.boxesAround(face) };
+  },
 
   /** The names of the detectors that found a search's faces. */
   detectorsOf: (searchId: number) =>
@@ -74,17 +115,38 @@ export const faceRepository = (db: Database) => ({
       )
       .map(({ name }) => name),
 
-  addDetection({ sha256, bytes, width, height, caveat, takenAt }: Original, detector: string): number {
-    db.run('INSERT OR IGNORE INTO originals VALUES (?, ?, ?, ?, ?, ?)', sha256, bytes, width, height, caveat, takenAt);
-    return db.run('INSERT INTO detections (sha256, detector) VALUES (?, ?)', sha256, detector);
+  addDetection(original: Original, detector: string): number {
+    const sql = 'INSERT INTO originals VALUES (@sha256, @bytes, @width, @height, @caveat, @takenAt)';
+    db.run(`${sql} ON CONFLICT DO UPDATE SET caveat = excluded.caveat`, original);
+    return db.run('INSERT INTO detections (sha256, detector) VALUES (?, ?)', original.sha256, detector);
   },
 
-  add(detectionId: number, { box, landmarks, confidence, thumbnail }: Detection & { thumbnail: Uint8Array }): number {
-    const sql = 'INSERT INTO faces (detection_id, box, landmarks, confidence) VALUES (?, ?, ?, ?)';
-    const id = db.run(sql, detectionId, JSON.stringify(box), JSON.stringify(landmarks), confidence);
+  add(detectionId: number, face: Detection & { thumbnail: Uint8Array; ghost?: boolean }, place?: Place): number {
+    const { box, landmarks, confidence, thumbnail, ghost = false } = face;
+    const sql = 'INSERT INTO faces (detection_id, box, landmarks, confidence, ghost) VALUES (?, ?, ?, ?, ?)';
+    const id = db.run(sql, detectionId, JSON.stringify(box), JSON.stringify(landmarks), confidence, Number(ghost));
     db.run('INSERT INTO thumbnails VALUES (?, ?)', id, thumbnail);
+    if (!place) return id;
+    db.run(
+      `INSERT INTO places VALUES (@id, @picture, @width, @height, @boxes, @takenAt, @page, @stream, @frame, @seconds,
+         @firstSeen, @lastSeen, @sightings, @length)`,
+      { ...NOWHERE, ...place, id, boxes: JSON.stringify(place.boxes) },
+    );
     return id;
   },
+
+  addTrackFrames(id: number, frames: (Omit<TrackFrame, 'position'> & { image: Uint8Array })[]): void {
+    for (const [position, { combined, seconds, image }] of frames.entries())
+      db.run('INSERT INTO track_frames VALUES (?, ?, ?, ?, ?)', id, position, Number(combined), seconds, image);
+  },
+
+  trackFrames: (id: number) =>
+    db
+      .all<Omit<TrackFrame, 'combined'> & { combined: number; image: Buffer }>(
+        'SELECT position, combined, seconds, image FROM track_frames WHERE face_id = ? ORDER BY position',
+        id,
+      )
+      .map((row) => ({ ...row, combined: row.combined === 1 })),
 
   thumbnail: (id: number) => db.get<{ jpeg: Buffer }>('SELECT jpeg FROM thumbnails WHERE face_id = ?', id)?.jpeg,
 

@@ -1,7 +1,8 @@
-import { randomUUID, subtle } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
+import { createHash, hash as digestOf, randomUUID } from 'node:crypto';
+import { chmodSync, createReadStream, existsSync, mkdirSync, statfsSync, statSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { codeOf } from '../domain/errors.ts';
 
 export const OWNER_ONLY = { file: 0o600, folder: 0o700 };
 export const WITH_GROUP = { file: 0o660, folder: 0o2770 };
@@ -19,21 +20,55 @@ export function makeFolder(path: string): void {
   if (mkdirSync(path, { recursive: true, mode })) chmodSync(path, mode);
 }
 
-export async function sha256Of(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
-  return Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex');
+export function sha256Of(bytes: Uint8Array): string {
+  return digestOf('sha256', bytes);
 }
 
-/** After this the file is whole and on the disk; until then it is not there at all. */
+export async function sha256OfFile(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 18 })) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** Passes bytes on, and at their end tells their SHA-256. */
+export async function* hashing(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  tell: (sha256: string) => void,
+): AsyncGenerator<Uint8Array> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    yield chunk;
+  }
+  tell(hash.digest('hex'));
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error));
+}
+
+export function freeBytesIn(folder: string): number {
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize;
+}
+
+/**
+ * After this the file is whole and on the disk; until then it is not there at all.
+ * @param target a path, or what gives it once all bytes have passed
+ */
 export async function writeDurably(
-  path: string,
+  target: string | (() => string),
   bytes: Uint8Array | string | AsyncIterable<Uint8Array>,
+  temporary = `${String(target)}.${randomUUID()}.tmp`,
 ): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  makeFolder(dirname(path));
-  const { file: mode } = modesIn(dirname(path));
+  makeFolder(dirname(temporary));
+  const { file: mode } = modesIn(dirname(temporary));
+  let path: string;
   try {
     await writeFile(temporary, bytes, { mode, flush: true });
     if (mode !== OWNER_ONLY.file) chmodSync(temporary, mode);
+    path = typeof target === 'string' ? target : target();
+    makeFolder(dirname(path));
     await rename(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true });

@@ -1,16 +1,20 @@
 import type { Role } from '../domain/faces.ts';
 import type { Gallery, Page } from '../domain/records.ts';
 import type { Database } from './database.ts';
+import { TAKEN_AT, WITH_IMAGE } from './faces.ts';
+import { FULLEST_FIRST, receiptsOf } from './imports.ts';
 
 const SELECT = `
   SELECT id, case_id AS caseId, role, name, (SELECT count(*) FROM gallery_faces WHERE gallery_id = galleries.id) AS faces
   FROM galleries`;
 
 const MEMBERS = 'SELECT face_id AS faceId, undecided FROM gallery_faces WHERE gallery_id = ?';
-const TAKEN_AT = `(SELECT taken_at FROM faces JOIN detections ON detections.id = detection_id JOIN originals USING (sha256)
-  WHERE faces.id = face_id)`;
+/** Corrected, where a clock offset was given. */
+const TIME = `(SELECT datetime(substr(${TAKEN_AT}, 1, 19), coalesce(
+    (SELECT clock_offset FROM ${receiptsOf('(SELECT case_id FROM galleries WHERE id = gallery_faces.gallery_id)', 'detections.sha256')} ${FULLEST_FIRST}),
+    0) || ' seconds') FROM faces ${WITH_IMAGE} WHERE faces.id = gallery_faces.face_id)`;
 const OF_ORIGINAL =
-  'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ?)';
+  'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ? AND detection_id != ?)';
 
 /** The faces in galleries, past a given one, that their role's tower has not embedded. */
 const UNEMBEDDED = `
@@ -40,16 +44,18 @@ export const galleryRepository = (db: Database) => ({
   /** By time, those whose time is not known come last. */
   members: (id: number, { offset, limit }: Page, byTime: boolean) =>
     db.all<Member>(
-      `${MEMBERS} ORDER BY ${byTime ? `${TAKEN_AT} NULLS LAST,` : ''} face_id LIMIT ? OFFSET ?`,
+      `${MEMBERS} ORDER BY ${byTime ? `${TIME} NULLS LAST,` : ''} face_id LIMIT ? OFFSET ?`,
       id,
       limit,
       offset,
     ),
 
-  membersFrom: (id: number, sha256: string) => db.all<Member>(`${MEMBERS} AND ${OF_ORIGINAL}`, id, sha256),
+  membersFrom: (id: number, sha256: string, exceptDetection = 0) =>
+    db.all<Member>(`${MEMBERS} AND ${OF_ORIGINAL}`, id, sha256, exceptDetection),
 
   addMembers(id: number, faceIds: number[], undecided: boolean): void {
-    for (const faceId of faceIds) db.run('INSERT INTO gallery_faces VALUES (?, ?, ?)', id, faceId, Number(undecided));
+    for (const faceId of faceIds)
+      db.run('INSERT OR IGNORE INTO gallery_faces VALUES (?, ?, ?)', id, faceId, Number(undecided));
   },
 
   unembedded: (towers: Record<Role, string>, after: number, limit: number) =>

@@ -1,24 +1,54 @@
+import { LITTER } from '../domain/formats.ts';
 import type { Size } from '../domain/geometry.ts';
+import type { Origin, Provenance, Span } from '../domain/origin.ts';
 import type { Receipt, ReceiptStatus } from '../domain/receipts.ts';
-import type { Page, ReceiptRow, Stamp } from '../domain/records.ts';
+import type { Import, LeftOut, Page, ReceiptRow, Stamp } from '../domain/records.ts';
 import type { Database } from './database.ts';
+import type { Inside } from './zip.ts';
 
-export interface ImportRow extends Stamp {
-  id: number;
-  galleryId: number;
+export interface ImportRow extends Stamp, Provenance, Span, Pick<Import, 'id' | 'galleryId' | 'problem'> {
   runner: string | null;
-  problem: string | null;
 }
 
 export interface Source {
   file: string;
-  inboxKey: string | null;
+  inboxKey?: string | null;
+  inside?: Inside;
+  /** From a roster. */
+  row?: number | null;
+  subject?: string | null;
 }
 
-export type PendingFile = Source & { position: number };
+export interface PendingFile extends Source {
+  position: number;
+  /** Of a video that is stored already, and partly searched. */
+  detectionId: number | null;
+}
 
 const SELECT = `
-  SELECT imports.id, gallery_id AS galleryId, runner, problem, created_at AS createdAt, created_by AS createdBy FROM imports`;
+  SELECT imports.id, gallery_id AS galleryId, runner, problem, created_at AS createdAt, created_by AS createdBy,
+    exhibit, camera, clock_offset AS clockOffset, span_start AS start, span_end AS "end" FROM imports`;
+
+/** The receipts by which a case has an original. */
+export function receiptsOf(caseId: string, sha256: string): string {
+  return `detections AS own CROSS JOIN receipts ON receipts.detection_id = own.id CROSS JOIN imports ON imports.id = receipts.import_id
+    CROSS JOIN galleries ON galleries.id = imports.gallery_id WHERE own.sha256 = ${sha256} AND galleries.case_id = ${caseId}`;
+}
+
+/** The origin that says most comes first. */
+export const FULLEST_FIRST = "ORDER BY clock_offset IS NULL, exhibit || camera = '', imports.id, position";
+
+/** Of the imports that `scope` picks, the latest receipt of each file that never came in whole with a face. */
+function leftOut(scope: string): string {
+  const imports = `(SELECT imports.id FROM imports JOIN galleries ON galleries.id = gallery_id WHERE ${scope})`;
+  return `SELECT file, entry, reason, max(import_id), iif(faces > 0, 'partly', iif(status = 'no-face', 'faceless', 'unread')) AS kind
+    FROM receipts AS short INDEXED BY receipts_short WHERE (faces = 0 OR partial) AND import_id IN ${imports} AND reason IS NOT @litter
+    AND NOT EXISTS (SELECT 1 FROM receipts INDEXED BY receipts_by_file WHERE file = short.file AND entry IS short.entry
+      AND inbox_key IS short.inbox_key AND faces > 0 AND NOT partial AND +import_id IN ${imports})
+    GROUP BY file, entry, inbox_key, sheet_row`;
+}
+
+const ONE = 'import_id = @id AND position = @position';
 
 export const importRepository = (db: Database) => ({
   list: (caseId: number) =>
@@ -29,24 +59,42 @@ export const importRepository = (db: Database) => ({
 
   get: (id: number) => db.get<ImportRow>(`${SELECT} WHERE id = ?`, id),
 
-  add(galleryId: number, sources: Source[], { createdAt, createdBy }: Stamp): number {
-    const id = db.run(
-      'INSERT INTO imports (gallery_id, created_at, created_by) VALUES (?, ?, ?)',
-      galleryId,
-      createdAt,
-      createdBy,
-    );
-    sources.forEach(({ file, inboxKey }, position) =>
+  add: (galleryId: number, details: Provenance & Span, stamp: Stamp) =>
+    db.run(
+      `INSERT INTO imports (gallery_id, created_at, created_by, exhibit, camera, clock_offset, span_start, span_end)
+       VALUES (@galleryId, @createdAt, @createdBy, @exhibit, @camera, @clockOffset, @start, @end)`,
+      { galleryId, ...details, ...stamp },
+    ),
+
+  setProvenance(id: number, provenance: Provenance): void {
+    const sql = 'UPDATE imports SET exhibit = @exhibit, camera = @camera, clock_offset = @clockOffset WHERE id = @id';
+    db.run(sql, { ...provenance, id });
+  },
+
+  /** Gives each an empty receipt, after those that the import has. */
+  append(id: number, sources: Source[]): void {
+    const { last } = db.get<{ last: number | null }>(
+      'SELECT max(position) AS last FROM receipts WHERE import_id = ?',
+      id,
+    )!;
+    sources.forEach(({ file, inboxKey = null, inside, row = null, subject = null }, i) =>
       db.run(
-        'INSERT INTO receipts (import_id, position, file, inbox_key) VALUES (?, ?, ?, ?)',
-        id,
-        position,
-        file,
-        inboxKey,
+        'INSERT INTO receipts (import_id, position, file, inbox_key, entry, chain, sheet_row, subject) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+        [
+          id,
+          (last ?? -1) + 1 + i,
+          file,
+          inboxKey,
+          inside?.entry ?? null,
+          inside ? JSON.stringify(inside.chain) : null,
+          row,
+          subject,
+        ],
       ),
     );
-    return id;
   },
+
+  remove: (id: number, position: number) => void db.run(`DELETE FROM receipts WHERE ${ONE}`, { id, position }),
 
   setRunner(id: number, runner: string | null, problem: string | null = null): void {
     db.run('UPDATE imports SET runner = ?, problem = ? WHERE id = ?', runner, problem, id);
@@ -58,47 +106,91 @@ export const importRepository = (db: Database) => ({
       id,
     ),
 
-  pending: (id: number) =>
-    db.all<PendingFile>(
-      'SELECT position, file, inbox_key AS inboxKey FROM receipts WHERE import_id = ? AND status IS NULL ORDER BY position',
-      id,
-    ),
+  pending: (id: number, limit: number, after = -1) =>
+    db
+      .all<PendingFile & { entry: string | null; chain: string }>(
+        `SELECT position, file, inbox_key AS inboxKey, entry, chain, sheet_row AS row, subject, detection_id AS detectionId
+         FROM receipts WHERE import_id = ? AND status IS NULL AND position > ? ORDER BY position LIMIT ?`,
+        [id, after, limit],
+      )
+      .map(({ entry, chain, ...rest }): PendingFile =>
+        entry === null ? rest : { ...rest, inside: { entry, chain: JSON.parse(chain) } },
+      ),
 
   isPending: (id: number, position: number) =>
-    db.get('SELECT 1 FROM receipts WHERE import_id = ? AND position = ? AND status IS NULL', id, position) !==
-    undefined,
+    db.get(`SELECT 1 FROM receipts WHERE ${ONE} AND status IS NULL`, { id, position }) !== undefined,
 
-  /** How many of the files given to a gallery, or to one import, have never brought it a face. */
-  countLeftOut: (galleryId: number, importId: number | null) =>
-    db.get<{ files: number }>(
-      `SELECT count(*) AS files FROM (
-         SELECT 1 FROM receipts JOIN imports ON imports.id = import_id
-         WHERE gallery_id = @galleryId AND (@importId IS NULL OR import_id = @importId)
-         GROUP BY file, inbox_key HAVING max(faces) = 0)`,
-      { galleryId, importId },
-    )!.files,
-
-  settle(id: number, position: number, { status, faces, reason }: Receipt, detectionId: number | null): void {
-    const sql =
-      'UPDATE receipts SET status = ?, faces = ?, reason = ?, detection_id = ? WHERE import_id = ? AND position = ?';
-    db.run(sql, status, faces, reason, detectionId, id, position);
+  /** Says of a video how far it has been searched. */
+  setProgress(id: number, position: number, detectionId: number, reason: string): void {
+    const sql = `UPDATE receipts SET detection_id = @detectionId, reason = @reason WHERE ${ONE} AND status IS NULL`;
+    db.run(sql, { id, position, detectionId, reason });
   },
+
+  progress: (id: number) =>
+    db.get<{ reason: string | null }>(
+      'SELECT reason FROM receipts INDEXED BY receipts_by_status WHERE import_id = ? AND status IS NULL ORDER BY position LIMIT 1',
+      id,
+    )?.reason ?? null,
+
+  settle(id: number, position: number, receipt: Receipt, detectionId: number | null = null, partial = false): void {
+    db.run(
+      `UPDATE receipts SET status = @status, faces = @faces, reason = @reason, detection_id = @detectionId, partial = @partial WHERE ${ONE}`,
+      { ...receipt, id, position, detectionId, partial: Number(partial) },
+    );
+  },
+
+  /** Empties the receipts of the files that gave nothing, except where there is no file to read again. */
+  reopen: (id: number) =>
+    db.all(
+      `UPDATE receipts SET status = NULL, reason = NULL, detection_id = NULL, partial = 0
+       WHERE import_id = ? AND status IN ('unreadable', 'refused') AND inbox_key IS NULL AND (sheet_row IS NULL OR subject IS NOT NULL)
+       AND NOT (SELECT arrived FROM imports WHERE id = import_id) RETURNING 1`,
+      id,
+    ).length,
+
+  /** Whether a file of this name has ever been stored. */
+  hasHad: (file: string) =>
+    db.get('SELECT 1 FROM receipts WHERE file = ? AND detection_id IS NOT NULL', file) !== undefined,
+
+  /** Whether a case has had this part of a video before. */
+  hasCovered: (caseId: number, sha256: string, span: Span) =>
+    db.get(
+      `SELECT 1 FROM ${receiptsOf('@caseId', '@sha256')} AND faces > 0 AND span_start <= @start AND span_end >= @end`,
+      { caseId, sha256, ...span },
+    ) !== undefined,
+
+  origins: (caseId: number, sha256: string) =>
+    db.all<Origin>(
+      `SELECT DISTINCT file, entry, exhibit, camera, clock_offset AS clockOffset FROM ${receiptsOf('?', '?')} ${FULLEST_FIRST}`,
+      [sha256, caseId],
+    ),
 
   receipts: (id: number, { offset, limit }: Page, status?: ReceiptStatus): ReceiptRow[] =>
     db
       .all<Omit<ReceiptRow, 'image'> & Size>(
-        `SELECT file, status, faces, reason, detection_id AS detectionId, width, height FROM receipts
+        `SELECT file, entry, status, faces, reason, detection_id AS detectionId, width, height FROM receipts
          LEFT JOIN detections ON detections.id = detection_id LEFT JOIN originals USING (sha256)
-         WHERE import_id = @id AND (@status IS NULL OR status = @status) ORDER BY position LIMIT @limit OFFSET @offset`,
-        { id, status: status ?? null, limit, offset },
+         WHERE import_id = @id AND ${status ? 'status = @status' : 'true'} ORDER BY position LIMIT @limit OFFSET @offset`,
+        { id, status, limit, offset },
       )
-      .map(({ width, height, ...row }) => ({ ...row, image: row.detectionId === null ? null : { width, height } })),
+      .map(({ width, height, entry, ...row }) => ({
+        ...row,
+        ...(entry && { entry }),
+        image: width ? { width, height } : null,
+      })),
 
-  /** The files given to a case that have never brought it a face. */
+  /** Of the files given to a gallery, or to one import. */
+  countLeftOut(galleryId: number, importId: number | null): LeftOut {
+    const counts = db.all<{ kind: string; files: number }>(
+      `SELECT kind, count(*) AS files FROM (${leftOut('gallery_id = @galleryId AND (@importId IS NULL OR imports.id = @importId)')}) GROUP BY kind`,
+      { galleryId, importId, litter: LITTER.reason },
+    );
+    return { faceless: 0, unread: 0, partly: 0, ...Object.fromEntries(counts.map(({ kind, files }) => [kind, files])) };
+  },
+
   leftOutOf: (caseId: number) =>
-    db.all<{ file: string; reason: string | null }>(
-      `SELECT file, reason FROM receipts JOIN imports ON imports.id = import_id JOIN galleries ON galleries.id = gallery_id
-       WHERE case_id = ? GROUP BY file, inbox_key HAVING max(faces) = 0`,
+    db.all<Record<'entry' | 'reason', string | null> & { file: string }>(leftOut('case_id = @caseId'), {
       caseId,
-    ),
+      litter: LITTER.reason,
+    }),
 });

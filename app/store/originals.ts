@@ -1,15 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeDurably } from './files.ts';
+import { hashing, sha256OfFile, writeDurably } from './files.ts';
 
-/** The files that were imported, byte for byte, under their SHA-256. */
+/** The files that were imported, byte for byte, and the pages and frames made of them, each under its SHA-256. */
 export class Originals {
   readonly #folder: string;
+  readonly #scratchName: () => string;
 
-  constructor(folder: string) {
+  /** @param scratchName gives a path on the same disk, which is cleared away if this process dies */
+  constructor(folder: string, scratchName: () => string) {
     this.#folder = folder;
+    this.#scratchName = scratchName;
   }
 
   path(sha256: string): string {
@@ -30,7 +33,24 @@ export class Originals {
   }
 
   keep(sha256: string, bytes: Uint8Array | AsyncIterable<Uint8Array>): Promise<void> {
-    return writeDurably(this.path(sha256), bytes);
+    return writeDurably(this.path(sha256), bytes, this.#scratchName());
+  }
+
+  /** Keeps bytes, however many, and gives their SHA-256. */
+  async add(bytes: Uint8Array | AsyncIterable<Uint8Array>): Promise<string> {
+    let sha256 = '';
+    const passing = hashing(bytes instanceof Uint8Array ? [bytes] : bytes, (digest) => (sha256 = digest));
+    await writeDurably(() => this.path(sha256), passing, this.#scratchName());
+    return sha256;
+  }
+
+  async check(sha256: string): Promise<'whole' | 'changed' | 'missing'> {
+    if (!this.has(sha256)) return 'missing';
+    return (await sha256OfFile(this.path(sha256))) === sha256 ? 'whole' : 'changed';
+  }
+
+  size(sha256: string): number {
+    return statSync(this.path(sha256)).size;
   }
 }
 

@@ -2,6 +2,8 @@ import { LIMITS, type Crowd, type Filter } from '../domain/condition.ts';
 import { floatsFrom } from '../domain/embeddings.ts';
 import type { Page } from '../domain/records.ts';
 import type { Database } from './database.ts';
+import { PICTURE, TAKEN_AT, WITH_IMAGE } from './faces.ts';
+import { receiptsOf } from './imports.ts';
 
 export interface Scored {
   faceId: number;
@@ -11,11 +13,39 @@ export interface Scored {
 
 export type Listed = Scored & { fresh: 0 | 1 };
 
-const SELECT = 'SELECT face_id AS faceId, score, crowd, fresh';
-const BY_RANK = 'ORDER BY score DESC, face_id';
+const SELECT = 'SELECT scores.face_id AS faceId, score, crowd, fresh';
+const BY_RANK = 'ORDER BY score DESC, scores.face_id';
 const BEFORE = 'score >= @score AND (score > @score OR face_id < @faceId)';
 const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
-const OF_IMAGE = 'JOIN faces ON faces.id = face_id JOIN detections ON detections.id = detection_id';
+const OF_IMAGE = `JOIN faces ON faces.id = scores.face_id ${WITH_IMAGE}`;
+const CASE = '(SELECT case_id FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = @id)';
+
+/** A track passes if any of its time does. The answer is for its first and its last moment. */
+function moments(shift = '0'): string[] {
+  return ['first_seen', 'last_seen'].map(
+    (end) => `datetime(substr(${TAKEN_AT}, 1, 19), (${shift} + round(coalesce(${end} - seconds, 0))) || ' seconds')`,
+  );
+}
+
+/** What a face's file and time must be. One of its origins has to meet all of it. */
+function ofOrigin(filter: Filter): string | false {
+  const [recorded, corrected] = [moments(), moments('clock_offset')];
+  const tests = [
+    filter.exhibit && 'exhibit = @exhibit COLLATE NOCASE',
+    filter.camera && 'camera = @camera COLLATE NOCASE',
+    filter.recordedFrom && `${recorded[1]} >= @recordedFrom`,
+    filter.recordedTo && `substr(${recorded[0]}, 1, length(@recordedTo)) <= @recordedTo`,
+    filter.correctedFrom && `${corrected[1]} >= @correctedFrom`,
+    filter.correctedTo && `substr(${corrected[0]}, 1, length(@correctedTo)) <= @correctedTo`,
+    filter.frameFrom !== undefined && 'frame >= @frameFrom',
+    filter.frameTo !== undefined && 'frame <= @frameTo',
+  ].filter(Boolean);
+  return (
+    tests.length > 0 &&
+    `EXISTS (SELECT 1 FROM faces ${WITH_IMAGE} CROSS JOIN ${receiptsOf(CASE, 'detections.sha256')}
+       AND faces.id = scores.face_id AND ${tests.join(' AND ')})`
+  );
+}
 
 /** The search's scores that a filter lets through. */
 function filtered(filter: Filter): string {
@@ -30,13 +60,14 @@ function filtered(filter: Filter): string {
     filter.standingOut && STANDS_OUT,
     filter.fresh && 'fresh',
     filter.grouped && 'leader IS NULL',
+    ofOrigin(filter),
   ].filter(Boolean);
   const join = ofCondition.length > 0 ? 'JOIN conditions USING (face_id)' : '';
   return `scores ${join} WHERE ${['search_id = @id', ...ofCondition, ...ofScore].join(' AND ')}`;
 }
 
-function parameters(id: number, { covering, minEyeDistance }: Filter): object {
-  return { id, covering, minEyeDistance };
+function parameters(id: number, filter: Filter): object {
+  return { ...filter, id };
 }
 
 /** Each call takes a search's id first. */
@@ -91,9 +122,9 @@ export const scoreRepository = (db: Database) => ({
   /** The best faces that may be grouped, with their embeddings by `tower`. */
   groupable: (id: number, tower: string, limit: number) =>
     db
-      .all<Scored & { sha256: string; vector: Buffer }>(
-        `${SELECT}, sha256, vector FROM (SELECT * FROM scores WHERE search_id = ? ${BY_RANK} LIMIT ?) ${OF_IMAGE}
-         JOIN embeddings USING (face_id) WHERE tower = ? AND NOT apart AND crowd != 'unsuitable' ${BY_RANK}`,
+      .all<Scored & { picture: string; vector: Buffer }>(
+        `${SELECT}, ${PICTURE} AS picture, vector FROM (SELECT * FROM scores WHERE search_id = ? ${BY_RANK} LIMIT ?) AS scores
+         ${OF_IMAGE} JOIN embeddings ON embeddings.face_id = faces.id WHERE tower = ? AND NOT apart AND crowd != 'unsuitable' ${BY_RANK}`,
         [id, limit, tower],
       )
       .map(({ vector, ...rest }) => ({ ...rest, embedding: floatsFrom(vector) })),
@@ -124,7 +155,7 @@ export const scoreRepository = (db: Database) => ({
   /** The faces listed under one, with when each was taken. */
   led: (id: number, leader: number) =>
     db.all<Listed & { takenAt: string | null }>(
-      `${SELECT}, taken_at AS takenAt FROM scores INDEXED BY scores_by_leader ${OF_IMAGE} JOIN originals USING (sha256)
+      `${SELECT}, ${TAKEN_AT} AS takenAt FROM scores INDEXED BY scores_by_leader ${OF_IMAGE}
        WHERE search_id = ? AND leader = ? ${BY_RANK}`,
       [id, leader],
     ),

@@ -36,7 +36,9 @@ const SELECT = `
 const UNSCORED = `
   SELECT face_id FROM (
     SELECT face_id FROM gallery_faces WHERE gallery_id = @galleryId AND @importId IS NULL
-    UNION ALL SELECT DISTINCT id FROM receipts JOIN faces USING (detection_id) WHERE import_id = @importId
+    UNION ALL SELECT DISTINCT faces.id FROM receipts JOIN imports ON imports.id = import_id JOIN faces USING (detection_id)
+      LEFT JOIN places ON places.face_id = faces.id
+      WHERE import_id = @importId AND (stream IS NULL OR last_seen >= span_start AND first_seen < span_end)
   ) AS covered
   WHERE NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND scores.face_id = covered.face_id)`;
 

@@ -1,12 +1,18 @@
 // Tables as people save them, in CSV or XLSX: the header may stand under a title, in any order and letter case.
+import { basename } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { messageOf } from '../domain/errors.ts';
+import { formatOf, MOST } from '../domain/formats.ts';
 import { byKey } from '../domain/keyed.ts';
 import { letters } from '../domain/names.ts';
 import { isRejection } from '../domain/receipts.ts';
 import { readSource } from './sources.ts';
+import { entriesIn, unpackedSize } from './zip.ts';
 
-const MOST_MEGABYTES = 20;
+/** A workbook is a ZIP file, and is read whole. */
+const MOST_UNPACKED_MEGABYTES = 60;
+/** Room for a title and empty rows. */
+const ROWS_READ = MOST.sheetRows + 1000;
 
 export interface SheetRow<Column extends string> {
   /** As a spreadsheet numbers it. */
@@ -21,25 +27,45 @@ export interface Layout<Column extends string> {
   required: NoInfer<Column>[];
 }
 
-function textOf(cell: unknown): string {
-  return typeof cell === 'string' ? cell.trim() : JSON.stringify(cell ?? '').replaceAll('"', '');
+async function worksheetsIn(path: string, bytes: Buffer): Promise<string[][][]> {
+  const entries = await entriesIn(path);
+  if (isRejection(entries) || unpackedSize(entries) > MOST_UNPACKED_MEGABYTES * 1e6)
+    throw new Error(`It unpacks to more than the limit of ${MOST_UNPACKED_MEGABYTES} MB. Save it in parts, or as CSV.`);
+  const { readXlsx, formatValue } = await import('hucre');
+  const { sheets } = await readXlsx(bytes, { readStyles: true, maxRows: ROWS_READ });
+  return sheets.map(({ rows, cells }) =>
+    rows.map((row, y) =>
+      row.map((value, x) => {
+        // A reference such as 00042 is often the number 42 under a format that pads it.
+        const format = cells?.get(`${y},${x}`)?.style?.numFmt ?? '';
+        if (typeof value === 'number' && /^[^#.,]*00[^#.,]*$/.test(format)) return formatValue(value, format);
+        return value instanceof Date ? value.toISOString() : String(value ?? '').trim();
+      }),
+    ),
+  );
 }
 
 /** Each worksheet, or each way to part a text file's fields. The one with the header is the right one. */
-async function gridsIn(bytes: Buffer): Promise<Iterable<string[][]>> {
-  if (bytes.subarray(0, 2).toString() === 'PK') {
-    const { default: readWorkbook } = await import('read-excel-file/node');
-    return (await readWorkbook(bytes)).map(({ data }) => data.map((row) => row.map(textOf)));
-  }
+async function gridsIn(path: string, bytes: Buffer): Promise<Iterable<string[][]>> {
+  if (formatOf(bytes) === 'ZIP') return worksheetsIn(path, bytes);
   const lenient = {
     bom: true,
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
     ltrim: true,
+    to: ROWS_READ,
   };
   return Iterator.from([',', ';', '\t', '|']).map((delimiter) =>
-    parse(bytes, { ...lenient, delimiter }).map((row) => row.map(textOf)),
+    parse(bytes, { ...lenient, delimiter }).map((row) => row.map((cell) => cell.trim())),
+  );
+}
+
+/** What to say of a row in which a byte was not UTF-8. */
+export function notUtf8(sheet: string, cells: (string | undefined)[]): string | false {
+  return (
+    cells.join().includes('\uFFFD') &&
+    `A name in it is not in UTF-8. Save ${basename(sheet)} as "CSV UTF-8" or as XLSX.`
   );
 }
 
@@ -48,15 +74,15 @@ export async function readSheet<Column extends string>(
   path: string,
   { columns, required }: Layout<Column>,
 ): Promise<{ rows: SheetRow<Column>[]; unknown: string[] }> {
-  const bytes = await readSource(path, MOST_MEGABYTES);
+  const bytes = await readSource(path, MOST.sheetMegabytes);
   if (isRejection(bytes)) throw new Error(`${path} cannot be read. ${bytes.reason}`);
   const names = Object.keys(columns).filter((name): name is Column => name in columns);
-  const columnOf = (heading: string): Column | undefined =>
-    names.find((name) => columns[name].some((each) => letters(each) === letters(heading)));
+  const headings = new Map(names.flatMap((name) => columns[name].map((each) => [letters(each), name])));
+  const columnOf = (heading: string): Column | undefined => headings.get(letters(heading));
 
-  const found: { header: string[]; body: SheetRow<Column>[] }[] = [];
+  const found: { header: string[]; body: SheetRow<Column>[]; cut: boolean }[] = [];
   try {
-    for (const grid of await gridsIn(bytes)) {
+    for (const grid of await gridsIn(path, bytes)) {
       const isHeader = (row: string[]): boolean =>
         required.every((name) => row.some((cell) => columnOf(cell) === name));
       const top = grid.findIndex(isHeader);
@@ -71,7 +97,7 @@ export async function readSheet<Column extends string>(
             }
           : [],
       );
-      found.push({ header, body });
+      found.push({ header, body, cut: grid.length >= ROWS_READ && grid.at(-1)!.some(Boolean) });
     }
   } catch (error) {
     if (found.length === 0)
@@ -83,6 +109,11 @@ export async function readSheet<Column extends string>(
   if (!first) throw new Error(`${path} needs a header row with the columns ${wanted}, in a CSV or XLSX file.`);
   if (second)
     throw new Error(`${path} has the columns ${wanted} on more than one worksheet. Save each as a file of its own.`);
+  if (first.cut || first.body.length > MOST.sheetRows)
+    throw new Error(
+      `${path} has more than the limit of ${MOST.sheetRows.toLocaleString('en')} rows. Save it in parts.`,
+    );
+  if (first.body.length === 0) throw new Error(`${path} has no rows under its header.`);
   const twice = names.find((name) => first.header.filter((cell) => columnOf(cell) === name).length > 1);
   if (twice) throw new Error(`${path} has more than one column that could be "${columns[twice][0]}". Keep one.`);
   return { rows: first.body, unknown: first.header.filter((cell) => cell && !columnOf(cell)) };

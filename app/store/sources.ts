@@ -1,15 +1,14 @@
 // The files that users bring. They are only ever read.
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { open, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { messageOf } from '../domain/errors.ts';
-import type { Rejection } from '../domain/receipts.ts';
-
-export const MAX_FILE_MEGABYTES = 250;
+import { codeOf, messageOf } from '../domain/errors.ts';
+import { formatOf, HEAD_BYTES, MOST, tooLarge, type Format } from '../domain/formats.ts';
+import { isRejection, type Rejection } from '../domain/receipts.ts';
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 const CAUSES: Record<string, string> = {
-  ENOENT: 'There is no such file.',
+  ENOENT: 'There is no such file. If its drive was removed, put it back and retry.',
   EACCES: 'You do not have permission to read it.',
   ELOOP: 'It is a link that leads back to itself.',
 };
@@ -40,27 +39,47 @@ export async function listFiles(paths: readonly string[], skip: readonly string[
   return [...files];
 }
 
-export async function readSource(
-  path: string,
-  mostMegabytes = MAX_FILE_MEGABYTES,
-): Promise<Buffer<ArrayBuffer> | Rejection> {
+/** Why a source cannot be read. */
+export function unreadable(path: string, error: unknown): Rejection {
+  const code = codeOf(error);
+  const reason =
+    code === 'ENOENT' && path.includes('\uFFFD')
+      ? 'Its name is not in UTF-8. Rename it, or its folder.'
+      : (CAUSES[code] ?? messageOf(error));
+  return { status: 'unreadable', reason };
+}
+
+/** A file's size, and its format by its first bytes. */
+export async function inspectSource(path: string): Promise<{ size: number; format?: Format } | Rejection> {
   try {
     const info = await stat(path);
     if (info.isDirectory())
       return { status: 'unreadable', reason: 'This folder cannot be listed. Check its permissions.' };
     if (!info.isFile()) return { status: 'refused', reason: 'It is a device, pipe or socket, not a file.' };
-    if (info.size > mostMegabytes * 1e6) {
-      return {
-        status: 'refused',
-        reason: `It has ${Math.ceil(info.size / 1e6)} MB; the limit is ${mostMegabytes} MB.`,
-      };
-    }
-    return await readFile(path);
+    return { size: info.size, format: formatOf(await readPart(path, 0, HEAD_BYTES)) };
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-    if (code === 'ENOENT' && path.includes('\uFFFD')) {
-      return { status: 'unreadable', reason: 'Its name is not in UTF-8. Rename it, or its folder.' };
-    }
-    return { status: 'unreadable', reason: CAUSES[code] ?? messageOf(error) };
+    return unreadable(path, error);
   }
+}
+
+export async function readPart(path: string, position: number, length: number): Promise<Uint8Array> {
+  await using file = await open(path);
+  const { buffer, bytesRead } = await file.read({ buffer: new Uint8Array(length), position });
+  return buffer.subarray(0, bytesRead);
+}
+
+/** Reads a file that has been inspected. */
+export async function readWhole(
+  path: string,
+  size: number,
+  mostMegabytes = MOST.pictureMegabytes,
+): Promise<Buffer<ArrayBuffer> | Rejection> {
+  if (size > mostMegabytes * 1e6)
+    return tooLarge(`${Math.ceil(size / 1e6)} MB`, `${mostMegabytes} MB`, 'Save it in parts.');
+  return readFile(path).catch((error: unknown) => unreadable(path, error));
+}
+
+export async function readSource(path: string, mostMegabytes?: number): Promise<Buffer<ArrayBuffer> | Rejection> {
+  const source = await inspectSource(path);
+  return isRejection(source) ? source : readWhole(path, source.size, mostMegabytes);
 }

@@ -1,28 +1,31 @@
 import type { Subject } from '../domain/records.ts';
 import type { Database } from './database.ts';
 
-export const subjectRepository = (db: Database) => ({
-  list: (caseId: number): Subject[] =>
+export const subjectRepository = (db: Database) => {
+  const select = (where: string, ...parameters: unknown[]): Subject[] =>
     db
       .all<{ id: number; name: string; faces: string }>(
         `SELECT id, name, json_group_array(face_id ORDER BY face_id) AS faces FROM subjects JOIN subject_faces ON subject_id = id
-         WHERE case_id = ? GROUP BY id ORDER BY name`,
-        caseId,
+         WHERE ${where} GROUP BY id ORDER BY name`,
+        ...parameters,
       )
-      .map(({ faces, ...rest }) => ({ ...rest, faceIds: JSON.parse(faces) })),
+      .map(({ faces, ...rest }) => ({ ...rest, faceIds: JSON.parse(faces) }));
 
-  of(caseId: number, faceId: number): Subject | undefined {
-    return this.list(caseId).find(({ faceIds }) => faceIds.includes(faceId));
-  },
+  const of = (caseId: number, faceId: number): Subject | undefined =>
+    select('+case_id = ? AND id IN (SELECT subject_id FROM subject_faces WHERE face_id = ?)', caseId, faceId)[0];
 
-  /** A face is of one subject in a case, or with no name of none. A subject lasts as long as they have a face. */
-  assign(caseId: number, faceId: number, name: string | null): void {
-    db.run(
-      'DELETE FROM subject_faces WHERE face_id = ? AND subject_id IN (SELECT id FROM subjects WHERE case_id = ?)',
-      faceId,
-      caseId,
-    );
-    if (name !== null) {
+  return {
+    list: (caseId: number) => select('case_id = ?', caseId),
+
+    of,
+
+    /** A face is of one subject in a case, or with no name of none. A subject lasts as long as they have a face. */
+    assign(caseId: number, faceId: number, name: string | null): void {
+      const before = of(caseId, faceId);
+      if (before?.name === name) return;
+      if (before?.faceIds.length === 1) db.run('DELETE FROM subjects WHERE id = ?', before.id);
+      else if (before) db.run('DELETE FROM subject_faces WHERE subject_id = ? AND face_id = ?', before.id, faceId);
+      if (name === null) return;
       db.run('INSERT OR IGNORE INTO subjects (case_id, name) VALUES (?, ?)', caseId, name);
       db.run(
         'INSERT INTO subject_faces SELECT id, ? FROM subjects WHERE case_id = ? AND name = ?',
@@ -30,7 +33,6 @@ export const subjectRepository = (db: Database) => ({
         caseId,
         name,
       );
-    }
-    db.run('DELETE FROM subjects WHERE id NOT IN (SELECT subject_id FROM subject_faces)');
-  },
-});
+    },
+  };
+};

@@ -21,6 +21,7 @@ import { judgementRepository } from './review/judgements.ts';
 import { isRunning } from './processes.ts';
 import { scoreRepository } from './scores.ts';
 import { searchRepository } from './searches.ts';
+import { stretchRepository } from './stretches.ts';
 import { subjectRepository } from './subjects.ts';
 
 const NAMES = {
@@ -78,6 +79,7 @@ export function storeOn(database: Database) {
     rows: rowRepository(database),
     scores: scoreRepository(database),
     searches: searchRepository(database),
+    stretches: stretchRepository(database),
     subjects: subjectRepository(database),
   };
 }
@@ -88,8 +90,9 @@ export type Workspace = ReturnType<typeof openWorkspace>;
 export function openWorkspace(folder: string) {
   const database = openDatabase(folder);
   const store = storeOn(database);
-  /** Each folder in it begins with the id of the process that works there. */
+  /** Each name in it begins with the id of the process that works there. */
   const staging = join(folder, NAMES.staging);
+  const scratchName = (): string => join(staging, `${process.pid} ${randomUUID()}`);
 
   function removeUnless(part: keyof typeof OWN_FILES, wanted: (name: string) => boolean): void {
     for (const path of globSync(OWN_FILES[part], { cwd: join(folder, NAMES[part]) }))
@@ -124,14 +127,14 @@ export function openWorkspace(folder: string) {
   return {
     database,
     store,
-    staging,
+    scratchName,
     sweep,
-    originals: new Originals(join(folder, NAMES.originals)),
+    originals: new Originals(join(folder, NAMES.originals), scratchName),
     inbox: new Inbox(join(folder, NAMES.inbox)),
 
     /** @param use gets a copy of the database, and the originals that it names */
     async withSnapshot(use: (path: string, originals: string[]) => Promise<void>): Promise<void> {
-      const scratch = join(staging, `${process.pid} ${randomUUID()}`);
+      const scratch = scratchName();
       const path = join(scratch, NAMES.database);
       makeFolder(scratch);
       try {

@@ -4,7 +4,9 @@ import * as cases from '../../app/services/cases.ts';
 import { diagnose, modelsStatus } from '../../app/services/doctor.ts';
 import * as galleries from '../../app/services/galleries.ts';
 import * as imports from '../../app/services/imports/jobs.ts';
+import { runImport } from '../../app/services/imports/run.ts';
 import { installModels } from '../../app/services/models/install.ts';
+import { listTrackFrames } from '../../app/services/pictures.ts';
 import * as results from '../../app/services/searches/results.ts';
 import { createSearch, extendSearch } from '../../app/services/searches/scoring.ts';
 import { forAdmin, pathOf, type Desk } from './desk.ts';
@@ -20,10 +22,15 @@ export function caseHandlers(desk: Desk) {
     renameGallery: ({ galleryId, name }) => run(galleries.renameGallery, galleryId, name),
     listGalleryFaces: ({ galleryId, byTime, ...page }) => run(galleries.listGalleryFaces, galleryId, page, byTime),
     listFacesBeside: ({ faceId }) => run(galleries.listFacesBeside, faceId),
+    listTrackFrames: ({ faceId }) => run(listTrackFrames, faceId),
     chooseFace: ({ caseId, insteadOf, faceId }) => run(galleries.chooseFace, caseId, insteadOf, faceId),
 
-    createImport: ({ galleryId, selection }) => run(imports.createImport, galleryId, take(selection)),
-    runImport: ({ importId }) => run(imports.runImport, importId),
+    createImport: ({ galleryId, selection, details }) => run(imports.createImport, galleryId, take(selection), details),
+    createRosterImport: ({ galleryId, selection }) =>
+      run(imports.createRosterImport, galleryId, pathOf(desk, selection)),
+    retryImport: ({ importId }) => run(imports.retryImport, importId),
+    setProvenance: ({ importId, provenance }) => run(imports.setProvenance, importId, provenance),
+    runImport: ({ importId }) => run(runImport, importId),
     cancelImport: ({ importId }) => run(imports.cancelImport, importId),
     listImports: ({ caseId }) => run(imports.listImports, caseId),
     listReceipts: ({ importId, status, ...page }) => run(imports.listReceipts, importId, page, status),

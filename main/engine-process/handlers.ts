@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { INPUTS, type Handlers, type Input, type Method, type Results } from '../../app/contract/calls.ts';
+import type { PictureKind } from '../../app/contract/index.ts';
 import { found } from '../../app/domain/errors.ts';
-import type { View } from '../../app/domain/faces.ts';
 import type { Selection } from '../../app/services/imports/jobs.ts';
-import { pictureOf, stillOf } from '../../app/services/pictures.ts';
+import { pictureOf, stillOf, trackFrameOf } from '../../app/services/pictures.ts';
 import type { Workbench } from '../../app/services/workbench.ts';
 import { adminHandlers } from './admin.ts';
 import { caseHandlers } from './cases.ts';
@@ -48,7 +48,10 @@ export function engineApi(workbench: Workbench, fetch: Desk['fetch']) {
       return key;
     },
     /** The id is a face's, or for a `still` a detection's. */
-    picture: (token: string | undefined, id: number, view: View | 'still'): Promise<Uint8Array> =>
-      view === 'still' ? workbench.as(token)(stillOf, id) : workbench.as(token)(pictureOf, id, view),
+    async picture(token: string | undefined, id: number, view: PictureKind): Promise<Uint8Array> {
+      const run = workbench.as(token);
+      if (typeof view === 'number') return run(trackFrameOf, id, view);
+      return view === 'still' ? run(stillOf, id) : run(pictureOf, id, view);
+    },
   };
 }

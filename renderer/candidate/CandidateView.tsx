@@ -1,6 +1,6 @@
 import { Button, Group, SegmentedControl, Text, Title } from '@mantine/core';
 import { useState } from 'react';
-import type { Candidate, Search } from '../../app/contract/index.ts';
+import { joined, whenceText, type Candidate, type Search } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { JudgementForm } from '../review/JudgementForm.tsx';
 import { Badges, Figures } from '../search/CandidateList.tsx';
@@ -12,16 +12,20 @@ import { Frames } from './Frames.tsx';
 import { Heatmaps } from './Heatmaps.tsx';
 import { Judgements } from './Judgements.tsx';
 import { pairOf, SideBySide } from './SideBySide.tsx';
+import { Video } from './Video.tsx';
 
-const TABS = ['Compare', 'Sources', 'Frames', 'Heatmaps', 'Judgements'] as const;
+const TABS = ['Compare', 'Video', 'Sources', 'Frames', 'Heatmaps', 'Judgements'] as const;
 
 export function CandidateView({ search, candidate, cursor }: { search: Search; candidate: Candidate; cursor: Cursor }) {
-  const [tab, setTab] = useState<(typeof TABS)[number]>('Compare');
+  const [wanted, setTab] = useState<(typeof TABS)[number]>('Compare');
+  const [pair, searchId] = [pairOf(search, candidate.face), search.id];
+  const { track } = pair.spot;
+  const tabs = TABS.filter((each) => each !== 'Video' || track);
+  const tab = tabs.includes(wanted) ? wanted : 'Compare';
   const [judging, setJudging] = useState<number>();
   const analyst = useMay('judge');
   useKey('heatmaps', () => setTab(tab === 'Heatmaps' ? 'Compare' : 'Heatmaps'));
   const { face } = candidate;
-  const [pair, searchId] = [pairOf(search, face), search.id];
 
   return (
     <div className="column">
@@ -59,8 +63,11 @@ export function CandidateView({ search, candidate, cursor }: { search: Search; c
         </Group>
         <Group justify="space-between" mt="xs">
           <Figures candidate={candidate} search={search} />
-          <SegmentedControl size="xs" data={[...TABS]} value={tab} onChange={setTab} />
+          <SegmentedControl size="xs" data={tabs} value={tab} onChange={setTab} />
         </Group>
+        <Text size="xs" truncate>
+          {joined([face.subject, whenceText(face)])}
+        </Text>
       </div>
       <div className="columns">
         {tab === 'Compare' ? (
@@ -75,6 +82,7 @@ export function CandidateView({ search, candidate, cursor }: { search: Search; c
           />
         ) : (
           <div className="scroll" tabIndex={0} style={{ padding: 'var(--mantine-spacing-sm)' }}>
+            {tab === 'Video' && track && <Video key={pair.spot.id} face={pair.spot} track={track} />}
             {tab === 'Sources' && <SideBySide pair={pair} />}
             {tab === 'Frames' && <Frames search={search} candidate={candidate} />}
             {tab === 'Heatmaps' && <Heatmaps {...{ searchId, candidate, pair }} />}

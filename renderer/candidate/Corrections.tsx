@@ -32,7 +32,9 @@ export function Corrections({ search: { id: searchId, role, probe }, candidate, 
           <Marker
             still={candidate}
             face={candidate}
-            onSubmit={(landmarks) => act('correctCandidate', { searchId, faceId, detectionId, landmarks }).then(close)}
+            onSubmit={(landmarks) =>
+              act('correctCandidate', { searchId, faceId, detectionId, beside: faceId, landmarks }).then(close)
+            }
           />
         )}
       </ModalButton>
@@ -41,7 +43,7 @@ export function Corrections({ search: { id: searchId, role, probe }, candidate, 
           <Marker
             still={candidate}
             onSubmit={(landmarks) =>
-              act('correctCandidate', { searchId, faceId: null, detectionId, landmarks }).then(close)
+              act('correctCandidate', { searchId, faceId: null, detectionId, beside: faceId, landmarks }).then(close)
             }
           />
         )}

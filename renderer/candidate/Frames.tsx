@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { scoreText, type Candidate, type Search } from '../../app/contract/index.ts';
+import { scoreText, whenceText, type Candidate, type Search } from '../../app/contract/index.ts';
 import { act, query } from '../shared/api.ts';
 import { fileName, Picture } from '../shared/pictures.tsx';
 
@@ -21,7 +21,7 @@ export function Frames({ search: { id: searchId }, candidate }: { search: Search
               {fileName(face.file)}
             </Text>
             <Text size="xs" c="dimmed">
-              {face.takenAt ?? 'Time not known'}
+              {whenceText(face) || 'Time not known'}
             </Text>
             {face.id === candidate.face.id ? (
               <Text size="xs">The best frame, at {scoreText(score)}</Text>

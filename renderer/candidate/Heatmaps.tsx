@@ -29,6 +29,7 @@ function ContributionMap({ explanation, pair, opacity, score }: Part & { score: 
       <Heatmap label="Contributions of this spot" faceId={pair.spot.id} {...{ cells, scale, opacity }} />
       <Text size="sm">
         Cells {signed(cells.reduce((sum, cell) => sum + cell))}, bias {signed(bias)}, score {scoreText(score)}
+        {pair.spot.track && '. The map is of the track’s best frame alone, so it need not add up to the score.'}
       </Text>
       <Text size="xs" c="dimmed">
         For this pair only. Red cells raised the score and blue ones lowered it. Each cell also sees much of the face

@@ -10,14 +10,15 @@ const POINTS = ['Eye on the left', 'Eye on the right', 'Tip of the nose', 'Mouth
 const CLICK_PIXELS = 4;
 
 interface Props {
-  still: { detectionId: number; image: Size };
+  /** With a face's id, the page or frame that it is on. */
+  still: { id?: number; detectionId: number; image: Size };
   /** The face to correct. Without one, a new face is marked anywhere in the still. */
   face?: Face;
   onSubmit: (landmarks: Point[]) => Promise<unknown>;
 }
 
 /** Sets a face's five landmarks by hand. It fills its dialog, so that no score is in sight. */
-export function Marker({ still: { detectionId, image }, face, onSubmit }: Props) {
+export function Marker({ still: { id, detectionId, image }, face, onSubmit }: Props) {
   const [points, setPoints] = useState<(Point | undefined)[]>(face?.landmarks ?? POINTS.map(() => undefined));
   const [next, setNext] = useState(0);
   const pressed = useRef<Point>([0, 0]);
@@ -60,7 +61,11 @@ export function Marker({ still: { detectionId, image }, face, onSubmit }: Props)
           {face ? (
             <RegionImage face={face} />
           ) : (
-            <image href={pictureUrl(detectionId, 'still')} {...image} preserveAspectRatio="none" />
+            <image
+              href={id ? pictureUrl(id, 'original') : pictureUrl(detectionId, 'still')}
+              {...image}
+              preserveAspectRatio="none"
+            />
           )}
           {points.map(
             (point, i) =>

@@ -1,5 +1,16 @@
 import { Text, Title } from '@mantine/core';
-import { conditionText, type CaseFace, type Role, type Search } from '../../app/contract/index.ts';
+import {
+  conditionText,
+  fullName,
+  joined,
+  placeText,
+  provenanceText,
+  timesOf,
+  timeText,
+  type CaseFace,
+  type Role,
+  type Search,
+} from '../../app/contract/index.ts';
 import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 
@@ -33,7 +44,13 @@ function Side({ of: role, face }: { of: Role; face: CaseFace }) {
         <FaceBox face={face} />
       </Original>
       <Text size="xs" className="path">
-        {face.file}
+        {face.origins.length === 0 && face.file}
+        {face.origins.map((origin, i) => (
+          <Text key={i} span inherit display="block">
+            {joined([fullName(origin), provenanceText(origin)])}
+          </Text>
+        ))}
+        {joined([placeText(face), timeText(timesOf(face))])}
         <Text span inherit c="dimmed" display="block">
           {face.image.width}×{face.image.height} px. SHA-256 {face.sha256}
         </Text>

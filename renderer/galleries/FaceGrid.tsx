@@ -1,10 +1,25 @@
 import { Badge, Text, UnstyledButton } from '@mantine/core';
-import { OTHER_ROLE, type Gallery } from '../../app/contract/index.ts';
+import {
+  joined,
+  OTHER_ROLE,
+  placeText,
+  timesOf,
+  whenceText,
+  type CaseFace,
+  type Gallery,
+} from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { searchWith } from '../search/start.ts';
 import { query } from '../shared/api.ts';
 import { PagedList } from '../shared/PagedList.tsx';
 import { fileName, Picture } from '../shared/pictures.tsx';
+
+function captionOf(face: CaseFace, byTime: boolean): string {
+  const { recordedAt, correctedAt } = timesOf(face);
+  return byTime
+    ? (correctedAt ?? recordedAt ?? 'Time not known')
+    : (face.subject ?? joined([placeText(face), fileName(face.file)]));
+}
 
 /** A gallery's faces. Choosing one searches the picked gallery of the other role with it. */
 export function FaceGrid({ gallery, byTime = false }: { gallery: Gallery; byTime?: boolean }) {
@@ -19,7 +34,13 @@ export function FaceGrid({ gallery, byTime = false }: { gallery: Gallery; byTime
       page={(page) => query('listGalleryFaces', { galleryId: gallery.id, byTime, ...page })}
     >
       {(face) => (
-        <UnstyledButton className="pick" p={6} w="100%" title={face.file} onClick={() => void searchWith(face, target)}>
+        <UnstyledButton
+          className="pick"
+          p={6}
+          w="100%"
+          title={joined([face.file, whenceText(face)])}
+          onClick={() => void searchWith(face, target)}
+        >
           <Picture face={face} view="thumbnail" size="100%" />
           {face.undecided && (
             <Badge pos="absolute" top={10} left={10} size="sm" tt="none">
@@ -27,7 +48,7 @@ export function FaceGrid({ gallery, byTime = false }: { gallery: Gallery; byTime
             </Badge>
           )}
           <Text size="xs" mt={4} truncate>
-            {byTime ? (face.takenAt ?? 'Time not known') : fileName(face.file)}
+            {captionOf(face, byTime)}
           </Text>
         </UnstyledButton>
       )}

@@ -4,6 +4,7 @@ import type { Gallery } from '../../app/contract/index.ts';
 import { Empty } from '../shared/Empty.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 import { useBring } from './bring.ts';
+import { AddWithDetails } from './Details.tsx';
 
 interface Props {
   gallery: Gallery;
@@ -53,6 +54,13 @@ export function AddButtons({ gallery }: { gallery: Gallery }) {
       <Button variant="default" size="xs" onClick={() => void bring(gallery, 'folders')}>
         Add a folder…
       </Button>
+      {gallery.role === 'spot' ? (
+        <AddWithDetails gallery={gallery} />
+      ) : (
+        <Button variant="default" size="xs" onClick={() => void bring(gallery, 'roster')}>
+          Add a roster…
+        </Button>
+      )}
     </Group>
   );
 }
@@ -61,7 +69,7 @@ export function EmptyGallery({ gallery }: { gallery: Gallery }) {
   return (
     <Empty
       title={`Drop ${ROLE_WORDS[gallery.role].images} here`}
-      hint="Files or whole folders, in JPEG, PNG, WebP or TIFF. You can also paste an image. The originals are copied and never changed."
+      hint={`Images, ${gallery.role === 'spot' ? 'videos, ' : ''}PDFs, ZIP files or whole folders. You can also paste an image. The originals are copied and never changed.`}
     >
       <AddButtons gallery={gallery} />
     </Empty>

@@ -25,7 +25,7 @@ function ImportRow({ job }: { job: Import }) {
   return (
     <Group px="sm" py={6} gap="xs" wrap="nowrap" bg="var(--panel)" style={{ borderTop: 'var(--line)' }}>
       <Text size="xs" truncate flex={1} title={job.problem ?? undefined}>
-        <b>{heading}</b> into “{gallery?.name}”. {tallyText(job.counts)} {job.problem}
+        <b>{heading}</b> into “{gallery?.name}”. {tallyText(job.counts)} {job.problem ?? job.progress}
       </Text>
       {job.state === 'running' && (
         <>

@@ -1,12 +1,22 @@
-import { Badge, Group, Modal, NativeSelect, SegmentedControl, Text } from '@mantine/core';
+import { Badge, Button, Group, Modal, NativeSelect, SegmentedControl, Text } from '@mantine/core';
 import { useState } from 'react';
-import { count, RECEIPT_STATUSES, type Import, type ReceiptStatus, type Size } from '../../app/contract/index.ts';
+import {
+  count,
+  fullName,
+  importText,
+  RECEIPT_STATUSES,
+  type Import,
+  type ReceiptStatus,
+  type Size,
+} from '../../app/contract/index.ts';
 import { Marker } from '../candidate/Marker.tsx';
 import { useCase } from '../cases/current.ts';
 import { act, query } from '../shared/api.ts';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
 import { useWorkbench } from '../shared/state.ts';
+import { runImport } from './bring.ts';
+import { EditProvenance } from './Details.tsx';
 
 const COLOURS: Record<ReceiptStatus, string> = {
   ok: 'blue',
@@ -31,6 +41,27 @@ function MarkFace({ galleryId, still }: { galleryId: number; still: { detectionI
   );
 }
 
+function Origin({ job }: { job: Import }) {
+  const failed = (job.counts.unreadable ?? 0) + (job.counts.refused ?? 0);
+  async function retry(): Promise<void> {
+    if ((await act('retryImport', { importId: job.id })) > 0) return runImport(job.id);
+    throw new Error('None of these can be read again from here. Mend the source, and add it again.');
+  }
+  return (
+    <Group mt="xs" gap="xs" wrap="nowrap">
+      <Text size="sm" flex={1} truncate>
+        {importText(job) || 'No exhibit, camera or clock offset is set.'}
+      </Text>
+      <EditProvenance job={job} />
+      {failed > 0 && (
+        <Button variant="default" size="xs" flex="none" disabled={job.state === 'running'} onClick={() => void retry()}>
+          Retry {count(failed, 'file')}
+        </Button>
+      )}
+    </Group>
+  );
+}
+
 function ReceiptList({ job }: { job: Import }) {
   const [filter, setFilter] = useState<ReceiptStatus | 'all'>('all');
   const status = filter === 'all' ? undefined : filter;
@@ -51,11 +82,11 @@ function ReceiptList({ job }: { job: Import }) {
         role="list"
         aria-label="Receipts"
         count={status ? (job.counts[status] ?? 0) : job.files}
-        rowHeight={46}
+        rowHeight={62}
         page={(page) => query('listReceipts', { importId: job.id, status, ...page })}
       >
         {(receipt) => (
-          <Group role="listitem" wrap="nowrap" gap="xs">
+          <Group role="listitem" wrap="nowrap" gap="xs" align="start">
             <Badge
               w={96}
               flex="none"
@@ -65,13 +96,13 @@ function ReceiptList({ job }: { job: Import }) {
             >
               {receipt.status ?? 'waiting'}
             </Badge>
-            <div className="column" title={`${receipt.file}\n${receipt.reason ?? ''}`}>
+            <div className="column" title={`${fullName(receipt)}\n${receipt.reason ?? ''}`}>
               <Text size="sm" truncate="start">
-                <bdi>{receipt.file}</bdi>
+                <bdi>{fullName(receipt)}</bdi>
               </Text>
-              <Text size="xs" c="dimmed" truncate>
+              <Text size="xs" c="dimmed" lineClamp={2}>
                 {receipt.faces > 0 && `${count(receipt.faces, 'face')}. `}
-                {receipt.status ? receipt.reason : 'Not looked at yet.'}
+                {receipt.reason ?? (!receipt.status && 'Not looked at yet.')}
               </Text>
             </div>
             {receipt.detectionId && receipt.image && (
@@ -97,7 +128,7 @@ export function Receipts() {
       opened={job !== undefined}
       onClose={() => useWorkbench.setState({ receiptsOf: undefined })}
       title="Receipts"
-      size="xl"
+      size={980}
     >
       <NativeSelect
         aria-label="Import"
@@ -105,6 +136,7 @@ export function Receipts() {
         value={importId}
         onChange={(event) => useWorkbench.setState({ receiptsOf: Number(event.currentTarget.value) })}
       />
+      {job && <Origin job={job} />}
       {job && <ReceiptList key={job.id} job={job} />}
     </Modal>
   );

@@ -1,4 +1,4 @@
-import type { Dialog, Gallery } from '../../app/contract/index.ts';
+import type { Dialog, Gallery, TypedDetails } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { searchWith } from '../search/start.ts';
 import { act, call, refresh, unwrap } from '../shared/api.ts';
@@ -10,22 +10,25 @@ export async function runImport(importId: number): Promise<void> {
 }
 
 /** Imports dropped or pasted files, or those from a dialog. One ID photo alone goes straight on to its search. */
-export function useBring(): (gallery: Gallery, source: File[] | Dialog) => Promise<void> {
+export function useBring(): (gallery: Gallery, source: File[] | Dialog, details?: TypedDetails) => Promise<void> {
   const { caseId, picked } = useCase();
-  return async (gallery, source) => {
+  return async (gallery, source, details) => {
     const selection = await unwrap(
       Array.isArray(source) ? window.likeness.select(source) : window.likeness.browse(source),
     );
     if (selection === null) return;
     const { screen } = useWorkbench.getState();
-    const importId = await call('createImport', { galleryId: gallery.id, selection });
+    const given = { galleryId: gallery.id, selection };
+    const importId = await (source === 'roster'
+      ? call('createRosterImport', given)
+      : call('createImport', { ...given, details }));
     await runImport(importId);
 
     const movedOn = useWorkbench.getState().screen !== screen;
     if (gallery.role !== 'id' || screen.kind === 'gallery' || movedOn) return;
     const job = (await call('listImports', { caseId })).find(({ id }) => id === importId);
-    if (job?.files !== 1) return show({ kind: 'gallery', galleryId: gallery.id });
-    const face = await call('firstFaceOf', { importId });
+    const face = job?.files === 1 && (await call('firstFaceOf', { importId }));
+    if (face === false || (face && face.among > 1)) return show({ kind: 'gallery', galleryId: gallery.id });
     if (face) return searchWith(face, picked.spot);
     const [receipt] = await call('listReceipts', { importId, offset: 0, limit: 1 });
     if (receipt?.reason) throw new Error(`This ID photo cannot be used. ${receipt.reason}`);

@@ -7,7 +7,8 @@ import {
   rangeText,
   scoreText,
   standingText,
-  timesText,
+  rowText,
+  joined,
   type Candidate,
   type Filter,
   type Search,
@@ -99,9 +100,9 @@ export function CandidateList({ search, filter, cursor }: { search: Search; filt
           </Text>
           <Picture face={candidate.face} view="thumbnail" size={FACE} />
           <div className="column">
-            <Group gap="xs" wrap="nowrap" mb={6}>
+            <Group gap="xs" wrap="nowrap" mb={2}>
               <Text size="sm" truncate title={candidate.face.file}>
-                {fileName(candidate.face.file)}
+                {joined([candidate.face.subject, fileName(candidate.face.file)])}
               </Text>
               <Badges candidate={candidate} />
               {candidate.face.undecided && (
@@ -111,8 +112,11 @@ export function CandidateList({ search, filter, cursor }: { search: Search; filt
               )}
             </Group>
             <Figures candidate={candidate} search={search} />
-            <Text size="xs" c="dimmed" mt={4} truncate>
-              {[conditionText(candidate.face.condition), timesText(candidate)].filter(Boolean).join(' · ')}
+            <Text size="xs" c="dimmed" mt={2} truncate>
+              {conditionText(candidate.face.condition)}
+            </Text>
+            <Text size="xs" truncate>
+              {rowText(candidate)}
             </Text>
           </div>
         </Group>

@@ -1,5 +1,6 @@
 import { Chip, Group, NativeSelect, NumberInput, Text } from '@mantine/core';
 import { count, COVERING_TEXTS, type Filter } from '../../app/contract/index.ts';
+import { OriginFilter } from './OriginFilter.tsx';
 
 const COVERINGS = [undefined, 'clear', 'mask', 'sunglasses'] as const;
 
@@ -53,6 +54,7 @@ export function Filters({ filter, onChange, hidden }: Props) {
           {label}
         </Chip>
       ))}
+      <OriginFilter filter={filter} onChange={onChange} />
       {hidden > 0 && (
         <Text size="xs">{count(hidden, 'face')} hidden. Ranks and rates are those of the whole search.</Text>
       )}

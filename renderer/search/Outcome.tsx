@@ -1,5 +1,5 @@
 import { Button, Group, Loader, Text } from '@mantine/core';
-import { count, outcomeText, type Results } from '../../app/contract/index.ts';
+import { count, leftOutText, outcomeText, type Results } from '../../app/contract/index.ts';
 
 import { act } from '../shared/api.ts';
 
@@ -27,9 +27,7 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
       </Group>
       <Text size="sm" c="dimmed">
         {detail}
-        {!filling &&
-          search.filesLeftOut > 0 &&
-          ` ${count(search.filesLeftOut, 'file is', 'files are')} not in this search; the receipts say why.`}
+        {!filling && ` ${leftOutText(search.leftOut)}`}
       </Text>
       {search.fresh > 0 && (
         <Button

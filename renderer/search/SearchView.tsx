@@ -21,7 +21,7 @@ function RankedList({ search }: { search: OpenSearch }) {
   const { filling, catchUp } = useSearch(search);
   const [chosen, setFilter] = useState<Filter>({});
   // A filter must find a face even where its group's best one does not pass.
-  const filtering = Object.values(chosen).some(Boolean);
+  const filtering = Object.values(chosen).some((value) => value !== undefined && value !== false);
   const filter = filtering ? chosen : { grouped: true };
   const cursor = useCursor(search.id, filter);
   const gallery = galleries.find(({ id }) => id === search.galleryId);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { pictureUrl, type Face, type View } from '../../app/contract/index.ts';
+import { pictureUrl, type Face, type PictureKind } from '../../app/contract/index.ts';
 
 export function fileName(path: string): string {
   return path.split(/[/\\]/).at(-1)!;
@@ -12,7 +12,7 @@ export function Picture({
   alt = '',
 }: {
   face: Face;
-  view: View;
+  view: PictureKind;
   size: number | string;
   alt?: string;
 }) {

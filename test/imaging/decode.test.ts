@@ -4,6 +4,8 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { decode } from '../../app/imaging/decode.ts';
 import { draw, drawPixels } from '../support/drawn.ts';
+import { converted, pdfOf } from '../support/media.ts';
+import { has } from '../support/real.ts';
 
 const faces = [{ person: 1, x: 10, y: 20 }];
 const clean = drawPixels(faces);
@@ -22,6 +24,8 @@ test.each([
   ['PNG with alpha', image().ensureAlpha().png()],
   ['PNG in Display P3', image().withIccProfile('p3').png()],
   ['WebP', image().webp({ lossless: true })],
+  ['AVIF', image().avif({ quality: 90, effort: 0 })],
+  ['GIF', image().gif()],
   ['TIFF', image().tiff({ compression: 'lzw' })],
   ['16-bit TIFF', image().toColourspace('rgb16').tiff({ compression: 'deflate' })],
 ])('%s gives the clean pixels', async (_, saved) => {
@@ -64,25 +68,49 @@ test.each(Object.entries(STORED))(
   },
 );
 
-test('what is not a whole image of a listed format is named as such', async () => {
-  const jpeg = await image().jpeg().toBuffer();
-  const svg = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
-  const reasons = await Promise.all(
-    [Buffer.alloc(0), Buffer.from('text'), svg, jpeg.subarray(0, jpeg.length >> 1)].map(decode),
-  );
-  expect(reasons).toEqual(
-    ['empty', 'not a JPEG', 'not a JPEG', 'damaged or cut off'].map((cause) => ({
+test.runIf(has.ffmpeg).each([
+  ['BMP', '', 'a.bmp'],
+  ['BMP with alpha', '-pix_fmt bgra', 'a.bmp'],
+  ['PPM', '', 'a.ppm'],
+  ['16-bit PPM', '-pix_fmt rgb48be', 'a.ppm'],
+  ['JPEG 2000', '-c:v jpeg2000 -pred dwt53', 'a.jp2'],
+  ['a bare JPEG 2000 code stream, as in a passport chip,', '-c:v jpeg2000 -pred dwt53 -format j2k', 'a.j2k'],
+])('%s gives the clean pixels', async (_, options, name) => {
+  expect(difference(await decode(await converted(await image().png().toBuffer(), options, name)))).toBeLessThan(1);
+});
+
+test.each([72, 200, 600])('a PDF scanned at %s dpi gives the pixels of each scan', async (dpi) => {
+  const jpegs = await Promise.all([draw([]), image()].map((each) => each.jpeg({ quality: 95 }).toBuffer()));
+  const pixels = await decode(await pdfOf(jpegs, { dpi }), 1);
+  expect(pixels).toMatchObject({ width: clean.width, height: clean.height, pages: 2 });
+  expect(difference(pixels)).toBeLessThan(2);
+});
+
+test('what is not an image is named as such', async () => {
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>';
+  const heads = [
+    '',
+    'BMW dealers',
+    svg,
+    '7z\xBC\xAF\x27\x1C',
+    '\0\x01\x02',
+    '\xFF\xD8\xFF\xE0',
+    '%PDF-1.7\n',
+    'P6 9 9 255\n',
+  ];
+  expect(await Promise.all(heads.map((head) => decode(Buffer.from(head, 'latin1'))))).toEqual(
+    ['empty', 'text', 'text', 'Unpack it', 'not an image', 'damaged', 'damaged', 'damaged'].map((cause) => ({
       status: 'unreadable',
       reason: expect.stringContaining(cause),
     })),
   );
 });
 
-test('of the formats that this sharp reads from bytes, all but the four are refused', async () => {
-  const readable = Object.values(sharp.format).filter(({ input }) => input.buffer);
-  expect(readable.map(({ id }) => id)).toEqual(['jpeg', 'png', 'webp', 'tiff', 'gif', 'svg', 'heif', 'raw']);
-  for (const other of [image().gif(), image().avif()])
-    expect(await decode(await other.toBuffer())).toMatchObject({ status: 'unreadable' });
+test('a JPEG with its end cut off gives what it has, and says so', async () => {
+  const jpeg = await image().jpeg({ quality: 95 }).toBuffer();
+  const { data, caveat }: any = await decode(jpeg.subarray(0, -100));
+  expect(caveat).toContain('cut off');
+  expect(difference({ data: data.subarray(0, data.length * 0.6) })).toBeLessThan(2);
 });
 
 test('a worker that starts does not disturb the decoding in another', async () => {
@@ -97,14 +125,25 @@ test('a worker that starts does not disturb the decoding in another', async () =
 test('damage in the middle of an image is said, and the rest is still read', async () => {
   const jpeg = await image().jpeg({ quality: 95 }).toBuffer();
   const holed = Buffer.concat([jpeg.subarray(0, -600), jpeg.subarray(-200)]);
-  expect(await decode(holed)).toMatchObject({ width: clean.width, caveat: expect.stringContaining('may be damaged') });
+  expect(await decode(holed)).toMatchObject({ width: clean.width, caveat: expect.stringContaining('is damaged') });
 });
 
-test('too many pixels are refused from the header alone', async () => {
+test('too many pixels or pages are refused from the header alone', async () => {
   const jpeg = await image().jpeg().toBuffer();
   jpeg.writeUInt32BE((30_000 << 16) | 40_000, jpeg.indexOf(Buffer.of(0xff, 0xc0)) + 5);
-  expect(await decode(jpeg)).toEqual({
-    status: 'refused',
-    reason: 'It has 40000×30000 pixels; the limit is 120 million.',
-  });
+  const small = await image().jpeg().toBuffer();
+  const files = [
+    jpeg,
+    Buffer.concat([Buffer.from('P4 20000 20000\n'), Buffer.alloc(50e6)]),
+    await pdfOf([small], { claim: 50_000 }),
+    await pdfOf(Array(1001).fill(small)),
+  ];
+  expect(await Promise.all(files.map((bytes) => decode(bytes)))).toEqual(
+    ['40000×30000 pixels; the limit is 120 million', '20000×20000 pixels', '50000×50000 pixels', '1001 pages'].map(
+      (cause) => ({
+        status: 'refused',
+        reason: expect.stringContaining(cause),
+      }),
+    ),
+  );
 });

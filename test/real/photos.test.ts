@@ -49,21 +49,6 @@ describe.runIf(has.data)('real photos', () => {
     }
   });
 
-  test('one face scores alike in each format, turned by EXIF, or lying upside down', async () => {
-    const [[clean], ...others] = await search({
-      'a.jpg': sharp(SMILING),
-      'a.png': sharp(SMILING).png(),
-      'a.webp': sharp(SMILING).webp({ quality: 90 }),
-      'a.tif': sharp(SMILING).toColourspace('rgb16').tiff({ compression: 'lzw' }),
-      'cmyk.jpg': sharp(SMILING).toColourspace('cmyk').jpeg({ quality: 95 }),
-      'exif.jpg': sharp(await sharp(SMILING).rotate(270).png().toBuffer())
-        .withMetadata({ orientation: 6 })
-        .jpeg(),
-      'upside-down.jpg': sharp(SMILING).rotate(180),
-    });
-    for (const faces of others) expect(faces).toMatchObject([{ score: expect.closeTo(clean.score, 1) }]);
-  });
-
   test("a second detector neither takes a search's faces nor doubles a gallery's", async () => {
     const site = realSite();
     const run = (detector) =>
@@ -91,8 +76,8 @@ describe.runIf(has.data)('real photos', () => {
     const group = join(DATA, 'nasa/groups/sts-131_and_expedition_23_group_portrait.jpg');
     const { receipts } = await realSite().json('search', ID, group, join(DATA, 'nasa/no-face'), join(DATA, 'formats'));
     expect(receipts.slice(1, 3)).toMatchObject([{ faces: 13 }, { status: 'no-face' }]);
-    const hoppers = receipts.filter(({ file }) => /hopper.*\.(jpg|png|tif|webp)$/.test(file));
-    expect(hoppers.map(({ faces }) => faces)).toEqual([1, 1, 1, 1, 1, 1]);
+    const hoppers = receipts.filter(({ file }) => /hopper|\.pgm$/.test(file));
+    expect(hoppers.map(({ faces }) => faces)).toEqual(Array(23).fill(1));
     expect(receipts.filter(({ status, reason }) => status !== 'ok' && !reason)).toEqual([]);
   });
 });

@@ -1,27 +1,20 @@
 import { hash } from 'node:crypto';
 import { globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { createCase } from '../../app/services/cases.ts';
-import { chooseFace, listFacesBeside, listGalleries, listGalleryFaces } from '../../app/services/galleries.ts';
-import { cancelImport, createImport, listImports, listReceipts, runImport } from '../../app/services/imports/jobs.ts';
+import { chooseFace, listFacesBeside, listGalleryFaces } from '../../app/services/galleries.ts';
+import { cancelImport, createImport, listImports } from '../../app/services/imports/jobs.ts';
+import { runImport } from '../../app/services/imports/run.ts';
 import { photoOf, photoOfTwo } from '../support/drawn.ts';
-import { seededSite } from '../support/site.ts';
+import { openCase, statuses } from '../support/imports.ts';
 
 const ALL = { offset: 0, limit: 500 };
 const POSIX = process.platform !== 'win32';
 
-function setUp(site = seededSite(), name = 'Case') {
-  const { run } = site.open();
-  const caseId = run(createCase, name).id;
-  const [ids, stills] = run(listGalleries, caseId).map(({ id }) => id);
-  const tasks = run(({ engine }) => vi.spyOn(engine, 'run'));
-  async function bring(paths, galleryId = stills, images?) {
-    const id = await run(createImport, galleryId, { paths, images });
-    await run(runImport, id);
-    return run(listReceipts, id, ALL).map(({ file, status }) => `${basename(file)} ${status}`);
-  }
-  return { site, run, caseId, ids, stills, tasks, bring };
+function setUp(site?, name?) {
+  const opened = openCase(site, name);
+  const bring = async (paths, galleryId?, images?) => statuses(await opened.bring(paths, { galleryId, images }));
+  return { ...opened, bring, tasks: opened.run(({ engine }) => vi.spyOn(engine, 'run')) };
 }
 
 test('the same bytes are embedded once, and a changed file under the same name again', async () => {

@@ -14,7 +14,7 @@ async function setUp() {
   const stills = await Promise.all(
     [0, 1, 2, 3].map(async (person) => site.put(`${person}.png`, await photoOf(person, 1))),
   );
-  const request = { idPhoto: site.put('id.png', await photoOf(2)), stills, caseName: 'Case', top: 100 };
+  const request = { photo: site.put('id.png', await photoOf(2)), stills, caseName: 'Case', top: 100 };
   const { run } = site.open();
   return { site, run, request, ...(await run(searchFiles, request)) };
 }
@@ -34,7 +34,7 @@ test('another model embeds stored faces afresh, and leaves the earlier search as
 });
 
 test('a spot against the ID photos gives a pair the same score, and the same explanation', async () => {
-  const { run, search, idFace } = await setUp();
+  const { run, search, probe: idFace } = await setUp();
   const spot = run(listCandidates, search.id, ALL)[2];
   expect(run(getCandidate, search.id, spot.face.id)).toEqual(spot);
 
@@ -50,7 +50,7 @@ test('a spot against the ID photos gives a pair the same score, and the same exp
 
 test('a search of ID photos marks a face that nobody picked, and follows the pick', async () => {
   const { site, run, request, search } = await setUp();
-  const { idFace } = await run(searchFiles, { ...request, idPhoto: site.put('two.png', await photoOfTwo(7, 8)) });
+  const { probe: idFace } = await run(searchFiles, { ...request, photo: site.put('two.png', await photoOfTwo(7, 8)) });
   const id = await run(createSearch, {
     galleryId: 1,
     importId: null,
@@ -64,7 +64,7 @@ test('a search of ID photos marks a face that nobody picked, and follows the pic
 });
 
 test("one case's face cannot be searched in another case", async () => {
-  const { run, idFace } = await setUp();
+  const { run, probe: idFace } = await setUp();
   const [, stills] = run(listGalleries, run(createCase, 'Other').id);
   await expect(run(createSearch, { galleryId: stills.id, importId: null, probeFaceId: idFace.id })).rejects.toThrow(
     'in this case',

@@ -72,7 +72,7 @@ test.each([
   ['id,spot,gleich\na,b,nein', 'If "gleich" says whether'],
   ['id,spot,still\na,b,c', 'more than one column'],
   [await workbook(ROWS, ROWS), 'more than one worksheet'],
-  ['PK and no more', 'not a CSV or XLSX sheet'],
+  ['PK\x03\x04 and no more', 'not a CSV or XLSX sheet'],
 ])('an ambiguous sheet is refused with the cause: %#', async (bytes, message) => {
   await expect(read(bytes)).rejects.toThrow(message);
 });

@@ -1,4 +1,5 @@
 // The real parts that a machine may lack, and the tests that are left out without each.
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -11,12 +12,14 @@ export const has = {
   data:
     ['lfw', 'london', 'nasa', 'formats', 'mfr2'].every((set) => existsSync(join(DATA, set))) &&
     ['model-0000.params', 'yunet_n_dynamic.onnx'].every((file) => existsSync(join(MODELS, file))),
+  ffmpeg: spawnSync('ffprobe', ['-version']).status === 0,
   electron: existsSync(ELECTRON),
   tensorflow: existsSync(join(ROOT, 'node_modules', '.likeness', 'TensorFlow')),
 };
 
 export const LEFT_OUT = {
   data: 'No real weights and photos (LIKENESS_MODELS, LIKENESS_TEST_DATA). Left out: LFW accuracy, the calibration, London, face sizes and formats, y1 conversion and parity, and the main job in the window on real photos.',
+  ffmpeg: 'No ffmpeg. Left out: videos, and the image formats that it writes for the tests.',
   electron: 'No Electron or no display. Left out: every test of the window.',
   tensorflow: 'No TensorFlow binding. Left out: tfjs parity, tensor counts and all training.',
 };

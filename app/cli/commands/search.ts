@@ -1,11 +1,14 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { COVERINGS, type Filter } from '../../domain/condition.ts';
-import { chanceHitsText, conditionText, count, outcomeText, rangeText, scoreText } from '../../domain/wording.ts';
-import { searchFiles, type FileSearch } from '../../services/searches/search-files.ts';
+import { fullName, timeIn, type TypedDetails } from '../../domain/origin.ts';
+import * as words from '../../domain/wording.ts';
+import { searchFiles, searchGallery, type FileSearch } from '../../services/searches/search-files.ts';
 import { noteModelLimits, perform } from '../action.ts';
-import { positiveInteger } from '../options.ts';
-import { note, receiptLines, table } from '../output.ts';
+import { caseOption, checkedBy, positiveInteger, wholeNumber, withProvenance, withSpan } from '../options.ts';
+import { note, receiptLines, table, type Report } from '../output.ts';
+
+type Common = Filter & { case: string; top: number; subject?: string };
 
 function oneFile(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
@@ -15,65 +18,91 @@ function oneFile(path: string): string {
 }
 
 function* lines({ search, candidates, receipts }: FileSearch): Generator<string> {
-  const { headline, detail } = outcomeText(search);
-  const leftOut = search.filesLeftOut > 0 ? ` ${count(search.filesLeftOut, 'file')} gave no face to compare.` : '';
-  yield* [`${headline} (model ${search.model}).`, detail + leftOut, ''];
+  const { headline, detail } = words.outcomeText(search);
+  yield* [`${headline} (model ${search.model}).`, `${detail} ${words.leftOutText(search.leftOut)}`.trim(), ''];
   yield* table(
     ['Rank', 'Score', 'False match rate', 'Chance hits', '', 'Condition', 'Box', 'File'],
     candidates.map((candidate) => [
       String(candidate.rank),
-      scoreText(candidate.score),
-      rangeText(candidate, search.rarestRate),
-      chanceHitsText(candidate),
+      words.scoreText(candidate.score),
+      words.rangeText(candidate, search.rarestRate),
+      words.chanceHitsText(candidate),
       candidate.standsOut ? 'stands out' : candidate.unsuitable ? 'unsuitable' : '',
-      conditionText(candidate.condition),
+      words.conditionText(candidate.condition),
       candidate.box.join(','),
-      candidate.file,
+      words.joined([fullName(candidate), candidate.subject, words.placeText(candidate), words.timeText(candidate)]),
     ]),
   );
   yield* ['', ...receiptLines(receipts)];
 }
 
-export const search = new Command('search')
-  .description('import an ID photo and stills into a case, and rank the faces in those stills')
-  .argument('<id-photo>', 'a portrait of the person sought', oneFile)
-  .argument('<still-or-folder...>', 'images to search; folders are read with their subfolders')
-  .option('--case <name>', 'the case to import into, created if need be', 'Unfiled')
-  .option('--subject <name>', "whose the ID photo is; all of a subject's photos in the case are searched together")
-  .option('--top <n>', 'how many candidates to list', positiveInteger, 100)
-  .optionsGroup('Filters, which change no rank and no rate:')
-  .addOption(new Option('--covering <what>', 'list only the faces with this covering').choices(COVERINGS))
-  .option('--min-eye-distance <px>', 'list only the faces whose eyes are at least so far apart', positiveInteger)
-  .option('--sharp', 'leave out blurred faces')
-  .option('--frontal', 'leave out turned faces')
-  .option('--suitable', 'leave out the faces that are too poor to compare')
-  .option('--standing-out', 'list only the candidates that stand out')
-  .action(
-    (
-      idPhoto: string,
-      stills: string[],
-      { case: caseName, top, subject, ...filter }: Filter & { case: string; top: number; subject?: string },
-      command: Command,
-    ) =>
-      perform(command, async ({ workbench, bar, progress }) => {
-        await workbench.run(noteModelLimits);
-        const result = await workbench.run(searchFiles, { idPhoto, stills, caseName, top, filter, subject }, progress);
-        const { search: made, idFace, candidates, receipts } = result;
-        const { file, faces } = receipts[0]!;
-        bar.stop();
-        if (faces > 1) {
-          const which = idFace.undecided ? 'its main face' : 'the one picked in the window';
-          note(`The ID photo shows ${faces} faces. The search used ${which}, at ${idFace.box.join(',')}.`);
-        }
-        const json = {
-          model: made.model,
-          search: made.id,
-          id: { file, box: idFace.box, condition: made.probe.condition },
-          faces: made.faces,
-          standingOut: made.standingOut,
-          unsuitable: made.unsuitable,
-          missRates: made.missRates,
-        };
-        return { json: { ...json, candidates, receipts }, lines: () => lines(result) };
-      }),
+function reportOf(result: FileSearch): Report {
+  const { search, probe, candidates, receipts } = result;
+  const { file, faces } = receipts[0]!;
+  if (faces > 1) {
+    const where = words.joined([probe.box.join(','), words.placeText(probe)]);
+    const which = probe.undecided ? 'its main face' : 'the one that stands for it';
+    note(
+      `The ${search.role === 'spot' ? 'ID photo' : 'still'} shows ${faces} faces. The search used ${which}, at ${where}.`,
+    );
+  }
+  const { model, standingOut, unsuitable, missRates, leftOut } = search;
+  const id = { file, page: probe.page ?? undefined, box: probe.box, condition: search.probe.condition };
+  const summary = { model, search: search.id, id, faces: search.faces, standingOut, unsuitable, missRates, leftOut };
+  return { json: { ...summary, candidates, receipts }, lines: () => lines(result) };
+}
+
+function withFilters(command: Command): Command {
+  const time = checkedBy(timeIn);
+  return command
+    .addOption(caseOption())
+    .option('--subject <name>', "whose the ID photo is; all of a subject's photos in the case are searched together")
+    .option('--top <n>', 'how many candidates to list', positiveInteger, 100)
+    .optionsGroup('Filters, which change no rank and no rate:')
+    .addOption(new Option('--covering <what>', 'list only the faces with this covering').choices(COVERINGS))
+    .option('--min-eye-distance <px>', 'list only the faces whose eyes are at least so far apart', positiveInteger)
+    .option('--sharp', 'leave out blurred faces')
+    .option('--frontal', 'leave out turned faces')
+    .option('--suitable', 'leave out the faces that are too poor to compare')
+    .option('--standing-out', 'list only the candidates that stand out')
+    .option('--recorded-from <time>', 'as in "2030-01-31 14:05"', time)
+    .option('--recorded-to <time>', 'this day, minute or second included', time)
+    .option('--corrected-from <time>', 'by the time with its clock offset', time)
+    .option('--corrected-to <time>', 'this day, minute or second included', time)
+    .option('--frame-from <n>', "by a track's best frame", wholeNumber)
+    .option('--frame-to <n>', 'this frame included', wholeNumber);
+}
+
+export const search = withFilters(withSpan(withProvenance(new Command('search'))))
+  .description('import an ID photo and stills or videos into a case, and rank the faces in those')
+  .argument('<id-photo>', 'a portrait of the person sought, or a scan of their document', oneFile)
+  .argument('<still-or-folder...>', 'images, PDFs, videos and ZIP files; folders are read with their subfolders')
+  .action((photo: string, stills: string[], options: Common & TypedDetails, command: Command) =>
+    perform(command, async ({ workbench, bar, progress }) => {
+      await workbench.run(noteModelLimits);
+      const { case: caseName, top, subject, exhibit, camera, clockOffset, from, to, ...filter } = options;
+      const request = {
+        photo,
+        stills,
+        caseName,
+        top,
+        filter,
+        subject,
+        details: { exhibit, camera, clockOffset, from, to },
+      };
+      return reportOf(await workbench.run(searchFiles, request, progress).finally(() => bar.stop()));
+    }),
+  );
+
+export const rank = withFilters(new Command('rank').option('--gallery <name>', "default: the case's first of stills"))
+  .description('rank all that a gallery holds: its spots against an ID photo, or its ID photos against a still')
+  .argument('<photo>', 'the photo to search with; its largest face is used', oneFile)
+  .option('--exhibit <reference>', 'list only the faces from this exhibit')
+  .option('--camera <name>', 'list only the faces from this camera')
+  .action((photo: string, options: Common & { gallery?: string }, command: Command) =>
+    perform(command, async ({ workbench }) => {
+      await workbench.run(noteModelLimits);
+      const { case: caseName, top, subject, gallery, ...filter } = options;
+      return reportOf(await workbench.run(searchGallery, { photo, caseName, top, subject, gallery, filter }));
+    }),
   );

@@ -1,62 +1,68 @@
 // What a worker thread does with the images of a case.
-import { conditionOf, isPlain, type Condition } from '../../domain/condition.ts';
+import { isPlain } from '../../domain/condition.ts';
+import { averageOf } from '../../domain/embeddings.ts';
 import { regionOf, type Detection, type Role, type View } from '../../domain/faces.ts';
 import type { Size } from '../../domain/geometry.ts';
 import type { NetworkSpec } from '../../domain/models.ts';
 import { AS_KIND } from '../../domain/occlusion.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import type { Explanation, Face } from '../../domain/records.ts';
-import { decode } from '../../imaging/decode.ts';
-import { cutFrom, encode, portrait, preview } from '../../imaging/encode.ts';
+import { decode, type Decoded } from '../../imaging/decode.ts';
+import { cutFrom, encode, lossless, portrait, preview } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
+import { isGhost } from '../ghost.ts';
 import { treatedCrop } from './data-sets.ts';
+import { described, embedFace, embedFaces, type Described, type Embedding } from './faces.ts';
 import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
 
-const THUMBNAIL_SIDE = 144;
 const PORTRAIT_SIDE = 640;
 
-export interface Analysis extends Size {
-  caveat: string | null;
-  takenAt: string | null;
-  faces: (Detection & Embedding & { thumbnail: Uint8Array })[];
+/** Of one page. */
+export interface Analysis extends Size, Pick<Decoded, 'pages' | 'caveat' | 'takenAt'> {
+  faces: (Described & { ghost: boolean })[];
+  /** The page as a PNG, if it has faces and is not simply the file. */
+  picture?: Uint8Array;
 }
 
-export interface Embedding {
-  embedding: Float32Array;
-  condition: Condition;
-}
-
-async function embedFace(image: Pyramid, face: Detection, tower: NetworkSpec): Promise<Embedding> {
-  const { embedding, appearance } = await embedCrop(await cropOf(image, face, tower.framing), tower);
-  return { embedding, condition: conditionOf(face, appearance) };
-}
-
-export async function describeFace(
-  image: Pyramid,
-  face: Detection,
-  tower: NetworkSpec,
-): Promise<Analysis['faces'][number]> {
-  const thumbnail = await encode(portrait(image, face.box, THUMBNAIL_SIDE), 'jpeg');
-  return { ...face, thumbnail, ...(await embedFace(image, face, tower)) };
-}
-
-/** Detects and embeds every face. */
+/** Detects and embeds every face on a page. */
 export async function analyse(task: {
   bytes: Uint8Array;
+  page: number;
   detector: NetworkSpec;
   tower: NetworkSpec;
 }): Promise<Analysis | Rejection> {
-  const [pixels, detect] = await Promise.all([decode(task.bytes), detectorOf(task.detector), towerOf(task.tower)]);
+  const [pixels, detect] = await Promise.all([
+    decode(task.bytes, task.page),
+    detectorOf(task.detector),
+    towerOf(task.tower),
+  ]);
   if (isRejection(pixels)) return pixels;
-  const image = new Pyramid(pixels);
-  const faces: Analysis['faces'] = [];
-  for (const face of await detect(image)) faces.push(await describeFace(image, face, task.tower));
-  return { width: image.width, height: image.height, caveat: pixels.caveat, takenAt: pixels.takenAt, faces };
+  const [image, { data: _, drawn, ...facts }] = [new Pyramid(pixels), pixels];
+  const faces = await embedFaces(image, await detect(image), task.tower);
+  return {
+    ...facts,
+    faces: await Promise.all(
+      faces.map(async (face) => ({ ...(await described(image, face)), ghost: isGhost(face, faces) })),
+    ),
+    picture: faces.length > 0 && (drawn || facts.pages > 1) ? await lossless(pixels) : undefined,
+  };
 }
 
-export async function embed(task: { bytes: Uint8Array; faces: Detection[]; tower: NetworkSpec }): Promise<Embedding[]> {
+/** @param task.faces each with the stored crops of its track's other frames, if any */
+export async function embed(task: {
+  bytes: Uint8Array;
+  faces: (Detection & { crops: Uint8Array[] })[];
+  tower: NetworkSpec;
+}): Promise<Embedding[]> {
   const image = await reopen(task.bytes);
-  return Promise.all(task.faces.map((face) => embedFace(image, face, task.tower)));
+  const embedStored = async (crop: Uint8Array): Promise<Float32Array> =>
+    (await embedCrop((await reopen(crop)).level(0), task.tower)).embedding;
+  return Promise.all(
+    task.faces.map(async (face) => {
+      const { embedding, condition } = await embedFace(image, face, task.tower);
+      return { condition, embedding: averageOf([embedding, ...(await Promise.all(face.crops.map(embedStored)))]) };
+    }),
+  );
 }
 
 export interface FaceInOriginal {
@@ -76,7 +82,7 @@ export async function draw({
   if (view === 'original') return preview(bytes);
   if (view === 'region') return cutFrom(bytes, regionOf(face));
   const image = await reopen(bytes);
-  if (view === 'portrait') return encode(portrait(image, face.box, PORTRAIT_SIDE), 'png');
+  if (view === 'portrait') return encode(portrait(image, face, PORTRAIT_SIDE), 'png');
   const treatment = AS_KIND.spot[view === 'aligned' ? 'clear' : view];
   return encode(await treatedCrop(image, face, face.box.join(), treatment), 'png');
 }

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { conditionOf, type Condition } from '../../domain/condition.ts';
 import { centralFace, mainFace, type Detection } from '../../domain/faces.ts';
-import { frameOf, transformPoint, type Point } from '../../domain/geometry.ts';
+import { area, frameOf, transformPoint, type Point } from '../../domain/geometry.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
 import type { Occluder, Pasting, Treatment } from '../../domain/occlusion.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
@@ -11,8 +11,10 @@ import { encode, resized } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { CROP_LANDMARKS, CROP_SIDE, framingOf } from '../align.ts';
+import { isGhost } from '../ghost.ts';
 import { chooseTemplate } from '../occlusion/index.ts';
 import { paste } from '../occlusion/paste.ts';
+import { embedFaces } from './faces.ts';
 import { cropOf, detectorOf, embedCrop, ownBackend, reopen } from './loaded.ts';
 
 const PICKS = { main: mainFace, central: centralFace };
@@ -54,6 +56,8 @@ export interface Found {
   /** How many faces were detected, of which `face` is the one picked. */
   faces: number;
   face?: Detection;
+  /** From 0. */
+  page?: number;
 }
 
 export interface FindTask {
@@ -75,19 +79,33 @@ function wholeImage(image: Pyramid): Detection {
   return { box: frameOf(image), landmarks, confidence: 1 };
 }
 
-async function locate(image: Pyramid, { detector, pick }: FindTask): Promise<Omit<Found, 'caveat'>> {
+async function locate(image: Pyramid, { detector, pick, tower }: FindTask): Promise<Omit<Found, 'caveat'>> {
   if (pick === 'whole') return { faces: 1, face: wholeImage(image) };
   const detections = await (await detectorOf(detector))(image);
-  return { faces: detections.length, face: PICKS[pick](detections, image) };
+  let face = PICKS[pick](detections, image);
+  if (pick === 'main' && tower && detections.some(({ box }) => area(box) > area(face!.box))) {
+    const faces = await embedFaces(image, detections, tower);
+    face = mainFace(
+      detections.filter((_, i) => !isGhost(faces[i]!, faces)),
+      image,
+    );
+  }
+  return { faces: detections.length, face };
 }
 
+/** Of a file with several pages, the first with a face counts. */
 export async function findOne(
   task: FindTask,
+  page = task.known?.page ?? 0,
 ): Promise<{ found: Found; embedding?: Float32Array; condition?: Condition } | Rejection> {
-  const pixels = await decode(task.bytes);
+  const pixels = await decode(task.bytes, page);
   if (isRejection(pixels)) return pixels;
   let image = new Pyramid(pixels);
-  const found = task.known ?? { caveat: pixels.caveat, ...(await locate(image, task)) };
+  const found = task.known ?? { caveat: pixels.caveat, page, ...(await locate(image, task)) };
+  if (page + 1 < pixels.pages && !task.known) {
+    if (!found.face) return findOne(task, page + 1);
+    found.caveat ??= `Of its ${pixels.pages} pages or frames, the first with a face was used, which is number ${page + 1}.`;
+  }
   let [{ face }, { treatment }] = [found, task];
   const name = treatment ? hash('sha256', task.bytes) : '';
 

@@ -26,6 +26,7 @@ export const cropOne = inTurn(dataSets.cropOne);
 export const findOne = inTurn(dataSets.findOne);
 export const occlude = inTurn(dataSets.occlude);
 export const { averageWeights } = cases;
+export { packTrack, sight } from './footage.ts';
 export { calibrate } from '../../domain/calibration.ts';
 export { lookAlikes } from '../../domain/pairs.ts';
 export { print } from '../print.ts';

@@ -3,8 +3,7 @@ import { workerData } from 'piscina';
 import { isPlain, type Appearance } from '../../domain/condition.ts';
 import type { Detection } from '../../domain/faces.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
-import { isRejection } from '../../domain/receipts.ts';
-import { decode } from '../../imaging/decode.ts';
+import { decode, stillReadable } from '../../imaging/decode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { align } from '../align.ts';
@@ -61,7 +60,5 @@ export async function embedCrop(
 
 /** Opens an image that was readable before. */
 export async function reopen(bytes: Uint8Array): Promise<Pyramid> {
-  const pixels = await decode(bytes);
-  if (isRejection(pixels)) throw new Error(`An image can no longer be read. ${pixels.reason}`);
-  return new Pyramid(pixels);
+  return new Pyramid(stillReadable(await decode(bytes)));
 }

@@ -2,10 +2,10 @@
 import type { Detection } from '../../domain/faces.ts';
 import type { Box, Point } from '../../domain/geometry.ts';
 import type { NetworkSpec } from '../../domain/models.ts';
-import { encode, pixelated, portrait } from '../../imaging/encode.ts';
+import { encode, overview, pixelated, portrait } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { boxAroundLandmarks } from '../align.ts';
-import { describeFace, type Analysis } from './cases.ts';
+import { described, embedFace, type Described } from './faces.ts';
 import { reopen } from './loaded.ts';
 
 const PRINTED = { portrait: 480, whole: 1000 };
@@ -15,13 +15,10 @@ export async function markFace(task: {
   bytes: Uint8Array;
   landmarks: Point[];
   tower: NetworkSpec;
-}): Promise<Analysis['faces'][number]> {
+}): Promise<Described> {
   const { landmarks } = task;
-  return describeFace(
-    await reopen(task.bytes),
-    { landmarks, box: boxAroundLandmarks(landmarks), confidence: 1 },
-    task.tower,
-  );
+  const [image, face] = [await reopen(task.bytes), { landmarks, box: boxAroundLandmarks(landmarks), confidence: 1 }];
+  return described(image, await embedFace(image, face, task.tower));
 }
 
 /** A face and the whole image for print, with the `hidden` faces pixelated in both. */
@@ -31,10 +28,8 @@ export async function exhibit(task: {
   hidden: Box[];
 }): Promise<Record<'portrait' | 'whole', Uint8Array>> {
   const image = new Pyramid(pixelated((await reopen(task.bytes)).level(0), task.hidden));
-  const scale = Math.min(1, PRINTED.whole / Math.max(image.width, image.height));
-  const size = { width: Math.ceil(image.width * scale), height: Math.ceil(image.height * scale) };
   return {
-    portrait: await encode(portrait(image, task.face.box, PRINTED.portrait), 'jpeg', 92),
-    whole: await encode(image.warp({ a: scale, b: 0, tx: 0, ty: 0 }, size), 'jpeg'),
+    portrait: await encode(portrait(image, task.face, PRINTED.portrait), 'jpeg', 92),
+    whole: await encode(overview(image, PRINTED.whole), 'jpeg'),
   };
 }

@@ -1,14 +1,17 @@
 import { locks, threadId } from 'node:worker_threads';
-import { MAX_MEGAPIXELS, megapixelsOf } from '../../imaging/decode.ts';
+import { MOST } from '../../domain/formats.ts';
+import { megapixelsOf } from '../../imaging/decode.ts';
 
 /** Up to this size, every worker can hold its images at once. */
 const ORDINARY_MEGAPIXELS = 16;
 
 /** Makes a task wait its turn among all workers if its image is large: the larger, the fewer run together. */
-export function inTurn<Task extends { bytes: Uint8Array }, Result>(run: (task: Task) => Promise<Result>): typeof run {
+export function inTurn<Task extends { bytes: Uint8Array; page?: number }, Result>(
+  run: (task: Task) => Promise<Result>,
+): typeof run {
   return async (task) => {
-    const megapixels = await megapixelsOf(task.bytes);
-    if (megapixels <= ORDINARY_MEGAPIXELS || megapixels > MAX_MEGAPIXELS) return run(task);
-    return locks.request(`large image ${threadId % Math.floor(MAX_MEGAPIXELS / megapixels)}`, () => run(task));
+    const megapixels = await megapixelsOf(task.bytes, task.page);
+    if (megapixels <= ORDINARY_MEGAPIXELS || megapixels > MOST.megapixels) return run(task);
+    return locks.request(`large image ${threadId % Math.floor(MOST.megapixels / megapixels)}`, () => run(task));
   };
 }

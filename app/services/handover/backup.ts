@@ -31,7 +31,7 @@ export async function backUp(context: Context, sealing: Sealing): Promise<void> 
 /** Puts a backup in the place of all that the workspace holds. Everybody is signed out. */
 export async function restore(context: Context, sealing: Sealing): Promise<void> {
   context.permit('administer');
-  await withArchive(sealing, context.staging, async (archive) => {
+  await withArchive(sealing, context.scratchName(), async (archive) => {
     if (archive.kind !== 'backup') throw new Error(`${sealing.path} is a ${archive.kind}, not a backup.`);
     const entriesBefore = context.read((store) => {
       requireQuiet(store);

@@ -1,6 +1,7 @@
 import { found } from '../../domain/errors.ts';
+import { timesOf } from '../../domain/origin.ts';
 import { standingText } from '../../domain/review.ts';
-import { conditionText, LEAD_NOTICE, outcomeText } from '../../domain/wording.ts';
+import { conditionText, LEAD_NOTICE, leftOutText, outcomeText } from '../../domain/wording.ts';
 import { writeSheet } from '../../store/sheet-writing.ts';
 import { lookAt } from '../review/blindness.ts';
 import { describeSearch, pageOf } from '../searches/candidates.ts';
@@ -8,7 +9,7 @@ import type { Context } from '../workbench.ts';
 
 // prettier-ignore
 const HEADER = ['Rank', 'Score', 'False match rate', 'Chance hits', 'Stands out', 'Unsuitable', 'Review', 'Condition', 'Taken at',
-  'File', 'SHA-256', 'Left', 'Top', 'Width', 'Height'];
+  'File', 'SHA-256', 'Left', 'Top', 'Width', 'Height', 'Corrected time', 'Exhibit', 'Camera', 'Subject', 'Page', 'Stream', 'Frame', 'Seconds'];
 
 /** The most that a worksheet holds, with room for the lines above the header. */
 export const MOST_ROWS = 1_000_000;
@@ -33,6 +34,9 @@ export async function exportList(context: Context, searchId: number, path: strin
         face.file,
         face.sha256,
         ...face.box,
+        timesOf(face).correctedAt,
+        ...[face.origins[0]?.exhibit, face.origins[0]?.camera, face.subject].map((text) => text || null),
+        ...[face.page, face.track?.stream, face.track?.frame, face.track?.seconds].map((number) => number ?? null),
       ],
     );
     const about = [
@@ -40,7 +44,14 @@ export async function exportList(context: Context, searchId: number, path: strin
       ['Searched with', search.subject ?? search.probe.file],
       ['Model', search.model],
     ];
-    return [[LEAD_NOTICE], [`${headline}. ${detail}`], ...about, [], HEADER, ...candidates];
+    return [
+      [LEAD_NOTICE],
+      [`${headline}. ${detail} ${leftOutText(store.imports.countLeftOut(search.galleryId, search.importId))}`.trim()],
+      ...about,
+      [],
+      HEADER,
+      ...candidates,
+    ];
   });
   await writeSheet(path, rows);
 }

@@ -4,7 +4,7 @@ import { join as joinPath } from 'node:path';
 import type { Sealing } from '../../domain/access.ts';
 import { found } from '../../domain/errors.ts';
 import { writeArchive, type Entry, type Unpacked } from '../../store/archive/file.ts';
-import { ROWS, TABLE_NAMES, type Tables } from '../../store/archive/rows.ts';
+import { filesIn, ROWS, TABLE_NAMES, type Tables } from '../../store/archive/rows.ts';
 import type { Store } from '../../store/workspace.ts';
 import { join } from '../cases.ts';
 import { lookAtAll } from '../review/blindness.ts';
@@ -17,8 +17,7 @@ export function* entriesOf({ originals }: Context, tables: Tables): Generator<En
     for (let at = 0; at < rows.length; at += ROWS_AN_ENTRY)
       yield { name: `tables/${table}/${at}.json`, json: rows.slice(at, at + ROWS_AN_ENTRY) };
   }
-  for (const { sha256 } of tables.originals!)
-    yield { name: `originals/${sha256}`, path: originals.path(String(sha256)) };
+  for (const sha256 of filesIn(tables)) yield { name: `originals/${sha256}`, path: originals.path(sha256) };
 }
 
 export async function tablesIn(archive: Unpacked): Promise<Tables> {
@@ -28,7 +27,7 @@ export async function tablesIn(archive: Unpacked): Promise<Tables> {
     if (top === 'tables') found(tables[table], `table as ${table}`).push(...ROWS.parse(await archive.json(name)));
   }
   const names = new Set(archive.names);
-  if (tables.cases!.length !== 1 || tables.originals!.some(({ sha256 }) => !names.has(`originals/${sha256}`))) {
+  if (tables.cases!.length !== 1 || filesIn(tables).some((sha256) => !names.has(`originals/${sha256}`))) {
     throw new Error('The file does not hold one whole case, so nothing was taken from it.');
   }
   return tables;
@@ -50,7 +49,7 @@ export async function keepOriginals({ originals }: Context, { folder, names }: U
 
 /** Adds an archive's rows as a new case of the actor's, under a name that is free. */
 export function addCaseFrom(context: Context, store: Store, tables: Tables) {
-  for (const { sha256 } of tables.originals!) context.originals.require(String(sha256));
+  for (const sha256 of filesIn(tables)) context.originals.require(sha256);
   const [row = {}] = tables.cases!;
   let name = String(row.name);
   for (let copy = 2; store.cases.named(name); copy++) name = `${row.name} (${copy})`;

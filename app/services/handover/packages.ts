@@ -33,19 +33,21 @@ const returned = z.object({
 });
 
 /** The rows that show these faces, and nothing that tells one from another: no score, judgement, file name or subject. */
-function blinded(store: Store, searchId: number, faceIds: number[], id: string): Tables {
+function blinded({ originals }: Context, store: Store, searchId: number, faceIds: number[], id: string): Tables {
   const { caseId, probeFaceIds } = store.searches.get(searchId)!;
   const all = store.rows.ofCase(caseId);
   const among = (table: string, column: string, values: Row[string][]): Row[] =>
     all[table]!.filter((row) => values.includes(row[column]!));
   const shown = [...probeFaceIds, ...faceIds];
-  const faces = among('faces', 'id', shown);
-  const detections = among(
-    'detections',
-    'id',
-    faces.map((face) => face.detection_id!),
-  );
-  const images = detections.map(({ sha256 }) => sha256!);
+  // A page or a frame goes out as an image of its own, and the rest of its file stays here.
+  const pictures = [
+    ...Map.groupBy(
+      shown.map((faceId) => store.faces.get(faceId)!),
+      ({ picture }) => picture,
+    ),
+  ].toSorted(([p], [q]) => p.localeCompare(q));
+  const numberOf = (faceId: Row[string]): number =>
+    1 + pictures.findIndex(([, faces]) => faces.some((face) => face.id === faceId));
   const [search = {}] = among('searches', 'id', [searchId]);
   return {
     cases: all.cases!.map((row) => ({
@@ -56,10 +58,10 @@ function blinded(store: Store, searchId: number, faceIds: number[], id: string):
       created_by: '',
     })),
     galleries: all.galleries!.map((row) => ({ ...row, name: `Gallery ${row.id}` })),
-    originals: among('originals', 'sha256', images),
-    case_files: among('case_files', 'sha256', images).map((row, i) => ({ ...row, file: `Image ${i + 1}` })),
-    detections,
-    faces,
+    originals: pictures.map(([sha256, [face]]) => ({ sha256, bytes: originals.size(sha256), ...face!.image })),
+    case_files: pictures.map(([sha256], i) => ({ case_id: caseId, sha256, file: `Image ${i + 1}` })),
+    detections: pictures.map(([sha256], i) => ({ id: i + 1, sha256, detector: 'packaged' })),
+    faces: among('faces', 'id', shown).map((row) => ({ ...row, detection_id: numberOf(row.id!) })),
     thumbnails: among('thumbnails', 'face_id', shown),
     conditions: among('conditions', 'face_id', shown),
     models: among('models', 'id', [search.model_id!]).map((row) => ({ ...row, calibration: 'null' })),
@@ -88,7 +90,7 @@ export async function exportPackage(context: Context, searchId: number, sealing:
     const faceIds = lineUp(store, searchId, leads);
     store.assignments.addPackage(id, searchId, faceIds);
     log('export-package', { search: searchId });
-    return { faces: faceIds, tables: blinded(store, searchId, faceIds, id) };
+    return { faces: faceIds, tables: blinded(context, store, searchId, faceIds, id) };
   });
   await writeArchive(sealing, 'review package', [{ name: LINE_UP, json: faces }, ...entriesOf(context, tables)]);
 }
@@ -121,7 +123,7 @@ export async function exportReview(context: Context, searchId: number, sealing: 
     const id = found(store.searches.get(searchId)?.package ?? undefined, 'review package');
     const own = store.judgements
       .list(searchId)
-      .filter(({ createdBy, superseded }) => createdBy === actor.name && !superseded);
+      .filter(({ createdBy, superseded }) => sameName(createdBy, actor.name) && !superseded);
     if (own.length === 0 || unfinished(store, actor, searchId).length > 0) throw new Error('Judge every face first.');
     const positions = new Map(store.assignments.packaged(id).map(({ faceId, position }) => [faceId, position]));
     log('export-review', { search: searchId });

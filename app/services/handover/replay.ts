@@ -1,7 +1,6 @@
 // Works out an exported case's scores again, from its originals and frozen landmarks alone.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import pMap from 'p-map';
 import type { Sealing } from '../../domain/access.ts';
 import { meanOf, scoreOf } from '../../domain/embeddings.ts';
 import { OTHER_ROLE } from '../../domain/faces.ts';
@@ -10,6 +9,7 @@ import { EVERYTHING } from '../../domain/records.ts';
 import { withArchive } from '../../store/archive/file.ts';
 import { Database } from '../../store/database.ts';
 import { storeOn, type Store } from '../../store/workspace.ts';
+import { embeddingsOf, type Holder } from '../embeddings.ts';
 import { modelOf } from '../searches/scoring.ts';
 import type { Context, Progress } from '../workbench.ts';
 import { tablesIn } from './case-files.ts';
@@ -27,29 +27,13 @@ export interface Replayed {
 }
 
 async function replayAll(context: Context, store: Store, folder: string, onProgress?: Progress): Promise<Replayed[]> {
-  async function embedded(ids: number[], tower: NetworkSpec): Promise<Float32Array[]> {
-    const images = [
-      ...Map.groupBy(
-        ids.filter((id) => !store.faces.embedding(id, tower.key)).map((id) => store.faces.get(id)!),
-        ({ sha256 }) => sha256,
-      ),
-    ];
-    let done = 0;
-    await pMap(
-      images,
-      async ([sha256, faces]) => {
-        const made = await context.engine.run('embed', {
-          bytes: await readFile(join(folder, 'originals', sha256)),
-          faces,
-          tower,
-        });
-        faces.forEach(({ id }, i) => store.faces.addEmbedding(id, tower.key, made[i]!));
-        onProgress?.(++done, images.length);
-      },
-      { concurrency: context.engine.capacity },
-    );
-    return ids.map((id) => store.faces.embedding(id, tower.key)!);
-  }
+  const holder: Holder = {
+    engine: context.engine,
+    read: (work) => work(store),
+    write: (work) => work(store),
+    originals: { read: (sha256) => readFile(join(folder, 'originals', sha256)) },
+  };
+  const embedded = (ids: number[], tower: NetworkSpec) => embeddingsOf(holder, ids, tower, onProgress);
 
   const results: Replayed[] = [];
   for (const search of store.searches.list(store.cases.list()[0]!.id).toReversed()) {
@@ -79,7 +63,7 @@ async function replayAll(context: Context, store: Store, folder: string, onProgr
 /** Nothing of the case stays in the workspace. */
 export function replay(context: Context, sealing: Sealing, onProgress?: Progress): Promise<Replayed[]> {
   context.permit('signedIn');
-  return withArchive(sealing, context.staging, async (archive) => {
+  return withArchive(sealing, context.scratchName(), async (archive) => {
     if (archive.kind !== 'case') throw new Error(`${sealing.path} is a ${archive.kind}, not an exported case.`);
     context.write((_, __, log) => log('replay'));
     const [tables, database] = [await tablesIn(archive), new Database(':memory:')];

@@ -37,7 +37,7 @@ function recordOf(store: Store, stored: StoredSearch): SearchRecord {
     model,
     gallery: store.galleries.get(galleryId)!.name,
     detectors: store.faces.detectorsOf(id),
-    filesLeftOut: store.imports.countLeftOut(galleryId, importId),
+    leftOut: store.imports.countLeftOut(galleryId, importId),
     rowsStandingOut: store.scores.count(id, { grouped: true, standingOut: true }),
     candidates: [...new Map(listed.map((each) => [each.face.id, each])).values()].toSorted((p, q) => p.rank - q.rank),
     judgements,
@@ -73,11 +73,11 @@ export async function writeReport(
 
   async function exhibit(face: CaseFace, shown: CaseFace[]) {
     const isShown = (other: CaseFace['box']): boolean =>
-      shown.some(({ sha256, box }) => sha256 === face.sha256 && intersectionOverUnion(box, other) > 0.5);
+      shown.some(({ picture, box }) => picture === face.picture && intersectionOverUnion(box, other) > 0.5);
     const hidden = showAllFaces
       ? []
-      : context.read((store) => store.faces.boxesIn(face.sha256)).filter((box) => !isShown(box));
-    return context.engine.run('exhibit', { bytes: await context.originals.read(face.sha256), face, hidden });
+      : context.read((store) => store.faces.boxesAround(face)).filter((box) => !isShown(box));
+    return context.engine.run('exhibit', { bytes: await context.originals.read(face.picture), face, hidden });
   }
 
   const blocks: Block[] = caseBlocks({ ...facts, records, version: VERSION, showAllFaces });

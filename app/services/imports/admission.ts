@@ -1,25 +1,43 @@
+// How a file's faces come into a gallery. Once in, they stand, whatever detector sees the file again.
 import { mainFace } from '../../domain/faces.ts';
-import { receiptFor, type Receipt } from '../../domain/receipts.ts';
-import type { Gallery } from '../../domain/records.ts';
-import type { StoredDetection } from '../../store/faces.ts';
+import type { Face, Gallery } from '../../domain/records.ts';
 import type { Store } from '../../store/workspace.ts';
 
-/** A still brings all its faces, and an ID photo one. Once in, they stand, whatever detector sees the file again. */
-export function admit(
-  store: Store,
-  { id, caseId, role }: Gallery,
-  { file, sha256 }: { file: string; sha256: string },
-  { caveat, faces }: StoredDetection,
-): Receipt {
-  const duplicateOf = store.cases.fileName(caseId, sha256);
-  store.cases.addFile(caseId, sha256, file);
-  if (faces.length > 0 && store.galleries.membersFrom(id, sha256).length === 0) {
-    const members = role === 'spot' ? faces : [mainFace(faces, faces[0]!.image)!];
-    store.galleries.addMembers(
+/** On one page, or in one stream at one time. */
+export function inSamePlace(first: Face, second: Face): boolean {
+  const [p, q] = [first.track, second.track];
+  if (!p || !q) return (first.page ?? 1) === (second.page ?? 1);
+  return p.stream === q.stream && p.firstSeen <= q.lastSeen && q.firstSeen <= p.lastSeen;
+}
+
+/** A still brings all its faces, and each page of an ID photo one. */
+export function admit(store: Store, { id, role }: Gallery, faces: Face[]): void {
+  if (faces.length === 0) return;
+  const { sha256, detectionId } = faces[0]!;
+  const held = store.galleries
+    .membersFrom(id, sha256, role === 'spot' ? detectionId : undefined)
+    .map(({ faceId }) => store.faces.get(faceId)!);
+  const fresh = faces.filter((face) => !held.some((other) => inSamePlace(face, other)));
+  if (role === 'spot')
+    return store.galleries.addMembers(
       id,
-      members.map((face) => face.id),
-      members.length < faces.length,
+      fresh.map((face) => face.id),
+      false,
     );
-  }
-  return receiptFor(file, { faces: faces.length, caveat, duplicateOf });
+  const portraits = fresh.filter(({ ghost }) => !ghost);
+  for (const onPage of Map.groupBy(portraits, ({ page }) => page).values())
+    store.galleries.addMembers(id, [mainFace(onPage, onPage[0]!.image)!.id], onPage.length > 1);
+}
+
+/**
+ * Gives a roster's name to the faces that stand for an ID photo.
+ * @returns why it was not given, if so
+ */
+export function nameFromRoster(store: Store, gallery: Gallery, sha256: string, name: string): string | undefined {
+  const faceIds = store.galleries.membersFrom(gallery.id, sha256).map(({ faceId }) => faceId);
+  const other = faceIds.map((id) => store.subjects.of(gallery.caseId, id)?.name).find((own) => own && own !== name);
+  if (other) return `The case has this very photo as that of ${other}, and it keeps that name. Check whose it is.`;
+  if (faceIds.length > 1) return `It has faces on several pages, so none was named ${name}. Name the right one.`;
+  for (const id of faceIds) store.subjects.assign(gallery.caseId, id, name);
+  return undefined;
 }

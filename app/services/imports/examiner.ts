@@ -1,21 +1,30 @@
+import pMap from 'p-map';
 import type { Role } from '../../domain/faces.ts';
+import { whyNoPicture, type Format } from '../../domain/formats.ts';
 import type { Model } from '../../domain/models.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import type { Analysis } from '../../engine/tasks/cases.ts';
 import type { StoredDetection } from '../../store/faces.ts';
 import { sha256Of } from '../../store/files.ts';
-import { readSource } from '../../store/sources.ts';
+import { inspectSource, readWhole } from '../../store/sources.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context } from '../workbench.ts';
+
+/** Its picture is stored by now, and named by its SHA-256. */
+type Page = Omit<Analysis, 'picture'> & { picture?: string };
+
+/** The first page is readable. */
+type Pages = [Page, ...(Page | Rejection)[]];
 
 export interface Contents {
   sha256: string;
   bytes: number;
   /** Absent if the workspace has seen these bytes before. */
-  analysis?: Analysis;
+  pages?: Pages;
 }
 
 const COMMIT_EVERY_MS = 100;
+const PAGES_NAMED = 3;
 
 /** Each commit waits for the disk, so files that are ready within a moment of each other share one. */
 export async function* inBatches<T>(items: AsyncIterable<T>): AsyncGenerator<T[]> {
@@ -29,13 +38,23 @@ export async function* inBatches<T>(items: AsyncIterable<T>): AsyncGenerator<T[]
   if (batch.length > 0) yield batch;
 }
 
-/** Takes files into the workspace: first the slow part, several files at once, then each file's rows. */
+function caveatOf(pages: Pages): string | null {
+  if (pages.length === 1) return pages[0].caveat;
+  const losses = pages.flatMap((page, i) => {
+    const loss = isRejection(page) ? page.reason : page.caveat;
+    return loss ? `Page ${i + 1}: ${loss}` : [];
+  });
+  const more = losses.length > PAGES_NAMED ? [`So are ${losses.length - PAGES_NAMED} more pages.`] : [];
+  return [...losses.slice(0, PAGES_NAMED), ...more].join(' ') || null;
+}
+
+/** Takes images and PDFs into the workspace: first the slow part, several files at once, then each file's rows. */
 export class Examiner {
   readonly #context: Context;
   readonly #model: Model;
   readonly #role: Role;
   /** Analyses that are not stored yet, so that a copy close behind its original shares them. */
-  readonly #underWay = new Map<string, Promise<Analysis | Rejection>>();
+  readonly #underWay = new Map<string, Promise<Pages | Rejection>>();
 
   constructor(context: Context, model: Model, role: Role) {
     this.#context = context;
@@ -43,36 +62,59 @@ export class Examiner {
     this.#role = role;
   }
 
-  async examine(path: string): Promise<Contents | Rejection> {
-    const bytes = await readSource(path);
+  async examine(path: string, inspected?: { size: number; format?: Format }): Promise<Contents | Rejection> {
+    const source = inspected ?? (await inspectSource(path));
+    if (isRejection(source)) return source;
+    const bytes = whyNoPicture(source.format) ?? (await readWhole(path, source.size));
     if (isRejection(bytes)) return bytes;
-    const sha256 = await sha256Of(bytes);
+    const [sha256, { originals }] = [sha256Of(bytes), this.#context];
     const contents = { sha256, bytes: bytes.length };
     if (this.#context.read((store) => store.faces.detection(sha256, this.#model.detector.key))) {
-      if (!this.#context.originals.has(sha256)) await this.#context.originals.keep(sha256, bytes);
+      if ((await originals.check(sha256)) !== 'whole') await originals.keep(sha256, bytes);
       return contents;
     }
 
     if (!this.#underWay.has(sha256)) this.#underWay.set(sha256, this.#analyse(sha256, bytes));
-    const analysis = await this.#underWay.get(sha256)!;
-    return isRejection(analysis) ? analysis : { ...contents, analysis };
+    const pages = await this.#underWay.get(sha256)!;
+    return isRejection(pages) ? pages : { ...contents, pages };
   }
 
-  async #analyse(sha256: string, bytes: Uint8Array): Promise<Analysis | Rejection> {
+  async #page(bytes: Uint8Array, page: number): Promise<Page | Rejection> {
     const { detector, towers } = this.#model;
-    const analysis = await this.#context.engine.run('analyse', { bytes, detector, tower: towers[this.#role] });
-    // The original reaches the disk before any row names it.
-    if (!isRejection(analysis)) await this.#context.originals.keep(sha256, bytes);
-    return analysis;
+    const analysis = await this.#context.engine.run('analyse', { bytes, page, detector, tower: towers[this.#role] });
+    if (isRejection(analysis)) return analysis;
+    return { ...analysis, picture: analysis.picture && (await this.#context.originals.add(analysis.picture)) };
   }
 
-  record(store: Store, { sha256, bytes, analysis }: Contents): StoredDetection {
+  async #analyse(sha256: string, bytes: Uint8Array): Promise<Pages | Rejection> {
+    const first = await this.#page(bytes, 0);
+    if (isRejection(first)) return first;
+    // The original reaches the disk before any row names it.
+    await this.#context.originals.keep(sha256, bytes);
+    if (first.pages === 1) return [first];
+    // Shared, the file is not copied to a worker for every page.
+    const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+    shared.set(bytes);
+    const later = Array.from({ length: first.pages - 1 }, (_, i) => i + 1);
+    return [
+      first,
+      ...(await pMap(later, (page) => this.#page(shared, page), { concurrency: this.#context.engine.workers })),
+    ];
+  }
+
+  record(store: Store, { sha256, bytes, pages }: Contents): StoredDetection {
     const { detector, towers } = this.#model;
     this.#context.originals.require(sha256);
-    if (analysis && !store.faces.detection(sha256, detector.key)) {
-      const id = store.faces.addDetection({ ...analysis, sha256, bytes }, detector.key);
-      for (const face of analysis.faces)
-        store.faces.addEmbedding(store.faces.add(id, face), towers[this.#role].key, face);
+    if (pages && !store.faces.detection(sha256, detector.key)) {
+      const id = store.faces.addDetection({ ...pages[0], sha256, bytes, caveat: caveatOf(pages) }, detector.key);
+      for (const [i, page] of pages.entries()) {
+        if (isRejection(page)) continue;
+        const { faces, picture } = page;
+        if (picture) this.#context.originals.require(picture);
+        const place = picture ? { ...page, picture, page: i + 1, boxes: faces.map(({ box }) => box) } : undefined;
+        for (const face of faces)
+          store.faces.addEmbedding(store.faces.add(id, face, place), towers[this.#role].key, face);
+      }
     }
     this.#underWay.delete(sha256);
     return store.faces.detection(sha256, detector.key)!;

@@ -1,21 +1,19 @@
-// An import is a stored job: its files are listed first, and each one's rows and receipt are stored together.
-
-import { pMapIterable } from 'p-map';
-import { found, messageOf } from '../../domain/errors.ts';
+// An import is a stored job: its files are listed first, each with an empty receipt.
+import { found } from '../../domain/errors.ts';
 import { best } from '../../domain/faces.ts';
-import { intersectionOverUnion } from '../../domain/geometry.ts';
-import { isRejection, receiptFor, type ReceiptStatus } from '../../domain/receipts.ts';
+import { area, intersectionOverUnion } from '../../domain/geometry.ts';
+import { provenanceIn, spanIn, type TypedDetails } from '../../domain/origin.ts';
+import { receiptFor, type ReceiptStatus } from '../../domain/receipts.ts';
 import type { Face, GalleryFace, Import, Page, ReceiptRow } from '../../domain/records.ts';
-import type { ImportRow, PendingFile, Source } from '../../store/imports.ts';
-
+import type { ImportRow, Source } from '../../store/imports.ts';
+import { readRoster } from '../../store/rosters.ts';
 import type { Store } from '../../store/workspace.ts';
 import { caseFace } from '../galleries.ts';
 import { listGiven } from '../given-files.ts';
-import { isAlive, newRunner } from '../runners.ts';
-import { updateSearches } from '../searches/scoring.ts';
-import type { Context, Progress } from '../workbench.ts';
-import { admit } from './admission.ts';
-import { Examiner, inBatches } from './examiner.ts';
+import { isAlive } from '../runners.ts';
+import type { Context } from '../workbench.ts';
+import { inSamePlace } from './admission.ts';
+import { requireRoom } from './room.ts';
 
 export interface Selection {
   /** Files and folders. */
@@ -24,97 +22,106 @@ export interface Selection {
   images?: { name: string; bytes: Uint8Array }[];
 }
 
-function describe(store: Store, { runner, ...row }: ImportRow): Import {
+export function describeImport(store: Store, { runner, ...row }: ImportRow): Import {
   const tallies = store.imports.counts(row.id);
   const files = tallies.reduce((sum, tally) => sum + tally.files, 0);
   const pending = tallies.find(({ status }) => status === null)?.files ?? 0;
   const counts = Object.fromEntries(tallies.flatMap((tally) => (tally.status ? [[tally.status, tally.files]] : [])));
   const state = isAlive(runner) ? 'running' : pending === 0 ? 'done' : 'stopped';
-  return { ...row, state, files, done: files - pending, counts };
+  return { ...row, state, files, done: files - pending, counts, progress: store.imports.progress(row.id) };
 }
 
-export async function createImport(
+/** @param list gives the files; one with a problem gets its receipt at once */
+async function addImport(
   context: Context,
   galleryId: number,
-  { paths, images = [] }: Selection,
+  typed: TypedDetails,
+  list: () => Promise<(Source & { problem?: string })[]>,
 ): Promise<number> {
   context.permit('investigate', { galleryId });
   context.read((store) => found(store.galleries.caseOf(galleryId), 'gallery'));
-  const sources: Source[] = (paths.length > 0 ? await listGiven(context, paths) : []).map((file) => ({
-    file,
-    inboxKey: null,
-  }));
-  for (const { name, bytes } of images) sources.push({ file: name, inboxKey: await context.inbox.add(bytes) });
-  if (sources.length === 0) throw new Error('That holds no file. Save the picture first, and drop the saved file.');
+  const [details, sources] = [{ ...provenanceIn(typed), ...spanIn(typed) }, await list()];
+  await requireRoom(
+    context,
+    sources.map(({ file }) => file),
+  );
   return context.write((store, stamp, log) => {
-    const id = store.imports.add(galleryId, sources, stamp);
-    log('import', { import: id, gallery: galleryId, files: sources.length });
+    const id = store.imports.add(galleryId, details, stamp);
+    store.imports.append(id, sources);
+    for (const [position, { file, problem }] of sources.entries())
+      if (problem) store.imports.settle(id, position, receiptFor(file, { status: 'refused', reason: problem }));
+    log('import', { import: id, gallery: galleryId, files: sources.length, clockOffset: details.clockOffset });
     return id;
   });
 }
 
-/** Works through the files that have no receipt yet, in order, until they end or the import is cancelled. */
-export async function runImport(context: Context, id: number, onProgress?: Progress): Promise<void> {
-  context.permit('investigate', { importId: id });
-  const { name: runner, end } = newRunner();
-  const isMine = (store: Store): boolean => store.imports.get(id)?.runner === runner;
-  const { job, gallery, pending } = context.write((store) => {
-    const described = describe(store, found(store.imports.get(id), 'import'));
-    if (described.state === 'running') throw new Error('This import is already running.');
-    store.imports.setRunner(id, runner);
-    return { job: described, gallery: store.galleries.get(described.galleryId)!, pending: store.imports.pending(id) };
+export function createImport(
+  context: Context,
+  galleryId: number,
+  { paths, images = [] }: Selection,
+  details: TypedDetails = {},
+): Promise<number> {
+  return addImport(context, galleryId, details, async () => {
+    const sources: Source[] = (paths.length > 0 ? await listGiven(context, paths) : []).map((file) => ({ file }));
+    for (const { name, bytes } of images) sources.push({ file: name, inboxKey: await context.inbox.add(bytes) });
+    if (sources.length === 0) throw new Error('That holds no file. Save the picture first, and drop the saved file.');
+    return sources;
   });
-
-  let problem: string | null = null;
-  let { done } = job;
-
-  try {
-    onProgress?.(done, job.files);
-    const examiner = new Examiner(context, await context.models.model(), gallery.role);
-    // A cancel starts no more files. Those under way are recorded, so that no stored original belongs to nothing.
-    function* untilCancelled(): Generator<PendingFile> {
-      for (const file of pending) {
-        if (!context.read(isMine)) return;
-        yield file;
-      }
-    }
-    const examine = async (file: PendingFile) => ({
-      ...file,
-      contents: await examiner.examine(file.inboxKey ? context.inbox.path(file.inboxKey) : file.file),
-    });
-    const examined = pMapIterable(untilCancelled(), examine, { concurrency: context.engine.capacity });
-    for await (const batch of inBatches(examined)) {
-      context.write((store) => {
-        for (const { file, position, contents } of batch.filter((each) => store.imports.isPending(id, each.position))) {
-          if (isRejection(contents)) store.imports.settle(id, position, receiptFor(file, contents), null);
-          else {
-            const detection = examiner.record(store, contents);
-            store.imports.settle(id, position, admit(store, gallery, { file, ...contents }, detection), detection.id);
-          }
-        }
-      });
-      for (const { inboxKey } of batch) if (inboxKey) await context.inbox.remove(inboxKey);
-      onProgress?.((done += batch.length), job.files);
-    }
-    problem = await updateSearches(context, id);
-  } catch (error) {
-    problem = messageOf(error);
-    throw error;
-  } finally {
-    end();
-    context.write((store) => isMine(store) && store.imports.setRunner(id, null, problem));
-  }
 }
 
-/** The runner, in whichever process, stops at its next file. What is done stays, and the rest can be resumed. */
+/** An import of the ID photos that a sheet lists, each under its subject's name. */
+export function createRosterImport(
+  context: Context,
+  galleryId: number,
+  sheet: string,
+  details: TypedDetails = {},
+): Promise<number> {
+  return addImport(context, galleryId, details, () => {
+    if (context.read((store) => store.galleries.get(galleryId)!.role) !== 'id')
+      throw new Error('A roster goes into a gallery of ID photos.');
+    return readRoster(sheet);
+  });
+}
+
+/** The runner, in whichever process, stops at its next file or frame. What is done stays, and the rest can be resumed. */
 export function cancelImport(context: Context, id: number): void {
   context.permit('investigate', { importId: id });
   context.write((store) => store.imports.setRunner(id, null));
 }
 
+/**
+ * Has the next run read the files again that were unreadable or refused.
+ * @returns how many they are
+ */
+export function retryImport(context: Context, id: number): number {
+  context.permit('investigate', { importId: id });
+  return context.write((store, _, log) => {
+    if (isAlive(found(store.imports.get(id), 'import').runner)) throw new Error('Wait for this import to end.');
+    const files = store.imports.reopen(id);
+    log('retry', { import: id, files });
+    return files;
+  });
+}
+
+/** Changes the exhibit, camera or clock offset, where one is given. */
+export function setProvenance(context: Context, id: number, typed: TypedDetails): void {
+  context.permit('investigate', { importId: id });
+  context.write((store, _, log) => {
+    const { exhibit, camera, clockOffset } = found(store.imports.get(id), 'import');
+    const provenance = provenanceIn({ exhibit, camera, clockOffset: String(clockOffset ?? ''), ...typed });
+    store.imports.setProvenance(id, provenance);
+    log('import-details', { import: id, clockOffset: provenance.clockOffset });
+  });
+}
+
+export function getImport(context: Context, id: number): Import {
+  context.permit('look', { importId: id });
+  return context.read((store) => describeImport(store, found(store.imports.get(id), 'import')));
+}
+
 export function listImports(context: Context, caseId: number): Import[] {
   context.permit('look', { caseId });
-  return context.read((store) => store.imports.list(caseId).map((row) => describe(store, row)));
+  return context.read((store) => store.imports.list(caseId).map((row) => describeImport(store, row)));
 }
 
 export function listReceipts(context: Context, id: number, page: Page, status?: ReceiptStatus): ReceiptRow[] {
@@ -122,20 +129,29 @@ export function listReceipts(context: Context, id: number, page: Page, status?: 
   return context.read((store) => store.imports.receipts(id, page, status));
 }
 
-/** The face to search with, if an import's first file is an ID photo: its main face, or the one that a user picked. */
-export function firstFaceOf(context: Context, id: number): GalleryFace | null {
+/**
+ * The face to search with in an import's first file: the largest that its gallery holds of it. For an ID photo that is
+ * a page's main face, or the one that a user picked. `among` says how many there are.
+ */
+export function firstFaceOf(context: Context, id: number): (GalleryFace & { among: number }) | null {
   context.permit('look', { importId: id });
   return context.read((store) => {
     const { galleryId } = found(store.imports.get(id), 'import');
     const detectionId = store.imports.receipts(id, { offset: 0, limit: 1 })[0]?.detectionId;
     const faces = detectionId ? store.faces.ofDetection(detectionId) : [];
-    const [member] = faces[0] ? store.galleries.membersFrom(galleryId, faces[0].sha256) : [];
+    const members = (faces[0] ? store.galleries.membersFrom(galleryId, faces[0].sha256) : []).map((member) => ({
+      ...store.faces.get(member.faceId)!,
+      undecided: member.undecided === 1,
+    }));
+    const member = best(members, ({ box }) => area(box));
     if (!member) return null;
     // The gallery may hold it as another detector found it.
-    const overlap = ({ box }: Face): number => intersectionOverUnion(box, store.faces.get(member.faceId)!.box);
+    const overlap = (face: Face): number =>
+      inSamePlace(face, member) ? intersectionOverUnion(face.box, member.box) : 0;
     const face = best(faces, overlap)!;
     if (overlap(face) === 0)
       throw new Error('This detector does not find the face that stands for this ID photo in its case.');
-    return { ...caseFace(store, store.galleries.caseOf(galleryId)!, face.id), undecided: member.undecided === 1 };
+    const { undecided } = member;
+    return { ...caseFace(store, store.galleries.caseOf(galleryId)!, face.id), undecided, among: members.length };
   });
 }

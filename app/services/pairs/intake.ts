@@ -21,7 +21,7 @@ async function facesIn(
   for await (const batch of inBatches(examined)) {
     context.write((store) => {
       for (const { file, contents } of batch) {
-        const found = isRejection(contents) ? [] : examiner.record(store, contents).faces;
+        const found = isRejection(contents) ? [] : examiner.record(store, contents).faces.filter(({ ghost }) => !ghost);
         const face = found[0] && mainFace(found, found[0].image);
         faces.set(file, face?.id ?? (isRejection(contents) ? contents.reason : 'No face was found.'));
       }

@@ -61,7 +61,7 @@ function named(context: Context, store: Store, faceId: number): CaseFace {
   if (!store.pairs.holds(faceId)) context.permit('look', { faceId });
   const face = found(store.faces.get(faceId), 'face');
   const inCase = store.cases.fileName(store.cases.holding({ faceId })[0] ?? 0, face.sha256);
-  return { ...face, file: found(store.pairs.fileOf(faceId) ?? inCase, 'face') };
+  return { ...face, origins: [], subject: null, file: found(store.pairs.fileOf(faceId) ?? inCase, 'face') };
 }
 
 type Waiting = Omit<LabelledPair, 'checked'> & { doubt: string | null };

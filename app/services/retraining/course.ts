@@ -30,7 +30,7 @@ const SEED = 'retraining';
 
 function exampleOf(context: Context, faceId: number): Example {
   const face = context.read((store) => found(store.faces.get(faceId), 'face'));
-  return { face, file: context.originals.path(face.sha256), covered: face.condition?.covering !== 'clear' };
+  return { face, file: context.originals.path(face.picture), covered: face.condition?.covering !== 'clear' };
 }
 
 function portraitsOf(context: Context, people: number[][]): Portrait[] {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { found } from '../../domain/errors.ts';
+import { sameName } from '../../domain/names.ts';
 import type { Role } from '../../domain/faces.ts';
 
 import {
@@ -106,9 +107,9 @@ export function getReview(context: Context, searchId: number): Review {
       blind: given.some(({ blind }) => blind),
       items: given.map(({ faceId }) => ({
         // A file's name can say who somebody thinks it shows.
-        face: { ...caseFace(store, caseId, faceId), file: '' },
+        face: { ...caseFace(store, caseId, faceId), file: '', origins: [], subject: null },
         judgement:
-          store.judgements.list(searchId, faceId).findLast(({ createdBy }) => createdBy === actor.name) ?? null,
+          store.judgements.list(searchId, faceId).findLast(({ createdBy }) => sameName(createdBy, actor.name)) ?? null,
         revealed:
           revealed.includes(faceId) && store.scores.get(searchId, faceId)
             ? candidatesOf(store, searchId, [faceId])[0]!
@@ -144,7 +145,7 @@ export function judge(context: Context, searchId: number, faceId: number, opinio
     if (opinion.outcome === 'potential' && !Object.values(opinion.features).includes('similar')) {
       throw new Error('A potential candidate needs at least one feature marked as similar.');
     }
-    const alone = store.judgements.list(searchId, faceId).every(({ createdBy }) => createdBy === actor.name);
+    const alone = store.judgements.list(searchId, faceId).every(({ createdBy }) => sameName(createdBy, actor.name));
     const independent = alone || !mayKnow(store, actor, searchId, faceId);
     record(store, log, searchId, { ...opinion, ...stamp, faceId, sawList, independent });
   });

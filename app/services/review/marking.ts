@@ -19,24 +19,33 @@ import { unfinished } from './blindness.ts';
 export interface Marking {
   /** Names the image. */
   detectionId: number;
+  /** A face on the same page or frame. */
+  beside?: number;
   landmarks: Point[];
 }
 
 /** Embeds the marked face, and gives what stores it. */
-async function prepare(context: Context, caseId: number, { detectionId, landmarks }: Marking, tower: NetworkSpec) {
-  const image = context.read((store) => {
+async function prepare(
+  context: Context,
+  caseId: number,
+  { detectionId, beside, landmarks }: Marking,
+  tower: NetworkSpec,
+) {
+  const { image, place } = context.read((store) => {
     const original = found(store.faces.originalOf(detectionId), 'image');
     found(store.cases.fileName(caseId, original.sha256), 'image in this case');
-    return original;
+    const other = beside ? found(store.faces.get(beside), 'face') : undefined;
+    if (other && other.sha256 !== original.sha256) throw new Error('That face is in another file.');
+    return { image: original, place: other && store.faces.placeBeside(other) };
   });
-  checkLandmarks(landmarks, image);
+  checkLandmarks(landmarks, place ?? image);
   const face = await context.engine.run('markFace', {
-    bytes: await context.originals.read(image.sha256),
+    bytes: await context.originals.read(place?.picture ?? image.sha256),
     landmarks,
     tower,
   });
   function keep(store: Store, galleryId: number): number {
-    const id = store.faces.add(store.faces.addDetection(image, `hand ${randomUUID()}`), face);
+    const id = store.faces.add(store.faces.addDetection(image, `hand ${randomUUID()}`), face, place);
     store.faces.addEmbedding(id, tower.key, face);
     store.galleries.addMembers(galleryId, [id], false);
     return id;
@@ -139,7 +148,7 @@ export async function correctProbe(
   ];
   const { detectionId } = context.read((store) => store.faces.get(probe)!);
   const rankBefore = context.read((store) => rankOf(store, searchId, faceId));
-  const { keep } = await prepare(context, search.caseId, { detectionId, landmarks }, model.towers[role]);
+  const { keep } = await prepare(context, search.caseId, { detectionId, beside: probe, landmarks }, model.towers[role]);
   const again = context.write((store, stamp, log) => {
     requireDetails(store, search.caseId);
     const faces = [

@@ -21,7 +21,7 @@ export function describeSearch(store: Store, search: StoredSearch): Search {
     ...rest,
     probe,
     probes,
-    subject: store.subjects.of(caseId, probe.id)?.name ?? null,
+    subject: probe.subject,
     model: model.name,
     rarestRate: model.calibration && rarestRate(model.calibration),
     missRates: Object.fromEntries(

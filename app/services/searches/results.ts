@@ -20,7 +20,7 @@ export function getSearch(context: Context, id: number): OpenSearch {
     return {
       ...describeSearch(store, search),
       unscored: store.searches.countUnscored(search),
-      filesLeftOut: store.imports.countLeftOut(search.galleryId, search.importId),
+      leftOut: store.imports.countLeftOut(search.galleryId, search.importId),
       sight: sightOf(store, context.actor, id),
     };
   });
@@ -80,6 +80,6 @@ export async function explainCandidate(context: Context, id: number, faceId: num
     search.role === 'spot'
       ? await probeOf(context, search, model)
       : (await embeddingsOf(context, [faceId], towers.id))[0]!;
-  const bytes = await context.originals.read(spot.sha256);
+  const bytes = await context.originals.read(spot.picture);
   return context.engine.run('explain', { bytes, face: spot, idEmbedding, towers });
 }

@@ -34,7 +34,7 @@ function withSubject(store: Store, caseId: number, faceId: number): number[] {
   // Of one photo with corrected landmarks, only the face chosen or else the latest counts.
   const photos = Map.groupBy(
     [faceId, ...others.toReversed()].map((id) => store.faces.get(id)!),
-    ({ sha256 }) => sha256,
+    ({ picture }) => picture,
   );
   const suitable = [...photos.values()].flatMap(([face]) =>
     face!.condition && flawOf(face!.condition) ? [] : face!.id,

@@ -1,74 +1,143 @@
-import type { Condition, Filter } from '../../domain/condition.ts';
-import type { Meaning } from '../../domain/error-rates.ts';
-import type { Role } from '../../domain/faces.ts';
-import type { Box } from '../../domain/geometry.ts';
+// The whole job in one call, for the command line.
+import type { Filter } from '../../domain/condition.ts';
+import { OTHER_ROLE, type Role } from '../../domain/faces.ts';
+import { corrected, provenanceIn, spanIn, type Origin, type TypedDetails } from '../../domain/origin.ts';
 import type { Receipt } from '../../domain/receipts.ts';
-import { EVERYTHING, type GalleryFace } from '../../domain/records.ts';
-import { openOrCreateCase, requireDetails } from '../cases.ts';
-import { listGalleries } from '../galleries.ts';
-import { createImport, firstFaceOf, runImport } from '../imports/jobs.ts';
+import { EVERYTHING, type Candidate, type Gallery, type OpenSearch } from '../../domain/records.ts';
+import { caseNamed, openOrCreateCase, requireDetails } from '../cases.ts';
+import { galleryFor, galleryNamed } from '../galleries.ts';
+import { createImport, firstFaceOf } from '../imports/jobs.ts';
+import { runImport, type ImportProgress } from '../imports/run.ts';
 import { nameSubject } from '../subjects.ts';
-import type { Context, Progress } from '../workbench.ts';
+import type { Context } from '../workbench.ts';
 import { getSearch, listCandidates } from './results.ts';
 import { createSearch, extendSearch } from './scoring.ts';
 
+export type Listed = ReturnType<typeof listed>;
+
 export interface FileSearch {
-  search: ReturnType<typeof getSearch>;
-  idFace: GalleryFace;
-  candidates: (Meaning & {
-    rank: number;
-    file: string;
-    box: Box;
-    score: number;
-    condition: Condition | null;
-    unsuitable: boolean;
-  })[];
-  /** The ID photo's, then the stills'. */
+  search: OpenSearch;
+  probe: NonNullable<ReturnType<typeof firstFaceOf>>;
+  candidates: Listed[];
+  /** The photo's, then the stills'. */
   receipts: Receipt[];
 }
 
-/** The whole job in one call: imports an ID photo and stills into a case's first galleries, and ranks those stills' faces. */
+interface Request {
+  photo: string;
+  caseName: string;
+  top: number;
+  filter?: Filter;
+  subject?: string;
+}
+
+function listed({ face, position, standing, fresh, others, times, rank, ...meaning }: Candidate, origin: Origin) {
+  const { box, condition, page, track, takenAt, subject } = face;
+  const known = <T>(value: T): NonNullable<T> | undefined => value || undefined;
+  return {
+    rank,
+    file: origin.file,
+    entry: known(origin.entry),
+    page: known(page),
+    box,
+    ...meaning,
+    condition,
+    subject: known(subject),
+    track: known(track),
+    exhibit: known(origin.exhibit),
+    camera: known(origin.camera),
+    recordedAt: takenAt,
+    correctedAt: corrected(takenAt, origin.clockOffset),
+  };
+}
+
+async function bring(
+  context: Context,
+  { id }: Gallery,
+  paths: string[],
+  details?: TypedDetails,
+  progress?: ImportProgress,
+) {
+  const importId = await createImport(context, id, { paths }, details);
+  await runImport(context, importId, progress);
+  const rows = context.read((store) => store.imports.receipts(importId, EVERYTHING));
+  const receipts = rows.map(({ status, detectionId, image, ...rest }): Receipt => {
+    if (status === null) throw new Error('The import was cancelled.');
+    return { ...rest, status };
+  });
+  return { importId, receipts, byDetection: Map.groupBy(rows, ({ detectionId }) => detectionId) };
+}
+
+async function bringProbe(context: Context, caseId: number, role: Role, { photo, subject }: Request) {
+  await context.models.model();
+  const gallery = galleryFor(context, caseId, role);
+  context.read((store) => requireDetails(store, caseId));
+  const { importId, receipts } = await bring(context, gallery, [photo]);
+  if (receipts.length > 1) throw new Error(`${photo} holds several files. Give one photo to search with.`);
+  const [probe, { file, reason }] = [firstFaceOf(context, importId), receipts[0]!];
+  if (!probe) throw new Error(`The ${role === 'id' ? 'ID photo' : 'still'} ${file} cannot be used. ${reason}`);
+  if (subject) nameSubject(context, caseId, probe.id, subject);
+  return { probe, receipts };
+}
+
+async function ranked(context: Context, scope: Parameters<typeof createSearch>[1], { top, filter }: Request) {
+  const searchId = await createSearch(context, scope);
+  while ((await extendSearch(context, searchId)) > 0);
+  const candidates = listCandidates(context, searchId, { offset: 0, limit: top }, filter);
+  return { candidates, search: getSearch(context, searchId) };
+}
+
+/** Imports an ID photo and stills into a case's first galleries, and ranks those stills' faces. */
 export async function searchFiles(
   context: Context,
-  request: { idPhoto: string; stills: string[]; caseName: string; top: number; filter?: Filter; subject?: string },
-  onProgress?: Progress,
+  request: Request & { stills: string[]; details?: TypedDetails },
+  onProgress?: ImportProgress,
 ): Promise<FileSearch> {
   context.permit('investigate');
+  const { stills, details = {} } = request;
+  const provenance = { ...provenanceIn(details), ...spanIn(details) };
   await context.models.model();
   const { id: caseId } = openOrCreateCase(context, request.caseName);
-  const galleries = listGalleries(context, caseId);
-  context.read((store) => requireDetails(store, caseId));
-
-  async function bring(role: Role, paths: string[], progress?: Progress) {
-    const galleryId = galleries.find((gallery) => gallery.role === role)!.id;
-    const importId = await createImport(context, galleryId, { paths });
-    await runImport(context, importId, progress);
-    const rows = context.read((store) => store.imports.receipts(importId, EVERYTHING));
-    const receipts = rows.map(({ file, status, faces, reason }): Receipt => {
-      if (status === null) throw new Error('The import was cancelled.');
-      return { file, status, faces, reason };
-    });
-    return { galleryId, importId, receipts, byDetection: Map.groupBy(rows, ({ detectionId }) => detectionId) };
-  }
-
-  const id = await bring('id', [request.idPhoto]);
-  const idFace = firstFaceOf(context, id.importId);
-  if (!idFace) throw new Error(`The ID photo ${id.receipts[0]?.file} cannot be used. ${id.receipts[0]?.reason}`);
-
-  if (request.subject) nameSubject(context, caseId, idFace.id, request.subject);
-
-  const { galleryId, importId, receipts, byDetection } = await bring('spot', request.stills, onProgress);
-  const searchId = await createSearch(context, { galleryId, importId, probeFaceId: idFace.id });
-  for (let left = 1; left > 0;) left = await extendSearch(context, searchId);
+  const [{ probe, receipts }, gallery] = [
+    await bringProbe(context, caseId, 'id', request),
+    galleryFor(context, caseId, 'spot'),
+  ];
+  const { importId, byDetection, ...brought } = await bring(context, gallery, stills, details, onProgress);
+  const { search, candidates } = await ranked(
+    context,
+    { galleryId: gallery.id, importId, probeFaceId: probe.id },
+    request,
+  );
 
   // Copies of one file count once towards the error rates, but each is listed under its own path.
   let copies = 0;
-  const candidates = listCandidates(context, searchId, { offset: 0, limit: request.top }, request.filter)
-    .flatMap(({ face: { detectionId, box, condition }, rank, position, standing, fresh, others, times, ...rest }) =>
-      byDetection
-        .get(detectionId)!
-        .map(({ file }, i) => ({ rank: rank + (i > 0 ? ++copies : copies), file, box, ...rest, condition })),
-    )
-    .slice(0, request.top);
-  return { search: getSearch(context, searchId), idFace, candidates, receipts: [...id.receipts, ...receipts] };
+  const withCopies = candidates.flatMap((candidate) =>
+    byDetection.get(candidate.face.detectionId)!.map(({ file, entry = null }, i) => {
+      const rank = candidate.rank + (i > 0 ? ++copies : copies);
+      return listed({ ...candidate, rank }, { ...provenance, file, entry });
+    }),
+  );
+  return { search, probe, candidates: withCopies.slice(0, request.top), receipts: [...receipts, ...brought.receipts] };
+}
+
+/** Ranks all that a gallery holds against a photo: its spots against an ID photo, or its ID photos against a still. */
+export async function searchGallery(context: Context, request: Request & { gallery?: string }): Promise<FileSearch> {
+  context.permit('investigate');
+  const { id: caseId } = caseNamed(context, request.caseName);
+  const gallery = request.gallery
+    ? galleryNamed(context, caseId, request.gallery)
+    : galleryFor(context, caseId, 'spot');
+  const { probe, receipts } = await bringProbe(context, caseId, OTHER_ROLE[gallery.role], request);
+  const { search, candidates } = await ranked(
+    context,
+    { galleryId: gallery.id, importId: null, probeFaceId: probe.id },
+    request,
+  );
+  const unknown = { entry: null, exhibit: '', camera: '', clockOffset: null };
+  return {
+    search,
+    probe,
+    receipts,
+    candidates: candidates.map((each) => listed(each, each.face.origins[0] ?? { ...unknown, file: each.face.file })),
+  };
 }

@@ -1,6 +1,5 @@
 // What leaves a workspace: a tar file, encrypted in the age format under a passphrase. Its last entry is a manifest with
 // the SHA-256 of each other one. The standard `age` and `tar` open it too.
-import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -9,7 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { checkSecret, type Sealing } from '../../domain/access.ts';
 import { messageOf } from '../../domain/errors.ts';
-import { writeDurably } from '../files.ts';
+import { hashing, writeDurably } from '../files.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 
 const MANIFEST = 'manifest.json';
@@ -23,19 +22,6 @@ const manifest = z.object({ kind: z.enum(ARCHIVE_KINDS), schema: z.int(), sha256
 
 /** A path, or what to write as JSON. */
 export type Entry = { name: string } & ({ path: string } | { json: unknown });
-
-async function* hashing(
-  chunks: AsyncIterable<Uint8Array>,
-  name: string,
-  hashes: Map<string, string>,
-): AsyncGenerator<Uint8Array> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) {
-    hash.update(chunk);
-    yield chunk;
-  }
-  hashes.set(name, hash.digest('hex'));
-}
 
 export async function writeArchive(
   { path, passphrase }: Sealing,
@@ -53,7 +39,10 @@ export async function writeArchive(
       'path' in entry
         ? [statSync(entry.path).size, createReadStream(entry.path)]
         : [bytes!.length, Readable.from([bytes])];
-    await pipeline(hashing(source, name, hashes), tar.entry({ name, size, mode: 0o600 }));
+    await pipeline(
+      hashing(source, (sha256) => hashes.set(name, sha256)),
+      tar.entry({ name, size, mode: 0o600 }),
+    );
     if (name.startsWith('originals/') && !name.endsWith(hashes.get(name)!)) {
       throw new Error(`The stored file ${name} has changed since it was imported.`);
     }
@@ -88,7 +77,10 @@ async function unpack({ path, passphrase }: Sealing, folder: string): Promise<Un
     for await (const entry of tar) {
       const { name, type } = entry.header;
       if (type !== 'file' || !ENTRY_NAME.test(name)) throw new Error('It has an entry that Likeness does not write.');
-      await writeDurably(join(folder, name), hashing(Readable.from(entry), name, hashes));
+      await writeDurably(
+        join(folder, name),
+        hashing(Readable.from(entry), (sha256) => hashes.set(name, sha256)),
+      );
     }
   }
   const failure = (await Promise.allSettled([save(), pipeline(opened, tar)])).find(
@@ -108,13 +100,12 @@ async function unpack({ path, passphrase }: Sealing, folder: string): Promise<Un
   return { kind, folder, names, json };
 }
 
-/** Unpacks into `staging`, for as long as `use` takes. Nothing is used until all of it has been checked. */
+/** Unpacks into `folder`, for as long as `use` takes. Nothing is used until all of it has been checked. */
 export async function withArchive<T>(
   sealing: Sealing,
-  staging: string,
+  folder: string,
   use: (archive: Unpacked) => Promise<T>,
 ): Promise<T> {
-  const folder = join(staging, `${process.pid} ${randomUUID()}`);
   try {
     const archive = await unpack(sealing, folder).catch((error: unknown) => {
       const cause = messageOf(error).includes('no identity matched')

@@ -23,6 +23,9 @@ const OF_CASE: Record<string, string> = {
   faces: `id IN ${FACES}`,
   thumbnails: `face_id IN ${FACES}`,
   conditions: `face_id IN ${FACES}`,
+  places: `face_id IN ${FACES}`,
+  track_frames: `face_id IN ${FACES}`,
+  stretches: `detection_id IN (SELECT id FROM detections WHERE sha256 IN ${IMAGES})`,
   gallery_faces: `gallery_id IN ${GALLERIES}`,
   subjects: 'case_id = @id',
   subject_faces: 'subject_id IN (SELECT id FROM subjects WHERE case_id = @id)',
@@ -40,6 +43,9 @@ const OF_CASE: Record<string, string> = {
 
 export const TABLE_NAMES = Object.keys(OF_CASE);
 
+/** The columns of bytes, which travel in hexadecimal. */
+const BYTES: Record<string, string> = { thumbnails: 'jpeg', track_frames: 'image' };
+
 /** The table whose ids each column holds. */
 const REFERENCES: Record<string, string> = {
   case_id: 'cases',
@@ -56,7 +62,7 @@ const REFERENCES: Record<string, string> = {
 
 /** What a row must not bring along. No path in it may be read here, and its faces keep their own detection. */
 const ON_ARRIVAL: Record<string, (row: Row) => Row> = {
-  imports: () => ({ runner: null }),
+  imports: () => ({ runner: null, arrived: 1 }),
   receipts: ({ status, reason }) => ({
     inbox_key: null,
     status: status ?? 'unreadable',
@@ -65,13 +71,18 @@ const ON_ARRIVAL: Record<string, (row: Row) => Row> = {
   detections: ({ detector }) => ({ detector: `${String(detector).split(' ')[0]} ${randomUUID()}` }),
 };
 
+/** The stored files that a case's rows name. */
+export function filesIn({ originals = [], places = [] }: Tables): string[] {
+  return [...new Set([...originals.map(({ sha256 }) => sha256), ...places.map(({ picture }) => picture)].map(String))];
+}
+
 export const rowRepository = (db: Database) => ({
   ofCase: (id: number): Tables =>
     Object.fromEntries(
       Object.entries(OF_CASE).map(([table, where]) => [
         table,
         db.all<Row>(
-          `SELECT ${table === 'thumbnails' ? 'face_id, hex(jpeg) AS jpeg' : '*'} FROM ${table} WHERE ${where}`,
+          `SELECT *${BYTES[table] ? `, hex(${BYTES[table]}) AS ${BYTES[table]}` : ''} FROM ${table} WHERE ${where}`,
           { id },
         ),
       ]),
@@ -89,7 +100,7 @@ export const rowRepository = (db: Database) => ({
         const { id, ...row } = { ...given, ...ON_ARRIVAL[table]?.(given) };
         for (const [column, parent] of references) if (row[column]) row[column] = idOf(parent, row[column]);
         const columns = known.filter((column) => column in row);
-        const values = columns.map((column) => (column === 'jpeg' ? 'unhex(@jpeg)' : `@${column}`));
+        const values = columns.map((column) => (column === BYTES[table] ? `unhex(@${column})` : `@${column}`));
         // An original or a model may be here already.
         const clash =
           { originals: 'ON CONFLICT DO NOTHING', models: 'ON CONFLICT DO UPDATE SET name = name' }[table] ?? '';

@@ -1,9 +1,10 @@
 // The labelled pairs that an admin brings: a folder with one subfolder a person, or a sheet.
 import { statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { letters } from '../../domain/names.ts';
 import { LABELS, type Label } from '../../domain/pairs.ts';
-import { readSheet } from '../sheets.ts';
+import { fileFinder } from '../sheet-paths.ts';
+import { notUtf8, readSheet } from '../sheets.ts';
 import { listFiles } from '../sources.ts';
 
 export interface PairSource {
@@ -69,7 +70,6 @@ function labelOf(typed: string): Label | undefined {
 
 async function fromSheet(sheet: string): Promise<PairSource> {
   const { rows, unknown } = await readSheet(sheet, { columns: COLUMNS, required: ['spot'] });
-  if (rows.length === 0) throw new Error(`${sheet} has no rows under its header.`);
   if (rows[0]!.cells.id === undefined && rows[0]!.cells.bare === undefined)
     throw new Error(`${sheet} needs a column "ID photo".`);
   if (rows[0]!.cells.label === undefined && unknown.length > 0) {
@@ -78,7 +78,7 @@ async function fromSheet(sheet: string): Promise<PairSource> {
     );
   }
   const source: PairSource = { people: [], pairs: [], problems: [] };
-  const pathOf = (typed: string): string => resolve(dirname(sheet), typed.replaceAll('\\', '/'));
+  const pathOf = fileFinder(sheet);
   for (const {
     number: row,
     cells: { bare, id = bare, spot, label: typed },
@@ -87,9 +87,7 @@ async function fromSheet(sheet: string): Promise<PairSource> {
     const problem =
       !id || !spot
         ? 'It needs both an ID photo and a spot.'
-        : `${id}${spot}`.includes('\uFFFD')
-          ? `A name in it is not in UTF-8. Save ${basename(sheet)} as "CSV UTF-8" or as XLSX.`
-          : !label && `Its "same" must be yes or no, not "${typed}".`;
+        : notUtf8(sheet, [id, spot]) || (!label && `Its "same" must be yes or no, not "${typed}".`);
     if (problem) source.problems.push(`Row ${row}: ${problem}`);
     else source.pairs.push({ row, id: pathOf(id!), spot: pathOf(spot!), label: label! });
   }

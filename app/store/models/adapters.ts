@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import { leaning, type Recogniser } from '../../domain/models.ts';
 import { writeDurably } from '../files.ts';
-import { sha256OfFile } from './folder.ts';
+import { sha256OfFile } from '../files.ts';
 import { readCard } from './trained.ts';
 
 export const ADAPTED = '-adapted';

@@ -3,7 +3,7 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../domain/errors.ts';
-import { sha256OfFile } from './folder.ts';
+import { sha256OfFile } from '../files.ts';
 
 export interface DownloadOptions {
   fetch: (url: string, init: RequestInit) => Promise<Response>;

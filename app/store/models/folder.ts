@@ -1,15 +1,8 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, globSync, statSync } from 'node:fs';
+import { globSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { WeightFiles } from '../../domain/models.ts';
+import { sha256OfFile } from '../files.ts';
 import type { CatalogueEntry, PinnedFile } from './catalogue.ts';
-
-export async function sha256OfFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash);
-  return hash.digest('hex');
-}
 
 /** A folder in which weights are recognised by their SHA-256, so their names and subfolders do not matter. */
 export class ModelFolder {

@@ -7,7 +7,7 @@ import type { Role } from '../../domain/faces.ts';
 import { leaning, PIPELINE, type NetworkSpec, type Preprocessing, type Recogniser } from '../../domain/models.ts';
 import { writeDurably } from '../files.ts';
 import { licence, preprocessing, readJson } from './catalogue.ts';
-import { sha256OfFile } from './folder.ts';
+import { sha256OfFile } from '../files.ts';
 
 const CARD = 'card.json';
 

@@ -1,0 +1,95 @@
+import { Command, Option } from 'commander';
+import type { TypedDetails } from '../../domain/origin.ts';
+import { EVERYTHING } from '../../domain/records.ts';
+import { importText, tallyText } from '../../domain/wording.ts';
+import { caseNamed, openOrCreateCase } from '../../services/cases.ts';
+import { galleryFor } from '../../services/galleries.ts';
+import * as jobs from '../../services/imports/jobs.ts';
+import { runImport } from '../../services/imports/run.ts';
+import { perform, type Tools } from '../action.ts';
+import { caseOption, positiveInteger, withProvenance, withSpan } from '../options.ts';
+import { receiptLines, table, type Report } from '../output.ts';
+
+type Target = TypedDetails & { case: string; gallery?: string };
+
+function receiptsOf({ workbench: { run } }: Tools, id: number): Report {
+  const { state, counts } = run(jobs.getImport, id);
+  const receipts = run(jobs.listReceipts, id, EVERYTHING).map(({ detectionId, image, ...receipt }) => receipt);
+  return { json: { import: id, state, counts, receipts }, lines: () => [`Import ${id}.`, ...receiptLines(receipts)] };
+}
+
+async function ran(tools: Tools, id: number): Promise<Report> {
+  await tools.workbench.run(runImport, id, tools.progress);
+  return receiptsOf(tools, id);
+}
+
+const galleryOption = (): Option => new Option('--gallery <name>', 'the gallery to import into, created if need be');
+
+export const importing = withSpan(withProvenance(new Command('import')))
+  .description('bring images, PDFs, videos, folders and ZIP files into a case')
+  .argument('<file-or-folder...>')
+  .addOption(caseOption())
+  .addOption(galleryOption())
+  .addOption(new Option('--as <role>', 'ID photos, or stills and videos').choices(['id', 'spot']).default('spot'))
+  .action((paths: string[], options: Target & { as: 'id' | 'spot' }, command: Command) =>
+    perform(command, async (tools) => {
+      const { run } = tools.workbench;
+      const gallery = run(galleryFor, run(openOrCreateCase, options.case).id, options.as, options.gallery);
+      return ran(tools, await run(jobs.createImport, gallery.id, { paths }, options));
+    }),
+  );
+
+export const roster = withProvenance(new Command('roster'))
+  .description('build a gallery of ID photos from a CSV or XLSX sheet of names, references and photo files')
+  .argument('<sheet>')
+  .addOption(caseOption())
+  .addOption(galleryOption())
+  .action((sheet: string, options: Target, command: Command) =>
+    perform(command, async (tools) => {
+      const { run } = tools.workbench;
+      const gallery = run(galleryFor, run(openOrCreateCase, options.case).id, 'id', options.gallery);
+      return ran(tools, await run(jobs.createRosterImport, gallery.id, sheet, options));
+    }),
+  );
+
+export const imports = new Command('imports').description('list, resume and retry imports, and read their receipts');
+
+imports
+  .command('list')
+  .description("list a case's imports, with the numbers that the other commands take")
+  .addOption(caseOption())
+  .action((options: { case: string }, command: Command) =>
+    perform(command, async ({ workbench: { run } }) => {
+      const all = run(jobs.listImports, run(caseNamed, options.case).id);
+      const rows = all.map((job) => [String(job.id), job.createdAt, job.state, tallyText(job.counts), importText(job)]);
+      return { json: { imports: all }, lines: () => table(['Number', 'Made', 'State', 'Files', 'Origin'], rows) };
+    }),
+  );
+
+function onImport(
+  name: string,
+  description: string,
+  work: (tools: Tools, id: number, typed: TypedDetails) => Report | Promise<Report>,
+): Command {
+  return imports
+    .command(name)
+    .description(description)
+    .argument('<number>', 'from "imports list"', positiveInteger)
+    .action((id: number, typed: TypedDetails, command: Command) =>
+      perform(command, async (tools) => work(tools, id, typed)),
+    );
+}
+
+onImport('receipts', 'show what became of each file', receiptsOf);
+onImport('resume', 'go on with an import that was stopped', ran);
+onImport('retry', 'read the unreadable and refused files again', (tools, id) => {
+  tools.workbench.run(jobs.retryImport, id);
+  return ran(tools, id);
+});
+withProvenance(
+  onImport('set', "change an import's exhibit, camera or clock offset", ({ workbench: { run } }, id, typed) => {
+    run(jobs.setProvenance, id, typed);
+    const job = run(jobs.getImport, id);
+    return { json: job, lines: () => [importText(job)] };
+  }),
+);

@@ -1,0 +1,13 @@
+import { Command } from 'commander';
+import { originalsCheckLines } from '../../domain/wording.ts';
+import { verifyOriginals } from '../../services/verify.ts';
+import { perform } from '../action.ts';
+
+export const verify = new Command('verify')
+  .description('hash the stored originals again, and name any that have changed or are missing')
+  .action((_: object, command: Command) =>
+    perform(command, async ({ workbench, progress }) => {
+      const check = await workbench.run(verifyOriginals, progress);
+      return { json: check, lines: () => originalsCheckLines(check), failed: check.faults.length > 0 };
+    }),
+  );

@@ -1,0 +1,77 @@
+// Which parts of a video have been searched, and how a receipt says so.
+import { EXPORT_AGAIN } from './formats.ts';
+import { isWhole, positionText, spanText, type Span } from './origin.ts';
+import type { Findings, Rejection } from './receipts.ts';
+
+/** A part of one stream whose tracks are all stored. */
+export interface Stretch extends Span {
+  /** When its first and last sampled frames are, or null if it has none. */
+  firstFrame: number | null;
+  lastFrame: number | null;
+  damaged: boolean;
+}
+
+export interface StreamCoverage {
+  /** In order. */
+  stretches: Stretch[];
+  /** As the file states it. */
+  length: number | null;
+  /** The usual time from one frame to the next. */
+  interval: number;
+  /** Why none of it could be decoded, if so. */
+  failure?: string;
+}
+
+/** Frames may stop this near a video's stated end with nothing missing. */
+const SLACK_SECONDS = 1.5;
+
+/** The first part of `wanted` that no stretch covers. */
+export function firstGap(stretches: readonly Span[], wanted: Span): Span | undefined {
+  let { start } = wanted;
+  for (const stretch of stretches) if (stretch.start <= start) start = Math.max(start, stretch.end);
+  const end = Math.min(wanted.end, stretches.find((stretch) => stretch.start > start)?.start ?? Infinity);
+  return start < end ? { start, end } : undefined;
+}
+
+function within({ stretches }: StreamCoverage, wanted: Span): Stretch[] {
+  return stretches.filter(
+    ({ firstFrame, lastFrame }) => firstFrame !== null && firstFrame < wanted.end && lastFrame! >= wanted.start,
+  );
+}
+
+function lossIn(stream: StreamCoverage, wanted: Span): string | undefined {
+  const decoded = within(stream, wanted);
+  if (decoded.length === 0) return stream.failure && `It could not be decoded. (${stream.failure})`;
+  const searched = {
+    start: Math.max(wanted.start, decoded[0]!.firstFrame!),
+    end: Math.min(wanted.end, decoded.at(-1)!.lastFrame!),
+  };
+  const length = stream.length ?? 0;
+  const stopsShort = searched.end < Math.min(wanted.end, length) - SLACK_SECONDS - 2 * stream.interval;
+  const damage = decoded.filter(({ damaged }) => damaged);
+  if (!stopsShort && damage.length === 0) return undefined;
+  const where = damage[0] && spanText({ start: damage[0].firstFrame!, end: damage.at(-1)!.lastFrame! });
+  return [
+    `${stopsShort ? 'Only ' : ''}${spanText(searched)}${stopsShort ? ` of its ${positionText(length)}` : ''} could be decoded, and was searched.`,
+    where && `It has damage within ${where}, where faces may be lost.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function coverageOf(streams: StreamCoverage[], wanted: Span): Pick<Findings, 'caveat' | 'note'> | Rejection {
+  if (streams.every((stream) => within(stream, wanted).length === 0)) {
+    const failure = streams.find((stream) => stream.failure)?.failure;
+    return failure || wanted.start === 0
+      ? { status: 'unreadable', reason: `No frame of it could be decoded. ${EXPORT_AGAIN} (${failure ?? 'no frame'})` }
+      : { status: 'refused', reason: `It has no frame from ${spanText(wanted)}. Choose an earlier part.` };
+  }
+  const losses = streams.flatMap((stream, i) => {
+    const loss = lossIn(stream, wanted);
+    return loss ? `${streams.length > 1 ? `Stream ${i + 1}: ` : ''}${loss}` : [];
+  });
+  return {
+    caveat: losses.length > 0 ? `${losses.join(' ')} Copy or export it again to search the rest.` : null,
+    note: isWhole(wanted) ? undefined : `Only the chosen part was searched, ${spanText(wanted)}.`,
+  };
+}

@@ -1,0 +1,85 @@
+// What a file is, by its first bytes, and how much of it Likeness takes.
+import type { Rejection } from './receipts.ts';
+
+export const MOST = {
+  megapixels: 120,
+  pictureMegabytes: 250,
+  pages: 1000,
+  videoGigabytes: 200,
+  videoMegapixels: 40,
+  archiveDepth: 5,
+  archiveEntries: 200_000,
+  /** Unpacked size over packed size, through all levels. Below `freelyUnpackedMegabytes` it does not count. */
+  archiveExpansion: 200,
+  freelyUnpackedMegabytes: 100,
+  sheetMegabytes: 20,
+  sheetRows: 100_000,
+};
+
+export const HEAD_BYTES = 512;
+
+/** Each is matched against the first bytes, read as Latin-1. The first that fits counts. Videos are left to ffmpeg. */
+/* oxlint-disable no-control-regex */
+const SIGNATURES = [
+  ['JPEG', /^\xFF\xD8\xFF/],
+  ['PNG', /^\x89PNG/],
+  ['WEBP', /^RIFF....WEBP/s],
+  ['TIFF', /^(II[*+]\0|MM\0[*+])/],
+  ['GIF', /^GIF8[79]a/],
+  ['AVIF', /^....ftyp(avif|mif1(....){1,6}?avif)/s],
+  ['HEIC', /^....ftyp(hei[cxms]|mif1)/s],
+  ['BMP', /^BM.{12}[\f(48@l|]\0\0\0/s],
+  ['JP2', /^\0\0\0\fjP {2}/],
+  ['J2K', /^\xFF\x4F\xFF\x51/],
+  ['PNM', /^P[1-6]\s+[#\d]/],
+  ['ZIP', /^PK(\x03\x04|\x05\x06|\x07\x08)/],
+  ['PDF', /^[^\0]*?%PDF-\d/],
+  ['other archive', /^(Rar!|7z\xBC\xAF|\x1F\x8B|BZh|\xFD7zXZ|.{257}ustar)/s],
+  ['old Office', /^\xD0\xCF\x11\xE0/],
+  ['AppleDouble', /^\0\x05\x16\x07/],
+  ['empty', /^$/],
+  ['text', /^(\xFF\xFE|[^\0-\x08\x0E-\x1A]+$)/],
+] as const;
+/* oxlint-enable no-control-regex */
+
+export type Format = (typeof SIGNATURES)[number][0];
+
+/** All else that is not known by its signature may be a video. */
+export function formatOf(bytes: Uint8Array): Format | undefined {
+  const head = String.fromCharCode(...bytes.subarray(0, HEAD_BYTES));
+  return SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
+}
+
+export const EXPORT_AGAIN =
+  'If it is in a recorder’s own format, open it in that recorder’s player and export it again as MP4 or AVI, at full size and without encryption.';
+
+const NO_PICTURE: Partial<Record<Format, string>> = {
+  empty: 'The file is empty.',
+  text: 'It is text, not a picture or a video.',
+  ZIP: 'It is a ZIP file, which only an import or a search opens.',
+  'other archive': 'Of archives, only ZIP is read. Unpack it, and add the folder.',
+  'old Office': 'It is an Office document or an e-mail. Save it as a PDF, or save its pictures, and add those.',
+  AppleDouble: 'It is a macOS resource file, not a picture.',
+};
+
+/** Why a file of this format gives no picture, if it does not. */
+export function whyNoPicture(format: Format | undefined): Rejection | undefined {
+  const reason = format
+    ? NO_PICTURE[format]
+    : 'It is not an image or a PDF. If it is a picture, save a copy as JPEG or PNG. Only stills can be videos.';
+  return reason === undefined ? undefined : { status: 'unreadable', reason };
+}
+
+export function tooLarge(what: string, limit: string, advice: string): Rejection {
+  return { status: 'refused', reason: `It has ${what}; the limit is ${limit}. ${advice}` };
+}
+
+export const LITTER: Rejection = {
+  status: 'unreadable',
+  reason: 'Windows or macOS made it for its own use. It is no picture, and nothing is missing.',
+};
+
+/** By its name alone, so it only explains a file that could not be read. */
+export function isLitter(path: string): boolean {
+  return /(^|[/\\])(\._[^/\\]*|\.DS_Store|(eh)?thumbs\.db|desktop\.ini)$/i.test(path);
+}

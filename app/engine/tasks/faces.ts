@@ -1,0 +1,38 @@
+// What is made of one detected face.
+import { conditionOf, type Condition } from '../../domain/condition.ts';
+import type { Detection } from '../../domain/faces.ts';
+import type { NetworkSpec } from '../../domain/models.ts';
+import { encode, portrait } from '../../imaging/encode.ts';
+import type { Pixels } from '../../imaging/pixels.ts';
+import type { Pyramid } from '../../imaging/pyramid.ts';
+import { cropOf, embedCrop } from './loaded.ts';
+
+const THUMBNAIL_SIDE = 144;
+
+export interface Embedding {
+  embedding: Float32Array;
+  condition: Condition;
+}
+
+export type Embedded = Detection & Embedding & { crop: Pixels };
+export type Described = Detection & Embedding & { thumbnail: Uint8Array };
+
+export async function embedFace(image: Pyramid, face: Detection, tower: NetworkSpec): Promise<Embedded> {
+  const crop = await cropOf(image, face, tower.framing);
+  const { embedding, appearance } = await embedCrop(crop, tower);
+  return { ...face, crop, embedding, condition: conditionOf(face, appearance) };
+}
+
+export async function embedFaces(image: Pyramid, faces: Detection[], tower: NetworkSpec): Promise<Embedded[]> {
+  const embedded: Embedded[] = [];
+  for (const face of faces) embedded.push(await embedFace(image, face, tower));
+  return embedded;
+}
+
+export function thumbnailOf(image: Pyramid, face: Detection): Promise<Uint8Array> {
+  return encode(portrait(image, face, THUMBNAIL_SIDE), 'jpeg');
+}
+
+export async function described(image: Pyramid, { crop: _, ...face }: Embedded): Promise<Described> {
+  return { ...face, thumbnail: await thumbnailOf(image, face) };
+}

@@ -1,0 +1,31 @@
+// What a worker thread does with a video's frames.
+import type { Detection } from '../../domain/faces.ts';
+import type { NetworkSpec } from '../../domain/models.ts';
+import { encode, lossless, overview } from '../../imaging/encode.ts';
+import type { Pixels } from '../../imaging/pixels.ts';
+import { Pyramid } from '../../imaging/pyramid.ts';
+import { embedFaces, thumbnailOf, type Embedded } from './faces.ts';
+import { detectorOf } from './loaded.ts';
+
+const SCENE_SIDE = 640;
+
+/** @returns with the faces, a small JPEG of the whole scene */
+export async function sight(task: {
+  pixels: Pixels;
+  detector: NetworkSpec;
+  tower: NetworkSpec;
+}): Promise<{ faces: Embedded[]; scene: Uint8Array }> {
+  const image = new Pyramid(task.pixels);
+  const faces = await embedFaces(image, await (await detectorOf(task.detector))(image), task.tower);
+  return { faces, scene: await encode(overview(image, SCENE_SIDE), 'jpeg') };
+}
+
+/** What is kept of a track: its best frame whole, and the aligned crops of the next best. */
+export async function packTrack(task: { pixels: Pixels; face: Detection; crops: Pixels[] }) {
+  const [thumbnail, picture, crops] = await Promise.all([
+    thumbnailOf(new Pyramid(task.pixels), task.face),
+    lossless(task.pixels),
+    Promise.all(task.crops.map(lossless)),
+  ]);
+  return { thumbnail, picture, crops };
+}

@@ -1,0 +1,34 @@
+// The formats that libvips's build lacks, read by ImageMagick in WebAssembly, where it can reach no file.
+import { readFile } from 'node:fs/promises';
+import {
+  CompressionMethod,
+  ImageMagick,
+  initializeImageMagick,
+  MagickFormat,
+  MagickImageCollection,
+  MagickReadSettings,
+  type ByteArray,
+} from '@imagemagick/magick-wasm';
+import type { Size } from '../domain/geometry.ts';
+
+await initializeImageMagick(await readFile(new URL(import.meta.resolve('@imagemagick/magick-wasm/magick.wasm'))));
+
+/** @returns the sizes of its images, from the header alone */
+export function sizesIn(bytes: ByteArray, format: MagickFormat): Size[] {
+  return MagickImageCollection.use((images) => {
+    images.ping(bytes, new MagickReadSettings({ format }));
+    return Array.from(images, ({ width, height }) => ({ width, height }));
+  });
+}
+
+/** One image as a plain TIFF with its colour profile, for libvips to go on with. */
+export function asTiff(bytes: ByteArray, format: MagickFormat, page: number): { tiff: Uint8Array; exif?: Uint8Array } {
+  return ImageMagick.read(bytes, new MagickReadSettings({ format, frameIndex: page, frameCount: 1 }), (image) => {
+    image.settings.compression = CompressionMethod.NoCompression;
+    image.depth = 8;
+    return {
+      exif: image.getProfile('exif')?.data.slice(),
+      tiff: image.write(MagickFormat.Tiff, (data) => data.slice()),
+    };
+  });
+}

@@ -1,0 +1,32 @@
+// Finding ffmpeg, and what it may open.
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export type Program = 'ffmpeg' | 'ffprobe';
+
+/** @param place a folder with both programs, or ffmpeg itself; without one, the system's path is searched */
+export function programAt(place: string | undefined, name: Program): string {
+  if (!place) return name;
+  return join(statSync(place, { throwIfNoEntry: false })?.isFile() ? dirname(place) : place, name);
+}
+
+export const NO_FFMPEG =
+  'Videos need ffmpeg 5.1 or later, which was not found. Install it ("winget install ffmpeg", "brew install ffmpeg" or "sudo apt install ffmpeg"), or set LIKENESS_FFMPEG to its folder. Then retry.';
+
+/** These have an index, so decoding can begin anywhere. */
+export const INDEXED = ['mov', 'matroska', 'avi', 'asf'];
+/** These have no timestamps. */
+export const RAW = ['h264', 'hevc', 'm4v', 'mpegvideo'];
+const FORMATS = [...INDEXED, ...RAW, 'mpegts', 'mpeg', 'dhav', 'ifv', 'flv', 'mxf'];
+
+/** One local file, in a format that names no other. Playlists, scripts and addresses are shut out. */
+export function onlyFile(path: string): string[] {
+  return ['-protocol_whitelist', 'file', '-format_whitelist', FORMATS.join(), '-i', `file:${path}`];
+}
+
+export const ONLY_PIPE = ['-protocol_whitelist', 'pipe', '-format_whitelist', FORMATS.join(), '-i', 'pipe:0'];
+
+/** ffmpeg's message without the addresses and paths that differ from run to run. */
+export function tidied(line: string): string {
+  return line.replace(/^(\[[^\]]*\] ?)*(file:.*: )?/, '').trim();
+}

@@ -1,0 +1,159 @@
+// What a video file says of itself.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import { EXPORT_AGAIN, MOST, tooLarge } from '../../domain/formats.ts';
+import type { Size } from '../../domain/geometry.ts';
+import type { Rejection } from '../../domain/receipts.ts';
+import { NO_FFMPEG, ONLY_PIPE, onlyFile, programAt, RAW } from './ffmpeg.ts';
+
+export interface VideoStream extends Size {
+  /** Among all the file's streams, as ffmpeg counts them. */
+  index: number;
+  /** Where it ends, in seconds from the video's start, if the file says. */
+  length: number | null;
+  /** How many frames the decoder holds back to reorder them. */
+  delay: number;
+  /** The usual time from one frame to the next. */
+  interval: number;
+}
+
+export interface Video {
+  format: string;
+  /** The timestamp that a player shows as 0:00. */
+  begins: number;
+  /** The time at 0:00 in milliseconds since 1970, if the file states one. With `each frame`, timestamps are times. */
+  clock: number | 'each frame' | null;
+  streams: VideoStream[];
+  /** What a user should know of its times. */
+  note?: string;
+}
+
+type Tags = Partial<Record<string, string>>;
+type Timing = Partial<Record<'start_time' | 'duration', string>> & { tags?: Tags };
+
+interface Probed {
+  format: Timing & { format_name: string; nb_streams: number };
+  streams: (Timing &
+    Partial<Size> & {
+      index: number;
+      avg_frame_rate: string;
+      has_b_frames?: number;
+      disposition: { attached_pic: number };
+    })[];
+}
+
+const ARGUMENTS = ['-v', 'error', '-of', 'json', '-show_format', '-show_streams', '-select_streams', 'v'];
+const BLIND_BYTES = 1 << 20;
+const LONGEST_PROBE_MS = 60_000;
+
+function clockOf(format: string, tags: Tags = {}): Video['clock'] {
+  if (format === 'dhav') return 'each frame';
+  // Android writes the time at which recording stopped.
+  const created = 'com.android.version' in tags ? Number.NaN : Date.parse(tags.creation_time ?? '');
+  // A clock that was never set stands at 1904 or 1970.
+  return created > Date.UTC(1971, 0) ? created : null;
+}
+
+function streamsOf({ format, streams }: Probed, name: string, begins: number): VideoStream[] {
+  const moving = streams.filter(({ disposition }) => !disposition.attached_pic);
+  return moving.map(
+    ({ index, width = 0, height = 0, start_time, duration, tags, avg_frame_rate, has_b_frames = 0 }) => {
+      const [frames = 0, seconds = 0] = avg_frame_rate.split('/').map(Number);
+      const own = start_time === undefined ? begins : Number(start_time);
+      const tagged = tags?.DURATION?.split(':').reduce((sum, part) => 60 * sum + Number(part), 0);
+      const stated = duration
+        ? own - begins + Number(duration)
+        : (tagged ?? (format.nb_streams === 1 && format.duration));
+      return {
+        index,
+        width,
+        height,
+        length: (!RAW.includes(name) && Number(stated)) || null,
+        delay: has_b_frames,
+        interval: frames > 0 ? seconds / frames : 0,
+      };
+    },
+  );
+}
+
+function noteOn(format: string, clock: Video['clock']): string | undefined {
+  if (RAW.includes(format)) return 'It has no timestamps, so go by frame numbers: minutes and seconds may be off.';
+  if (typeof clock !== 'number') return undefined;
+  return 'Its times count from the creation time in the file. Check them, since some programs write the time of export there.';
+}
+
+async function ffprobe(ffmpeg: string | undefined, input: string[], bytes?: Uint8Array): Promise<Probed> {
+  const options = { timeout: LONGEST_PROBE_MS, windowsHide: true };
+  const running = promisify(execFile)(programAt(ffmpeg, 'ffprobe'), [...ARGUMENTS, ...input], options);
+  // It stops reading as soon as it knows.
+  running.child.stdin?.on('error', () => {}).end(bytes);
+  return JSON.parse((await running).stdout);
+}
+
+/** ffprobe lets a file's name outweigh weak signs in its content, such as those of raw H.265. So it is also asked blind. */
+function byContent(ffmpeg: string | undefined, path: string): Promise<Probed> {
+  return ffprobe(ffmpeg, onlyFile(path)).catch(async (error: Error) => {
+    if (!error.message.includes('not on whitelist')) throw error;
+    const { format } = await ffprobe(ffmpeg, ONLY_PIPE, await buffer(createReadStream(path, { end: BLIND_BYTES })));
+    return ffprobe(ffmpeg, ['-f', format.format_name.split(',')[0]!, ...onlyFile(path)]);
+  });
+}
+
+export async function probeVideo(ffmpeg: string | undefined, path: string): Promise<Video | Rejection> {
+  const probed = await byContent(ffmpeg, path).catch((error: NodeJS.ErrnoException & { stderr?: string }): string => {
+    if (error.syscall?.startsWith('spawn')) return `It is not an image, so it may be a video. ${NO_FFMPEG}`;
+    return error.stderr?.includes('moov atom not found')
+      ? 'This video is cut off before its index, so no part of it can be read. Copy or export it again.'
+      : `It is not an image, PDF, ZIP file or video that Likeness reads. ${EXPORT_AGAIN}`;
+  });
+  if (typeof probed === 'string') return { status: 'unreadable', reason: probed };
+
+  const [format, begins] = [probed.format.format_name.split(',')[0]!, Number(probed.format.start_time ?? 0)];
+  const [streams, clock] = [streamsOf(probed, format, begins), clockOf(format, probed.format.tags)];
+  if (!streams.some(({ width }) => width > 0))
+    return { status: 'unreadable', reason: `It holds no video that can be decoded. ${EXPORT_AGAIN}` };
+  const huge = streams.find(({ width, height }) => width * height > MOST.videoMegapixels * 1e6);
+  if (huge)
+    return tooLarge(
+      `frames of ${huge.width}×${huge.height} pixels`,
+      `${MOST.videoMegapixels} million`,
+      'Export it in parts.',
+    );
+  return { format, begins, clock, streams, note: noteOn(format, clock) };
+}
+
+/** Rounding in ffmpeg's log and in a container's timestamps. */
+const SAME_TIME_SECONDS = 0.002;
+/** A frame is stored at most this long before it is shown. */
+const REORDERING_SECONDS = 5;
+
+/** How many frames are shown before the one with this timestamp. Nothing is decoded. */
+export async function countFramesBefore(
+  ffmpeg: string | undefined,
+  path: string,
+  { index, delay }: VideoStream,
+  timestamp: number,
+): Promise<number> {
+  // prettier-ignore
+  const child = spawn(programAt(ffmpeg, 'ffprobe'), [
+    '-v', 'quiet', '-of', 'csv=p=0', '-show_entries', 'packet=pts_time,dts_time,flags', '-select_streams', `${index}`,
+    '-read_intervals', `%${timestamp + REORDERING_SECONDS}`, ...onlyFile(path),
+  ], { stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
+  const counted = async (): Promise<number> => {
+    let [decoded, shown, timed] = [0, 0, true];
+    for await (const line of createInterface(child.stdout)) {
+      const [shownAt, decodedAt, flags] = line.split(',');
+      if (!flags || flags.includes('D')) continue;
+      timed &&= shownAt !== 'N/A';
+      if (Number(shownAt) < timestamp - SAME_TIME_SECONDS) shown++;
+      if (Number(decodedAt) < timestamp - SAME_TIME_SECONDS) decoded++;
+    }
+    // AVI and ASF do not say when a reordered frame is shown, so it takes the time of the packet that releases it.
+    return timed ? shown : decoded - delay;
+  };
+  return (await Promise.all([counted(), once(child, 'close')]))[0];
+}

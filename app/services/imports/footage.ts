@@ -1,0 +1,152 @@
+// A video is searched in stretches. Each ends when nobody is in view, and is stored whole or not at all, so a search
+// that was broken off goes on from there and ends as an unbroken one does.
+import { pMapIterable } from 'p-map';
+import { coverageOf, firstGap, type Stretch } from '../../domain/coverage.ts';
+import { averageOf } from '../../domain/embeddings.ts';
+import type { Model } from '../../domain/models.ts';
+import type { Span } from '../../domain/origin.ts';
+import { isRejection, type Findings, type Rejection } from '../../domain/receipts.ts';
+import type { Face } from '../../domain/records.ts';
+import { toCombine, Tracker, type Sighting, type Track } from '../../domain/tracking.ts';
+import type { Embedded } from '../../engine/tasks/faces.ts';
+import { framesOf, type Footage, type Frame } from '../../imaging/video/frames.ts';
+import type { Video } from '../../imaging/video/probe.ts';
+import type { Place } from '../../store/faces.ts';
+import type { Store } from '../../store/workspace.ts';
+import type { Context } from '../workbench.ts';
+
+/** In seconds. Somebody who stays in view for longer than the longest gets a track in each. */
+const STRETCH = { shortest: 5, longest: 120 };
+/** Which samples, counted from a track's best, are kept to show the scene. */
+const AROUND = [-6, -3, -1, 1, 3, 6];
+
+export interface VideoSearch {
+  context: Context;
+  model: Model;
+  video: Video;
+  sha256: string;
+  detectionId: number;
+  span: Span;
+  goesOn: () => boolean;
+  /** Runs in the transaction that stores a stretch. */
+  onStretch: (store: Store, faces: Face[], stream: number, reached: number) => void;
+}
+
+type Seen = Embedded & Sighting & { frame: Frame; boxes: Place['boxes'] };
+
+async function pack({ context }: VideoSearch, track: Track<Seen>) {
+  const [best, others] = [track.best[0]!, toCombine(track)];
+  const { box, landmarks, confidence, condition, boxes } = best;
+  const [face, { pixels, ...when }] = [{ box, landmarks, confidence }, best.frame];
+  const packed = await context.engine.run('packTrack', { pixels, face, crops: others.map(({ crop }) => crop) });
+  return {
+    face: { ...face, thumbnail: packed.thumbnail },
+    made: { condition, embedding: averageOf([best, ...others].map(({ embedding }) => embedding)) },
+    place: {
+      ...when,
+      boxes,
+      picture: await context.originals.add(packed.picture),
+      width: pixels.width,
+      height: pixels.height,
+      firstSeen: track.firstSeen,
+      lastSeen: track.last.seconds,
+      sightings: track.sightings,
+    },
+    combined: others.map(({ seconds }, i) => ({ combined: true, seconds, image: packed.crops[i]! })),
+  };
+}
+
+interface Gathered extends Pick<Stretch, 'start' | 'damaged'> {
+  tracks: Awaited<ReturnType<typeof pack>>[];
+  scenes: { combined: false; seconds: number; image: Uint8Array }[];
+}
+
+/** @returns false if another import has stored some of this stretch meanwhile */
+function keep(search: VideoSearch, stream: number, { start, damaged, tracks, scenes }: Gathered, end: number): boolean {
+  const { context, model, video, detectionId } = search;
+  return context.write((store) => {
+    const free = firstGap(store.stretches.list(detectionId, stream), { start, end });
+    if (free?.start !== start || free.end !== end) return false;
+    const [firstFrame = null, lastFrame = null] = [scenes[0]?.seconds, scenes.at(-1)?.seconds];
+    store.stretches.add(detectionId, stream, { start, end, firstFrame, lastFrame, damaged });
+    const faces = tracks.map(({ face, made, place, combined }) => {
+      context.originals.require(place.picture);
+      const id = store.faces.add(detectionId, face, { ...place, stream, length: video.streams[stream - 1]!.length });
+      const at = scenes.findIndex(({ seconds }) => seconds === place.seconds);
+      store.faces.addEmbedding(id, model.towers.spot.key, made);
+      store.faces.addTrackFrames(id, [...combined, ...AROUND.flatMap((step) => scenes[at + step] ?? [])]);
+      return store.faces.get(id)!;
+    });
+    search.onStretch(store, faces, stream, lastFrame ?? start);
+    return true;
+  });
+}
+
+/** @returns why no frame could be decoded, if so. Nothing is then stored, so that a retry tries again. */
+async function searchGap(search: VideoSearch, footage: Footage, stream: number, gap: Span): Promise<string | void> {
+  const [{ engine }, { detector, towers }] = [search.context, search.model];
+  const samples = pMapIterable(
+    framesOf(footage, gap),
+    async (sample) => ({
+      ...sample,
+      sight: sample.frame && (await engine.run('sight', { pixels: sample.frame.pixels, detector, tower: towers.spot })),
+    }),
+    { concurrency: engine.capacity },
+  );
+  const tracker = new Tracker<Seen>();
+  let gathered: Gathered = { start: gap.start, damaged: false, tracks: [], scenes: [] };
+  async function gather(tracks: Track<Seen>[]): Promise<void> {
+    for (const track of tracks) gathered.tracks.push(await pack(search, track));
+  }
+
+  for await (const { frame, sight, problem } of samples) {
+    if (!search.goesOn()) return;
+    if (problem && !frame && gathered.scenes.length === 0) return problem;
+    if (frame && sight) {
+      const { seconds } = frame;
+      if (gathered.scenes[0] && seconds - gathered.start >= (tracker.idle ? STRETCH.shortest : STRETCH.longest)) {
+        await gather(tracker.endAll());
+        if (!keep(search, stream, gathered, seconds)) return;
+        gathered = { start: seconds, damaged: false, tracks: [], scenes: [] };
+      }
+      gathered.scenes.push({ combined: false, seconds, image: sight.scene });
+      const boxes = sight.faces.map(({ box }) => box);
+      await gather(
+        tracker.step(
+          seconds,
+          sight.faces.map((face) => ({ ...face, seconds, frame, boxes })),
+        ),
+      );
+    }
+    gathered.damaged ||= problem !== undefined;
+  }
+  await gather(tracker.endAll());
+  keep(search, stream, gathered, gap.end);
+}
+
+/** Searches what has not been searched of the span, in every stream. Gives nothing if it is stopped. */
+export async function searchVideo(
+  search: VideoSearch,
+): Promise<(Omit<Findings, 'faces'> & { faces: Face[] }) | Rejection | undefined> {
+  const { context, video, sha256, detectionId, span } = search;
+  const coverage = [];
+  for (const [i, stream] of video.streams.entries()) {
+    const footage = { ffmpeg: context.settings.ffmpeg, path: context.originals.path(sha256), video, stream };
+    const stretches = (): Stretch[] => context.read((store) => store.stretches.list(detectionId, i + 1));
+    let failure: string | undefined;
+    for (let gap; !failure && (gap = firstGap(stretches(), span));) {
+      failure = (await searchGap(search, footage, i + 1, gap)) ?? undefined;
+      if (!search.goesOn()) return undefined;
+    }
+    coverage.push({ ...stream, stretches: stretches(), failure });
+  }
+  const covered = coverageOf(coverage, span);
+  if (isRejection(covered)) return covered;
+  return {
+    caveat: covered.caveat,
+    note: [covered.note, video.note].filter(Boolean).join(' '),
+    faces: context
+      .read((store) => store.faces.ofDetection(detectionId))
+      .filter(({ track }) => track!.lastSeen >= span.start && track!.firstSeen < span.end),
+  };
+}

@@ -1,0 +1,45 @@
+// A sheet of names, references and photo files.
+import { resolve } from 'node:path';
+import { messageOf } from '../domain/errors.ts';
+import { cleanName } from '../domain/names.ts';
+import type { Source } from './imports.ts';
+import { fileFinder } from './sheet-paths.ts';
+import { notUtf8, readSheet, type SheetRow } from './sheets.ts';
+
+// prettier-ignore
+const COLUMNS = {
+  photo: ['photo', 'photo file', 'photo path', 'ID photo', 'image', 'image file', 'image path', 'picture', 'file', 'file name', 'path'],
+  name: ['name', 'full name', 'subject', 'person'],
+  given: ['first name', 'given name', 'given names', 'forename', 'forenames'],
+  family: ['last name', 'family name', 'surname'],
+  reference: ['reference', 'ref', 'reference number', 'reference no', 'ref no', 'ID number', 'ID no', 'record number'],
+  // Often a row number, so it is the reference only where no other column is.
+  bare: ['id'],
+};
+
+/** Namesakes with different references are different subjects. */
+function subjectOf({ name, given, family, bare, reference = bare }: SheetRow<keyof typeof COLUMNS>['cells']): string {
+  const whole = (given === undefined ? [name, family] : name && !family ? [name] : [given, family])
+    .filter(Boolean)
+    .join(' ');
+  if (!whole && !reference) throw new Error('It needs a name or a reference.');
+  return cleanName(whole && reference ? `${whole} (${reference})` : whole || reference!);
+}
+
+export async function readRoster(path: string): Promise<(Source & { problem?: string })[]> {
+  const sheet = resolve(path);
+  const [{ rows }, find] = [await readSheet(sheet, { columns: COLUMNS, required: ['photo'] }), fileFinder(sheet)];
+  const { photo: _, ...names } = rows[0]!.cells;
+  if (Object.values(names).every((cell) => cell === undefined))
+    throw new Error(`${sheet} needs a column "name" or "reference".`);
+  return rows.map(({ number: row, cells }) => {
+    try {
+      if (!cells.photo) throw new Error('It names no photo.');
+      const garbled = notUtf8(sheet, Object.values(cells));
+      if (garbled) throw new Error(garbled);
+      return { row, file: find(cells.photo), subject: subjectOf(cells) };
+    } catch (error) {
+      return { row, file: sheet, problem: `Row ${row}: ${messageOf(error)}` };
+    }
+  });
+}

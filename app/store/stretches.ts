@@ -1,0 +1,29 @@
+import type { Stretch } from '../domain/coverage.ts';
+import type { Database } from './database.ts';
+
+/** Each call takes a video's detection and the number of one of its streams. */
+export const stretchRepository = (db: Database) => ({
+  list: (detectionId: number, stream: number): Stretch[] =>
+    db
+      .all<Omit<Stretch, 'damaged'> & { damaged: number }>(
+        `SELECT span_start AS start, span_end AS "end", first_frame AS firstFrame, last_frame AS lastFrame, damaged
+         FROM stretches WHERE detection_id = ? AND stream = ? ORDER BY span_start`,
+        [detectionId, stream],
+      )
+      .map((row) => ({ ...row, damaged: row.damaged === 1 })),
+
+  /** One that goes on from another of its kind lengthens that one. */
+  add(detectionId: number, stream: number, stretch: Stretch): void {
+    const row = { ...stretch, detectionId, stream, damaged: Number(stretch.damaged) };
+    const lengthened = db.get(
+      `UPDATE stretches SET span_end = @end, first_frame = coalesce(first_frame, @firstFrame), last_frame = coalesce(@lastFrame, last_frame)
+       WHERE detection_id = @detectionId AND stream = @stream AND span_end = @start AND damaged = @damaged RETURNING 1`,
+      row,
+    );
+    if (!lengthened)
+      db.run(
+        'INSERT INTO stretches VALUES (@detectionId, @stream, @start, @end, @firstFrame, @lastFrame, @damaged)',
+        row,
+      );
+  },
+});

@@ -1,0 +1,74 @@
+import { Checkbox, Group, TextInput } from '@mantine/core';
+import { offsetText, provenanceIn, spanIn, type Gallery, type Import } from '../../app/contract/index.ts';
+import { act, showError } from '../shared/api.ts';
+import { Form, type Fields } from '../shared/Form.tsx';
+import { ModalButton } from '../shared/ModalButton.tsx';
+import { useBring } from './bring.ts';
+
+function typedProvenance({ text }: Fields) {
+  return { exhibit: text('exhibit'), camera: text('camera'), clockOffset: text('clockOffset') };
+}
+
+function ProvenanceFields({ of: job }: { of?: Import }) {
+  return (
+    <>
+      <Group grow>
+        <TextInput name="exhibit" label="Exhibit reference" defaultValue={job?.exhibit} data-autofocus />
+        <TextInput name="camera" label="Camera" defaultValue={job?.camera} />
+      </Group>
+      <TextInput
+        name="clockOffset"
+        label="Clock offset"
+        description="What to add to the camera’s clock for the true time: -5m30s if it is that much fast, 0 if it is right."
+        placeholder="Not known"
+        defaultValue={typeof job?.clockOffset === 'number' ? offsetText(job.clockOffset) : ''}
+      />
+    </>
+  );
+}
+
+/** Asks where files are from, and which part of a video to search, before the files are picked. */
+export function AddWithDetails({ gallery }: { gallery: Gallery }) {
+  const bring = useBring();
+  return (
+    <ModalButton label="Add an exhibit" width="lg">
+      {(close) => (
+        <Form
+          action="Choose the files…"
+          onSubmit={async (fields) => {
+            const details = { ...typedProvenance(fields), from: fields.text('from'), to: fields.text('to') };
+            // Checked now, so that nobody picks files only to be sent back.
+            provenanceIn(details);
+            spanIn(details);
+            close();
+            bring(gallery, fields.ticked('folders') ? 'folders' : 'files', details).catch(showError);
+          }}
+        >
+          <ProvenanceFields />
+          <Group grow>
+            <TextInput name="from" label="Search videos from" placeholder="The start, or as in 1:30" />
+            <TextInput name="to" label="Up to" placeholder="The end" />
+          </Group>
+          <Checkbox name="folders" label="Choose whole folders" />
+        </Form>
+      )}
+    </ModalButton>
+  );
+}
+
+export function EditProvenance({ job }: { job: Import }) {
+  return (
+    <ModalButton label="Set the origin" width="lg" flex="none">
+      {(close) => (
+        <Form
+          action="Save"
+          onSubmit={(fields) =>
+            act('setProvenance', { importId: job.id, provenance: typedProvenance(fields) }).then(close)
+          }
+        >
+          <ProvenanceFields of={job} />
+        </Form>
+      )}
+    </ModalButton>
+  );
+}

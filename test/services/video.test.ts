@@ -1,0 +1,244 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { scoreOf } from '../../app/domain/embeddings.ts';
+import { decode } from '../../app/imaging/decode.ts';
+import { embeddingsOf } from '../../app/services/embeddings.ts';
+import { retryImport } from '../../app/services/imports/jobs.ts';
+import { runImport } from '../../app/services/imports/run.ts';
+import { listTrackFrames } from '../../app/services/pictures.ts';
+import { searchFiles } from '../../app/services/searches/search-files.ts';
+import { photoOf } from '../support/drawn.ts';
+import { openCase, statuses } from '../support/imports.ts';
+import { asDav, converted, filmed, RATE } from '../support/media.ts';
+import { has } from '../support/real.ts';
+import { seededSite } from '../support/site.ts';
+
+/** Person 1 walks through, nobody is there for a while, and then 2 and 3 stand side by side. */
+function scene(t) {
+  if (t >= 1 && t < 3) return [{ person: 1, x: Math.round(60 * t) }];
+  return t >= 8 && t < 10
+    ? [
+        { person: 2, x: 16 },
+        { person: 3, x: 224 },
+      ]
+    : [];
+}
+
+const spans = (faces) => faces.map(({ track }) => [track.firstSeen, track.lastSeen].map(Math.round));
+const TRACKS = [
+  [1, 3],
+  [8, 10],
+  [8, 10],
+];
+const FAST = '-preset ultrafast -crf 14 -g 12';
+
+describe.runIf(has.ffmpeg)('videos', () => {
+  let film;
+  beforeAll(async () => void (film = await filmed(11, scene)));
+
+  test('each container and codec gives one track a person, and a chosen part the same frames as the whole', async () => {
+    const saved = {
+      'a.mp4': '-c copy',
+      'a.mkv': '-c copy',
+      'a.mov': '-c copy',
+      'a.avi': '-c:v mpeg4 -bf 2 -q 2',
+      'b.avi': '-c:v libx264 -preset superfast -crf 14 -g 12',
+      'a.asf': '-c:v wmv2 -q 2',
+      'a.ts': '-c copy',
+      'a.h264': '-c copy',
+      'a.hevc': `${FAST} -x265-params log-level=none`,
+    };
+    const [whole, part] = [openCase(), openCase()];
+    for (const [name, options] of Object.entries(saved)) {
+      // Known by its content, whatever it is called.
+      const path = whole.site.put(`${name}.jpg`, await converted(film, options, name));
+      const [[all], [some]] = await Promise.all([
+        whole.bring([path]),
+        part.bring([path], { from: '0:07', to: '10.5' }),
+      ]);
+      expect([name, all.status, all.faces, some.faces]).toEqual([name, 'ok', 3, 2]);
+      expect(all.reason ?? '').not.toMatch(/decoded|damage/);
+      expect(some.reason).toContain('Only the chosen part was searched, 0:07 to');
+      const faces = whole.faces().slice(-3);
+      expect([name, spans(faces)]).toEqual([name, TRACKS]);
+      expect(
+        part
+          .faces()
+          .slice(-2)
+          .map(({ track, picture }) => [name, track, picture]),
+      ).toEqual(faces.slice(1).map(({ track, picture }) => [name, track, picture]));
+      for (const { track, takenAt } of faces)
+        expect([Math.abs(track.frame - RATE * track.seconds) < 2.1, takenAt]).toEqual([true, null]);
+    }
+  });
+
+  test('a rotated, an interlaced and a squeezed video come out as filmed, and every stream is searched', async () => {
+    const { site, run, bring, faces } = openCase();
+    const turned = await converted(film, `-t 4 -vf transpose=clock ${FAST}`, 'a.mp4');
+    // The track header's matrix, for a quarter turn back.
+    [0, -1, 0, 1, 0].forEach((value, i) => turned.writeInt32BE(value << 16, turned.indexOf('tkhd') + 44 + 4 * i));
+    await bring([
+      site.put('turned.mp4', turned),
+      site.put(
+        'fields.ts',
+        await converted(
+          film,
+          `-t 4 -vf tinterlace=interleave_top,setfield=tff -flags +ildct+ilme -c:v libx264 ${FAST}`,
+          'a.ts',
+        ),
+      ),
+      site.put('squeezed.mkv', await converted(film, `-t 4 -vf scale=160:160 -aspect 2 ${FAST}`, 'a.mkv')),
+    ]);
+    expect(faces().map(({ image }) => image)).toEqual([1, 2, 3].map(() => ({ width: 320, height: 160 })));
+    // Woven fields would give the moving square a comb for an edge.
+    const { data }: any = await decode(await run(({ originals }) => originals.read(faces()[1].picture)));
+    const leftEdge = (y) =>
+      data.subarray(960 * y, 960 * y + 960).findIndex((value, i) => i % 3 === 0 && value > 170) / 3;
+    expect(Math.abs(leftEdge(80) - leftEdge(81))).toBeLessThan(2);
+
+    const two = await converted(
+      film,
+      `-filter_complex split[a][b];[a]trim=0:4[c];[b]trim=7,setpts=PTS-STARTPTS[d] -map [c] -map [d] ${FAST}`,
+      'a.mkv',
+    );
+    expect(await bring([site.put('two.mkv', two)])).toMatchObject([{ status: 'ok', faces: 3, reason: null }]);
+    expect(
+      faces()
+        .slice(3)
+        .map(({ track }) => track.stream),
+    ).toEqual([1, 2, 2]);
+  });
+
+  test("a recorder's clock is read from every frame, across a pause, and a file's creation time is marked as UTC", async () => {
+    const { site, run } = openCase();
+    const h264 = await converted(film, `${FAST} -x264-params aud=1`, 'a.h264');
+    const clock = (frame) =>
+      new Date(Date.UTC(2030, 0, 31, 23, 59, 0) + (1000 * frame) / RATE + (frame >= 6 * RATE ? 3600e3 : 0));
+    const stills = [
+      site.put('a.dav', asDav(h264, clock)),
+      site.put('b.mp4', await converted(film, '-c copy -metadata creation_time=2030-05-05T10:00:00Z', 'a.mp4')),
+    ];
+    const request = { photo: site.put('id.png', await photoOf(2)), stills, caseName: 'Case', top: 9 };
+    const details = { exhibit: '007/A', camera: 'Door', clockOffset: '-1h5m' };
+    const { candidates } = await run(searchFiles, { ...request, details });
+    expect(candidates).toHaveLength(6);
+    expect(candidates.slice(0, 2).toSorted((p, q) => p.file.localeCompare(q.file))).toMatchObject([
+      {
+        file: stills[0],
+        exhibit: '007/A',
+        camera: 'Door',
+        recordedAt: expect.stringMatching(/^2030-02-01 00:59:0[89]$/),
+        correctedAt: expect.stringMatching(/^2030-01-31 23:54:0[89]$/),
+      },
+      {
+        file: stills[1],
+        recordedAt: expect.stringMatching(/^2030-05-05 10:00:0[89] UTC$/),
+        correctedAt: expect.stringMatching(/08:55:0[89] UTC$/),
+      },
+    ]);
+
+    const found = async (filter) => (await run(searchFiles, { ...request, filter })).candidates.length;
+    expect(await found({ recordedTo: '2030-01-31' })).toBe(1);
+    expect(await found({ recordedFrom: '2030-02-01 00:59', recordedTo: '2030-02-01 00:59' })).toBe(2);
+    expect(await found({ correctedTo: '2030-01-31', camera: 'door', exhibit: '007/A' })).toBe(3);
+    expect(await found({ correctedFrom: '2030-02-01', frameFrom: 0, frameTo: 40 })).toBe(1);
+    expect(await found({ camera: 'Yard' })).toBe(0);
+  });
+
+  test("a track's score is the mean of its best frames', and another model makes it again from what is stored", async () => {
+    const { site, run, bring, faces } = openCase();
+    await bring([site.put('a.mp4', film)]);
+    const [face] = faces();
+    expect(
+      run(listTrackFrames, face.id)
+        .map(({ combined }) => combined)
+        .filter(Boolean),
+    ).toHaveLength(4);
+    await run(async (context) => {
+      const { spot } = (await context.models.model()).towers;
+      const [[first], [again]] = [
+        await embeddingsOf(context, [face.id], spot),
+        await embeddingsOf(context, [face.id], { ...spot, key: 'other' }),
+      ];
+      expect(again).toEqual(first);
+      expect(scoreOf(first, first)).toBeLessThan(1);
+    });
+  });
+
+  test('a second, wider part adds only what is new, and the same part again is a duplicate', async () => {
+    const { site, bring, faces } = openCase();
+    const path = site.put('a.mp4', film);
+    const receipts = [
+      ...(await bring([path], { from: '6' })),
+      ...(await bring([path])),
+      ...(await bring([path], { to: '5' })),
+      ...(await bring([path], { from: '1:00' })),
+    ];
+    expect(receipts.map(({ status, faces: count }) => `${status} ${count}`)).toEqual([
+      'ok 2',
+      'ok 3',
+      'duplicate 1',
+      'refused 0',
+    ]);
+    expect(faces()).toHaveLength(3);
+  });
+
+  test('a cut-off video says which part was searched, and what cannot be decoded says what to do', async () => {
+    const { site, bring, ids } = openCase();
+    const mkv = await converted(film, '-c:v mjpeg -q 2', 'a.mkv');
+    const [cut, noIndex, own, asId] = [
+      ...(await bring([
+        site.put('cut.mkv', mkv.subarray(0, mkv.length * 0.45)),
+        site.put('cut.mp4', film.subarray(0, film.length >> 1)),
+        site.put('export.g64', Buffer.from('Recorder archive\0\x01\x02'.padEnd(9000, '\x07\x93'), 'latin1')),
+      ])),
+      ...(await bring([site.put('a.mp4', film)], { galleryId: ids })),
+    ];
+    expect(cut).toMatchObject({
+      status: 'ok',
+      faces: 1,
+      reason: expect.stringMatching(/^Only 0:00 to 0:0[45] of its 0:11 could be decoded/),
+    });
+    expect(noIndex).toMatchObject({
+      status: 'unreadable',
+      reason: expect.stringContaining('cut off before its index'),
+    });
+    expect(own).toMatchObject({ status: 'unreadable', reason: expect.stringContaining('export it again as MP4') });
+    expect(asId).toMatchObject({ status: 'refused', reason: expect.stringContaining('cannot be an ID photo') });
+  });
+
+  test('a playlist that poses as a video opens neither a file nor an address', async () => {
+    const { site, bring, faces } = openCase();
+    let asked = 0;
+    const server = createServer((_, response) => response.end(String(++asked))).listen(0, '127.0.0.1');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const [other, address] = [
+      site.put('other.ts', await converted(film, '-c copy', 'a.ts')),
+      `http://127.0.0.1:${(server.address() as any).port}/a.ts`,
+    ];
+    const lists = [other, address].map(
+      (target) => `#EXTM3U\n#EXT-X-TARGETDURATION:11\n#EXTINF:11,\n${target}\n#EXT-X-ENDLIST\n`,
+    );
+    lists.push('ffconcat version 1.0\nfile other.ts\n');
+    // With a byte that is not text, it gets as far as ffprobe.
+    const paths = lists.flatMap((list, i) => [site.put(`${i}.mp4`, list), site.put(`${i}.m3u8`, `${list}#\x01\n`)]);
+    expect((await bring(paths)).map(({ status }) => status)).toEqual(Array(6).fill('unreadable'));
+    expect([asked, faces()]).toEqual([0, []]);
+  });
+
+  test('without ffmpeg the receipt says how to get it, and a retry with it reads the video', async () => {
+    const site = seededSite();
+    site.env.LIKENESS_FFMPEG = join(site.folder, 'nowhere');
+    const { bring, receipts } = openCase(site);
+    const [, { id, reason }] = await bring([site.put('a.png', await photoOf(1)), site.put('b.mp4', film)]);
+    expect(reason).toContain('apt install ffmpeg');
+    delete site.env.LIKENESS_FFMPEG;
+    const { run } = site.open();
+    expect(run(retryImport, id)).toBe(1);
+    await run(runImport, id);
+    expect(statuses(receipts(id))).toEqual(['a.png ok', 'b.mp4 ok']);
+  });
+});

@@ -1,0 +1,32 @@
+// A case to import into, called as the services are.
+import { basename } from 'node:path';
+import { fullName } from '../../app/domain/origin.ts';
+import { EVERYTHING } from '../../app/domain/records.ts';
+import { createCase } from '../../app/services/cases.ts';
+import { listGalleries, listGalleryFaces } from '../../app/services/galleries.ts';
+import { createImport, listReceipts } from '../../app/services/imports/jobs.ts';
+import { runImport } from '../../app/services/imports/run.ts';
+import { seededSite } from './site.ts';
+
+export function openCase(site = seededSite(), name = 'Case') {
+  const { run } = site.open();
+  const caseId = run(createCase, name).id;
+  const [ids, stills] = run(listGalleries, caseId).map(({ id }) => id);
+  const receipts = (id) =>
+    run(listReceipts, id, EVERYTHING).map((each) => ({
+      ...each,
+      id,
+      name: fullName({ ...each, file: basename(each.file) }),
+    }));
+  async function bring(paths, { galleryId = stills, images = undefined as any, ...details }: any = {}) {
+    const id = await run(createImport, galleryId, { paths, images }, details);
+    await run(runImport, id);
+    return receipts(id);
+  }
+  const faces = (galleryId = stills): any[] => run(listGalleryFaces, galleryId, EVERYTHING);
+  return { site, run, caseId, ids, stills, bring, receipts, faces };
+}
+
+export function statuses(receipts) {
+  return receipts.map(({ name, status }) => `${name} ${status}`);
+}
