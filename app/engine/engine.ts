@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 import { Piscina } from 'piscina';
 import { BACKENDS, type BackendName } from '../domain/models.ts';
 import type { BackendStatus } from '../domain/system.ts';
+import { quietenLibraries } from './environment.ts';
 import type * as tasks from './tasks/index.ts';
 
 type Tasks = typeof tasks;
@@ -23,7 +24,7 @@ export class Engine {
     this.backend = backend;
     // TensorFlow's binding loads in only one thread of a process, and spreads its own work over the cores.
     this.workers = backend === 'tfjs' ? 1 : Math.min(availableParallelism(), MOST_WORKERS);
-    process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
+    quietenLibraries();
   }
 
   /** How many tasks a caller should keep under way for no worker to idle. */
