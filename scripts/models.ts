@@ -1,6 +1,7 @@
 // `npm run models -- WHAT`: reproduces what the project ships in models/, from LFW's training half less the people in MFR2.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeRanges } from './ranges.ts';
 import { runOrExit } from './setup/steps.ts';
 
 const [what, model = 'y1'] = process.argv.slice(2);
@@ -14,7 +15,9 @@ function likeness(command: string, output: string): void {
 
 if (what === 'calibration') likeness('calibrate', join('models', 'calibrations', `${model}.json`));
 else if (what === 'covering') await import('./covering.ts');
+else if (what === 'ranges') await writeRanges(model);
 else if (what === 'adapter') {
   rmSync(join('models', 'adapters', model, 'card.json'), { force: true });
   likeness('adapt', join('models', 'adapters', model));
-} else throw new Error('Name what to make: "adapter MODEL", "calibration MODEL" or "covering".');
+  await writeRanges(model);
+} else throw new Error('Name what to make: "adapter MODEL", "ranges MODEL", "calibration MODEL" or "covering".');

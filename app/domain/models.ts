@@ -75,8 +75,11 @@ export interface WeightFiles {
   paths: string[];
 }
 
-/** Part of every network's key. Raise it when detection, alignment or `covering.onnx` changes what a file yields. */
-export const PIPELINE = 1;
+/**
+ * Part of a network's key. Raise the detectors' when a file comes to yield other faces, and the towers' when alignment or
+ * `covering.onnx` changes what a face yields. Searches made under an earlier key of a tower can no longer be replayed.
+ */
+export const PIPELINE: Record<Architecture, number> = { arcface: 1, yunet: 2, mtcnn: 1 };
 
 export const FRAMINGS = ['landmarks', 'box'] as const;
 export type Framing = (typeof FRAMINGS)[number];
@@ -91,6 +94,8 @@ export interface NetworkSpec extends WeightFiles {
   framing?: Framing;
   /** A file with what training added to these weights. */
   difference?: string;
+  /** A file with the ranges of a tower's values. It then runs in 8 bits. */
+  ranges?: string;
   /** A tower then looks at the crop's mirror image too. */
   mirrored?: boolean;
   /** Takes over the look at the crop itself where the face is neither covered nor blurred. */
@@ -106,6 +111,8 @@ export interface Recogniser extends ModelInfo {
   trainedOn: string[];
   /** Where its card is, if it has one. */
   folder?: string;
+  /** Names the model that this one rounds to 8 bits. Their scores differ so little that its calibration serves both. */
+  roundedFrom?: string;
 }
 
 /** Everything that a score depends on, besides the two images. */

@@ -6,7 +6,8 @@ import type { Preprocessing } from '../domain/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import type { Backend } from './backends/backend.ts';
 import { readGraph } from './convert/index.ts';
-import { imageTensor } from './tensor.ts';
+import { takingPixels } from './onnx/taking-pixels.ts';
+import { pixelTensor } from './tensor.ts';
 
 /** A small network of the project's own, which gives a logit for a mask and one for sunglasses. */
 export const COVERING_NETWORK = join(findPackageJSON(import.meta.url)!, '..', 'models', 'covering.onnx');
@@ -45,9 +46,10 @@ function coveringOf(mask: number, sunglasses: number): Covering {
 }
 
 export async function loadAppearance(backend: Backend): Promise<(crop: Pixels) => Promise<Appearance>> {
-  const network = await backend.load(await readGraph({ format: 'onnx', paths: [COVERING_NETWORK] }));
+  const graph = await readGraph({ format: 'onnx', paths: [COVERING_NETWORK] });
+  const network = await backend.load(takingPixels(graph, COVERING_INPUT));
   return async (crop) => {
-    const [mask = 0, sunglasses = 0] = (await network(imageTensor(crop, COVERING_INPUT)))[0]!.data;
+    const [mask = 0, sunglasses = 0] = (await network(pixelTensor(crop)))[0]!.data;
     return { covering: coveringOf(mask, sunglasses), sharpness: sharpnessOf(crop) };
   };
 }

@@ -1,32 +1,33 @@
-import { frameOf, type Box } from '../domain/geometry.ts';
 import type { Preprocessing } from '../domain/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 
 /** Values in ONNX's order: images are batch × channel × row × column. */
-export interface Tensor {
+export interface Tensor<Data = Float32Array> {
   dims: readonly number[];
-  data: Float32Array;
+  data: Data;
+}
+
+/** An image as a batch of one, for a graph that is `takingPixels`. Nothing is copied. */
+export function pixelTensor({ width, height, data }: Pixels): Tensor<Uint8Array> {
+  return { dims: [1, height, width, 3], data };
 }
 
 export function sizeOf(dims: readonly number[]): number {
   return dims.reduce((product, dim) => product * dim, 1);
 }
 
-/** A region of an image as a batch of one. Where the region passes the right or bottom edge, it holds zeros. */
-export function imageTensor(image: Pixels, preprocessing: Preprocessing, region: Box = frameOf(image)): Tensor {
-  const { channels, mean, deviation } = preprocessing;
-  const [left, top, width, height] = region;
-  const [plane, from] = [width * height, image.data];
+/** An image as a batch of one, in planes of floats. */
+export function imageTensor(
+  { width, height, data: from }: Pixels,
+  { channels, mean, deviation }: Preprocessing,
+): Tensor {
+  const plane = width * height;
   const [red, blue] = channels === 'rgb' ? [0, 2 * plane] : [2 * plane, 0];
-  const [columns, rows] = [Math.min(width, image.width - left), Math.min(height, image.height - top)];
   const data = new Float32Array(3 * plane);
-  const levels = Float32Array.from({ length: 256 }, (_, level) => (level - mean) / deviation);
-  for (let y = 0; y < rows; y++) {
-    for (let at = ((top + y) * image.width + left) * 3, out = y * width, end = out + columns; out < end; out++) {
-      data[red + out] = levels[from[at++]!]!;
-      data[plane + out] = levels[from[at++]!]!;
-      data[blue + out] = levels[from[at++]!]!;
-    }
+  for (let at = 0, out = 0; out < plane; out++) {
+    data[red + out] = (from[at++]! - mean) / deviation;
+    data[plane + out] = (from[at++]! - mean) / deviation;
+    data[blue + out] = (from[at++]! - mean) / deviation;
   }
   return { dims: [1, 3, height, width], data };
 }

@@ -3,10 +3,12 @@ import { sum, unit } from '../domain/embeddings.ts';
 import type { NetworkSpec } from '../domain/models.ts';
 import { mirrored, type Pixels } from '../imaging/pixels.ts';
 import { withDifference } from './adapt/difference.ts';
-import type { Backend } from './backends/backend.ts';
+import type { Backend, Input } from './backends/backend.ts';
 import { readGraph } from './convert/index.ts';
+import { inEightBits } from './eight-bit/quantise.ts';
 import type { Graph } from './onnx/graph.ts';
-import { imageTensor, type Tensor } from './tensor.ts';
+import { takingPixels } from './onnx/taking-pixels.ts';
+import { pixelTensor } from './tensor.ts';
 
 /**
  * From an aligned crop to its embedding. One crop at a time, so that no face's result depends on another's.
@@ -19,10 +21,16 @@ export async function towerGraph(spec: NetworkSpec): Promise<Graph> {
   return spec.difference ? withDifference(graph, await readFile(spec.difference)) : graph;
 }
 
+/** The tower as it runs: on pixels, and in 8 bits if it has ranges. */
+export async function runningGraph(spec: NetworkSpec): Promise<Graph> {
+  const graph = takingPixels(await towerGraph(spec), spec.preprocessing);
+  return spec.ranges ? inEightBits(graph, await readFile(spec.ranges)) : graph;
+}
+
 /** One look that a tower takes at a crop. Its embedding is the direction of the sum of its looks' directions. */
 export interface Look<Loaded> {
   network: Loaded;
-  input: Tensor;
+  input: Input;
   mirrored: boolean;
 }
 
@@ -30,15 +38,13 @@ export async function loadLooks<Loaded>(
   spec: NetworkSpec,
   load: (graph: Graph) => Promise<Loaded>,
 ): Promise<{ own: Loaded; looksAt: (crop: Pixels, plain?: boolean) => Look<Loaded>[] }> {
-  const own = await load(await towerGraph(spec));
-  const forPlain = spec.forPlain ? await load(await towerGraph(spec.forPlain)) : own;
+  const own = await load(await runningGraph(spec));
+  const forPlain = spec.forPlain ? await load(await runningGraph(spec.forPlain)) : own;
   return {
     own,
     looksAt: (crop, plain) => [
-      { network: plain ? forPlain : own, input: imageTensor(crop, spec.preprocessing), mirrored: false },
-      ...(spec.mirrored
-        ? [{ network: own, input: imageTensor(mirrored(crop), spec.preprocessing), mirrored: true }]
-        : []),
+      { network: plain ? forPlain : own, input: pixelTensor(crop), mirrored: false },
+      ...(spec.mirrored ? [{ network: own, input: pixelTensor(mirrored(crop)), mirrored: true }] : []),
     ],
   };
 }

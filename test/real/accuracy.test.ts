@@ -38,7 +38,7 @@ describe.runIf(has.data)('the default model', () => {
     expect([listed.pairs, Object.keys(listed.tarAtFar), crossed.pairs]).toEqual([848, ['0.01'], 98 * 171]);
     expect(listed.accuracy).toBeGreaterThan(0.9);
     const stock = await realSite().json('--model', 'y1', 'evaluate', '--protocol', 'mfr2-masked', join(DATA, 'mfr2'));
-    expect(crossed).toMatchObject({ model: 'y1-adapted', trainedOn: 0 });
+    expect(crossed).toMatchObject({ model: 'y1-adapted-8bit', trainedOn: 0 });
     expect((1 - crossed.tarAtFar['0.001']) / (1 - stock.tarAtFar['0.001'])).toBeLessThan(0.75);
   });
 

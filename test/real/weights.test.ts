@@ -56,13 +56,15 @@ describe.runIf(has.data)('real weights', () => {
   });
 
   test.runIf(has.tensorflow)('both back ends agree to a cosine of 0.9999, with each detector', async () => {
-    const tfjs = realSite().open({ backend: 'tfjs' });
+    // In 8 bits, a landmark that differs in its last digit can change how every layer rounds.
+    const model = 'y1-adapted';
+    const tfjs = realSite().open({ backend: 'tfjs', model });
     for (const detector of ['yunet-n', 'yunet-s', 'mtcnn']) {
       // TensorFlow loads once in a process, so one workbench serves all three.
       tfjs.run(({ settings }) => (settings.detector = detector));
-      expect(leastAgreement(await embedWith(tfjs), await embedWith(realSite().open({ detector })))).toBeGreaterThan(
-        0.9999,
-      );
+      expect(
+        leastAgreement(await embedWith(tfjs), await embedWith(realSite().open({ detector, model }))),
+      ).toBeGreaterThan(0.9999);
     }
   });
 

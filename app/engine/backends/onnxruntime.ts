@@ -16,7 +16,13 @@ export const backend: Backend = {
       logSeverityLevel: 3,
     });
     return async (input) => {
-      const results = await session.run({ [graph.inputs[0]!.name]: new ort.Tensor(input.data, input.dims) });
+      const results = await session.run({
+        [graph.inputs[0]!.name]: new ort.Tensor(
+          input.data instanceof Uint8Array ? 'uint8' : 'float32',
+          input.data,
+          input.dims,
+        ),
+      });
       return graph.outputs.map(({ name }) => {
         const { dims, data } = results[name]!;
         if (!(data instanceof Float32Array)) throw new Error(`The model's output ${name} is not of 32-bit floats.`);

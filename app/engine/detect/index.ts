@@ -17,7 +17,7 @@ export async function loadDetector(backend: Backend, spec: NetworkSpec): Promise
   const detect =
     spec.architecture === 'mtcnn'
       ? await loadMtcnn(backend, graph, spec.preprocessing)
-      : twoLooks(await loadYunet(backend, graph), spec.preprocessing);
+      : twoLooks(await loadYunet(backend, graph, spec.preprocessing));
   return async (image) =>
     (await detect(image))
       .map((face) => ({ ...face, box: intersection(wholePixels(face.box), frameOf(image)) }))

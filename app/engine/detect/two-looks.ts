@@ -14,23 +14,26 @@ import {
   type Point,
   type Similarity,
 } from '../../domain/geometry.ts';
-import type { Preprocessing } from '../../domain/models.ts';
+import { cutOut, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { alignment } from '../align.ts';
-import { imageTensor, type Tensor } from '../tensor.ts';
 import { suppress, transformDetection, type Detector } from './detector.ts';
 import { LARGEST_STRIDE, type Pass } from './yunet.ts';
 
-/** The confidence that each look asks for. */
+/** The confidence that each look asks for. A face of 20 px is 10 px to the survey, which sees it only faintly. */
+const FAINT = 0.1;
 const PROPOSE = 0.3;
 const CONFIRM = 0.5;
-const STAND_ALONE = 0.6;
+const STAND_ALONE = { seconded: 0.6, wholly: 0.8 };
 
 /** Enlarging a real small face makes it sure, even masked; enlarging a speck does not. */
 const SMALL = { side: 44, confirm: 0.75 };
 
-/** Below `sure`, a face is also tried turned. A turn must reach `turned`, and beat the face as it was by `margin`. */
-const TURNING = { sure: 0.91, turned: 0.88, margin: 0.01 };
+/**
+ * Below `sure`, a face is also glanced at turned. The best turn gets a close look if it comes within `slack` of the face
+ * as it was. It must then reach `turned`, and beat that face by `margin`.
+ */
+const TURNING = { sure: 0.91, slack: 0.05, turned: 0.88, margin: 0.01 };
 
 /** Overlaps above which two boxes are one face, agree on it, or are a face and a part of it. */
 const SAME_FACE = 0.3;
@@ -44,10 +47,18 @@ const LARGEST_FACE = 160;
 const TILE = 1024;
 const OVERLAP = 128;
 
-const VIEW_SIDE = 128;
-const FACE_SIDE = 80;
+/** The side of a square view, and of the box that lies in its middle. */
+interface View {
+  side: number;
+  box: number;
+}
+
+const CLOSE: View = { side: 128, box: 80 };
+const GLANCE: View = { side: 64, box: 44 };
 /** The whole image is also seen this small, for a face that fills it. */
-const OVERVIEW_SIDE = 54;
+const OVERVIEW: View = { side: 96, box: 54 };
+/** Views are placed to whole pixels and to this many radians, so the last digits of a device's survey change nothing. */
+const ANGLE_STEP = 1 / 64;
 /** Around a tight crop. A dark mask would merge with black. */
 const GREY = 128;
 
@@ -83,13 +94,17 @@ function isSmall(box: Box): boolean {
   return area(box) < SMALL.side ** 2;
 }
 
-function isConfirmed({ box, confidence }: Detection): boolean {
-  return confidence >= (isSmall(box) ? SMALL.confirm : CONFIRM);
+/** What was proposed only faintly has more to prove. */
+function isConfirmed({ box, confidence }: Detection, proposal: Detection): boolean {
+  return confidence >= (isSmall(box) || proposal.confidence < PROPOSE ? SMALL.confirm : CONFIRM);
 }
 
-/** A heavily covered face can be clearer at the survey's size than on the second look. */
-function standsAlone({ box, confidence }: Detection): boolean {
-  return confidence >= STAND_ALONE && !isSmall(box);
+/**
+ * A heavily covered face can be clearer at another size than on the close look.
+ * @param seconded the close look saw something there too, or the image is cut around it
+ */
+function standsAlone({ box, confidence }: Detection, seconded: boolean): boolean {
+  return confidence >= (seconded && !isSmall(box) ? STAND_ALONE.seconded : STAND_ALONE.wholly);
 }
 
 /** An eye or a mouth can pass for a doubtful face. A sure one is somebody behind, in a corner of the other's box. */
@@ -99,55 +114,72 @@ function isPartOfAnother({ box, confidence }: Detection, faces: Detection[]): bo
   return confidence < TURNING.turned && faces.some(covers);
 }
 
-export function twoLooks(pass: Pass, preprocessing: Preprocessing): Detector {
-  /** Looks at `box` in the middle of a small view, with room around it even where the image ends. */
-  async function lookAt(image: Pyramid, box: Box, side: number, radians = 0): Promise<Detection[]> {
-    const view = placing(centreOf(box), [VIEW_SIDE / 2, VIEW_SIDE / 2], side / longSide(box), radians);
-    const pixels = image.warp(view, { width: VIEW_SIDE, height: VIEW_SIDE }, GREY);
-    return look(imageTensor(pixels, preprocessing), invert(view));
+export function twoLooks(pass: Pass): Detector {
+  async function look(input: Pixels, toImage: Similarity, floor: number): Promise<Detection[]> {
+    return (await pass(input, floor)).map((detection) => transformDetection(toImage, detection));
   }
 
-  async function look(input: Tensor, toImage: Similarity): Promise<Detection[]> {
-    return (await pass(input, PROPOSE)).map((detection) => transformDetection(toImage, detection));
+  /** Looks at `box` in the middle of a small view, with room around it even where the image ends. */
+  function lookAt(image: Pyramid, box: Box, { side, box: shown }: View, radians = 0): Promise<Detection[]> {
+    const [[x, y], angle] = [centreOf(box), Math.round(radians / ANGLE_STEP) * ANGLE_STEP];
+    const view = placing([Math.round(x), Math.round(y)], [side / 2, side / 2], shown / Math.ceil(longSide(box)), angle);
+    return look(image.warp(view, { width: side, height: side }, GREY), invert(view), PROPOSE);
   }
 
   async function survey(image: Pyramid): Promise<Detection[]> {
-    const looks = [await lookAt(image, frameOf(image), OVERVIEW_SIDE)];
-    for (let level = 0; longSide(frameOf(image)) / 2 ** level > OVERVIEW_SIDE; level += 2) {
+    const looks = [await lookAt(image, frameOf(image), OVERVIEW)];
+    for (let level = 1; level === 1 || longSide(frameOf(image)) / 2 ** level > OVERVIEW.box; level += 2) {
       const pixels = image.level(level);
       for (const tile of tiles(pixels.width, pixels.height)) {
         const toImage = placing([-tile[0], -tile[1]], [0, 0], 2 ** level);
-        const proposals = await look(imageTensor(pixels, preprocessing, tile), toImage);
+        const proposals = await look(cutOut(pixels, tile), toImage, level === 1 ? FAINT : PROPOSE);
         looks.push(proposals.filter(({ box }) => longSide(box) <= LARGEST_FACE * 2 ** level));
       }
     }
     return suppress(looks.flat(), intersectionOverUnion, SAME_FACE);
   }
 
-  /** The face at a proposal, seen upright by its landmarks and then turned by so many quarters. */
-  async function lookAgain(image: Pyramid, proposal: Detection, quarters = 0): Promise<Detection | undefined> {
-    const { a, b } = alignment(proposal.landmarks);
-    const answers = await lookAt(image, proposal.box, FACE_SIDE, Math.atan2(b, a) + (quarters * Math.PI) / 2);
-    const best = mostConfident(answers.filter(({ box }) => intersectionOverUnion(box, proposal.box) > SAME_FACE));
+  async function faceAt(image: Pyramid, box: Box, view: View, radians: number): Promise<Detection | undefined> {
+    const answers = await lookAt(image, box, view, radians);
+    const best = mostConfident(answers.filter((answer) => intersectionOverUnion(answer.box, box) > SAME_FACE));
     return best && consensus(answers, best);
+  }
+
+  /** The face at a proposal, seen upright by its landmarks. */
+  function lookAgain(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
+    const { a, b } = alignment(proposal.landmarks);
+    return faceAt(image, proposal.box, CLOSE, Math.atan2(b, a));
   }
 
   /** The network also fires on a face that lies sideways or upside down, less surely and with useless landmarks. */
   async function confirm(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
     const face = await lookAgain(image, proposal);
-    if (!face || face.confidence >= TURNING.sure) return face;
-    const turns = await Promise.all([1, 2, 3].map((quarters) => lookAgain(image, face, quarters)));
-    const likeliest = mostConfident([face, ...turns.filter((turn) => turn !== undefined)])!;
+    if (face ? face.confidence >= TURNING.sure : proposal.confidence < PROPOSE) return face;
+    const [{ box }, confidence] = [face ?? proposal, face?.confidence ?? 0];
+    const turns = await Promise.all([1, 2, 3].map((quarters) => faceAt(image, box, GLANCE, (quarters * Math.PI) / 2)));
+    const likeliest = mostConfident(turns.filter((turn) => turn !== undefined));
+    if (!likeliest || likeliest.confidence < confidence - TURNING.slack) return face;
     const turned = await lookAgain(image, likeliest);
-    return turned && turned.confidence >= Math.max(TURNING.turned, face.confidence + TURNING.margin) ? turned : face;
+    return turned && turned.confidence >= Math.max(TURNING.turned, confidence + TURNING.margin) ? turned : face;
+  }
+
+  async function faceOf(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
+    const face = await confirm(image, proposal);
+    if (face && isConfirmed(face, proposal)) return face;
+    const seconded = face !== undefined || area(proposal.box) > area(frameOf(image)) / 4;
+    if (standsAlone(proposal, seconded)) return proposal;
+    if ((!face && proposal.confidence < PROPOSE) || longSide(proposal.box) > CLOSE.box) return undefined;
+    // The survey saw it at half its size, and the close look enlarged. This is the image as it is.
+    const { box } = face ?? proposal;
+    const plain = await faceAt(image, box, { ...CLOSE, box: Math.ceil(longSide(box)) }, 0);
+    return plain && standsAlone(plain, seconded) ? plain : undefined;
   }
 
   return async (image) => {
     const faces: Detection[] = [];
     for (const proposal of await survey(image)) {
-      const face = await confirm(image, proposal);
-      if (face && isConfirmed(face)) faces.push(face);
-      else if (standsAlone(proposal)) faces.push(proposal);
+      const face = await faceOf(image, proposal);
+      if (face) faces.push(face);
     }
     return suppress(faces, intersectionOverUnion, SAME_FACE).filter((face) => !isPartOfAnother(face, faces));
   };

@@ -1,44 +1,53 @@
 // One pass of the YuNet network.
 import type { Detection } from '../../domain/faces.ts';
 import { boxAround, type Point } from '../../domain/geometry.ts';
+import type { Preprocessing } from '../../domain/models.ts';
+import type { Pixels } from '../../imaging/pixels.ts';
 import type { Backend } from '../backends/backend.ts';
-import { subgraph, type Graph } from '../onnx/graph.ts';
-import type { Tensor } from '../tensor.ts';
-
-const STRIDES = [8, 16, 32];
-const HEADS = ['cls', 'obj', 'bbox', 'kps'];
+import type { Graph } from '../onnx/graph.ts';
+import { takingPixels } from '../onnx/taking-pixels.ts';
+import { pixelTensor } from '../tensor.ts';
+import { CELL, STRIDES, withJoinedHeads } from './yunet-heads.ts';
 
 /** The input's sides must be multiples of this. */
 export const LARGEST_STRIDE = 32;
 
 /** Every cell whose confidence reaches `floor`, in the input's coordinates. */
-export type Pass = (input: Tensor, floor: number) => Promise<Detection[]>;
+export type Pass = (input: Pixels, floor: number) => Promise<Detection[]>;
 
-export async function loadYunet(backend: Backend, graph: Graph): Promise<Pass> {
-  // One published file declares a fixed size, though its layers take any.
-  const input = { name: graph.inputs[0]!.name, dims: [1, 3, 'height', 'width'] };
-  const outputs = STRIDES.flatMap((stride) => HEADS.map((head) => ({ name: `${head}_${stride}` })));
-  const network = await backend.load(subgraph(graph, input, outputs));
+function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
+}
 
-  return async (tensor, floor) => {
-    const results = (await network(tensor)).map(({ data }) => data);
-    return STRIDES.flatMap((stride, level) => {
-      const [classes, objects, boxes, points] = results.slice(level * HEADS.length);
-      const columns = tensor.dims[3]! / stride;
+function detectionAt(values: Float32Array, [column, row]: Point, stride: number, confidence: number): Detection {
+  const point = (at: number): Point => [(column + values[at]!) * stride, (row + values[at + 1]!) * stride];
+  const side = (at: number): number => Math.exp(values[at]!) * stride;
+  return {
+    box: boxAround(point(CELL.bbox), side(CELL.bbox + 2), side(CELL.bbox + 3)),
+    landmarks: [0, 2, 4, 6, 8].map((at) => point(CELL.kps + at)),
+    confidence,
+  };
+}
+
+export async function loadYunet(backend: Backend, published: Graph, preprocessing: Preprocessing): Promise<Pass> {
+  const { graph, logits } = withJoinedHeads(published);
+  const network = await backend.load(takingPixels(graph, preprocessing));
+  const chanceOf = logits ? sigmoid : Number;
+
+  return async (pixels, floor) => {
+    // The confidence is the root of two chances' product, so most cells are ruled out by one of them.
+    const least = logits ? -Math.log(floor ** -2 - 1) : floor ** 2;
+    return (await network(pixelTensor(pixels))).flatMap(({ data }, level) => {
+      const stride = STRIDES[level]!;
+      const columns = pixels.width / stride;
       const detections: Detection[] = [];
-      for (let cell = 0; cell < classes!.length; cell++) {
-        const confidence = Math.sqrt(classes![cell]! * objects![cell]!);
+      for (let cell = 0, at = 0; at < data.length; cell++, at += CELL.length) {
+        if (data[at + CELL.obj]! < least) continue;
+        const confidence = Math.sqrt(chanceOf(data[at + CELL.cls]!) * chanceOf(data[at + CELL.obj]!));
         if (!(confidence >= floor)) continue;
-        const point = (offsets: Float32Array, at: number): Point => [
-          ((cell % columns) + offsets[at]!) * stride,
-          (Math.floor(cell / columns) + offsets[at + 1]!) * stride,
-        ];
-        const side = (at: number): number => Math.exp(boxes![at]!) * stride;
-        detections.push({
-          box: boxAround(point(boxes!, 4 * cell), side(4 * cell + 2), side(4 * cell + 3)),
-          landmarks: [0, 2, 4, 6, 8].map((at) => point(points!, 10 * cell + at)),
-          confidence,
-        });
+        detections.push(
+          detectionAt(data.subarray(at), [cell % columns, Math.floor(cell / columns)], stride, confidence),
+        );
       }
       return detections;
     });

@@ -5,7 +5,7 @@ import type { Attribute, Graph, Port, Weight } from './graph.ts';
 
 const { ModelProto, AttributeProto, TensorProto } = proto.onnx;
 const { AttributeType } = AttributeProto;
-const { FLOAT, INT64 } = TensorProto.DataType;
+const { FLOAT, INT64, INT32, INT8, UINT8 } = TensorProto.DataType;
 
 /** JavaScript cannot tell 1.0 from 1, so the attributes that ONNX declares as floats are known by name. */
 const FLOAT_ATTRIBUTES = new Set([
@@ -18,6 +18,9 @@ const FLOAT_ATTRIBUTES = new Set([
   'extrapolation_value',
 ]);
 
+/** Operators that are onnxruntime's own. */
+const DOMAINS: Partial<Record<string, string>> = { QLinearAdd: 'com.microsoft' };
+
 function readWeight({ name, dataType, dims, rawData, floatData, int64Data }: Proto.ITensorProto): Weight {
   const shape = (dims ?? []).map(Number);
   const raw = rawData?.length ? rawData : undefined;
@@ -25,6 +28,13 @@ function readWeight({ name, dataType, dims, rawData, floatData, int64Data }: Pro
   if (dataType !== INT64) throw new Error(`The model's tensor ${name} is neither 32-bit float nor 64-bit integer.`);
   const integers = BigInt64Array.from(int64Data ?? [], (value) => BigInt(Number(value)));
   return { dims: shape, data: raw ? new BigInt64Array(new Uint8Array(raw).buffer) : integers };
+}
+
+function typeOf({ data }: Weight): number {
+  if (data instanceof Float32Array) return FLOAT;
+  if (data instanceof BigInt64Array) return INT64;
+  if (data instanceof Int32Array) return INT32;
+  return data instanceof Int8Array ? INT8 : UINT8;
 }
 
 function readAttribute({ name, type, f, i, s, ints }: Proto.IAttributeProto): Attribute {
@@ -48,9 +58,9 @@ function readPort({ name, type }: Proto.IValueInfoProto): Port {
   return { name: name ?? '', dims };
 }
 
-function writePort({ name, dims }: Port): Proto.IValueInfoProto {
+function writePort({ name, dims, bytes }: Port): Proto.IValueInfoProto {
   const dim = dims?.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size }));
-  return { name, type: { tensorType: { elemType: FLOAT, shape: dim && { dim } } } };
+  return { name, type: { tensorType: { elemType: bytes ? UINT8 : FLOAT, shape: dim && { dim } } } };
 }
 
 export function readOnnx(bytes: Uint8Array): Graph {
@@ -76,16 +86,18 @@ export function readOnnx(bytes: Uint8Array): Graph {
 }
 
 export function writeOnnx({ opset, inputs, outputs, nodes, weights }: Graph): Uint8Array {
+  const domains = new Set(nodes.flatMap(({ op }) => DOMAINS[op] ?? []));
   return ModelProto.encode({
     irVersion: 8,
     producerName: 'likeness',
-    opsetImport: [{ version: opset }],
+    opsetImport: [{ version: opset }, ...[...domains].map((domain) => ({ domain, version: 1 }))],
     graph: {
       name: 'network',
       input: inputs.map(writePort),
       output: outputs.map(writePort),
       node: nodes.map((node) => ({
         opType: node.op,
+        domain: DOMAINS[node.op],
         input: node.inputs,
         output: node.outputs,
         attribute: Object.entries(node.attributes).map(writeAttribute),
@@ -93,7 +105,7 @@ export function writeOnnx({ opset, inputs, outputs, nodes, weights }: Graph): Ui
       initializer: [...weights].map(([name, { dims, data }]) => ({
         name,
         dims: [...dims],
-        dataType: data instanceof Float32Array ? FLOAT : INT64,
+        dataType: typeOf({ dims, data }),
         rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
       })),
     },

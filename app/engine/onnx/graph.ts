@@ -1,7 +1,7 @@
 import type { Tensor } from '../tensor.ts';
 
-/** A stored tensor. Integers give shapes and indices, and are never trained. */
-export type Weight = Tensor | { dims: readonly number[]; data: BigInt64Array };
+/** A stored tensor. Integers give shapes and indices, or belong to an 8-bit network, and are never trained. */
+export type Weight = Tensor<Float32Array | BigInt64Array | Int32Array | Int8Array | Uint8Array>;
 
 export type Attribute = number | string | number[];
 
@@ -17,6 +17,8 @@ export interface Port {
   name: string;
   /** A name stands for a size that may vary. */
   dims?: (number | string)[];
+  /** It holds bytes, not floats. */
+  bytes?: boolean;
 }
 
 /** A network as data, with its nodes in the order in which they run. Both back ends run this. */
@@ -27,6 +29,9 @@ export interface Graph {
   nodes: Node[];
   weights: Map<string, Weight>;
 }
+
+/** The attributes of a Cast to 32-bit floats. */
+export const TO_FLOAT = { to: 1 };
 
 export function numberAttribute({ attributes }: Node, name: string, fallback: number): number {
   const value = attributes[name];

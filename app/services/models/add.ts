@@ -3,7 +3,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../domain/errors.ts';
 import type { Preprocessing } from '../../domain/models.ts';
-import { ADAPTED } from '../../store/models/adapters.ts';
+import { ADAPTED, EIGHT_BIT } from '../../store/models/adapters.ts';
 import { saveCard, saveTowers } from '../../store/models/trained.ts';
 import type { Context } from '../workbench.ts';
 
@@ -18,7 +18,11 @@ export interface AddRequest extends Preprocessing {
 export async function addModel(context: Context, request: AddRequest): Promise<void> {
   context.permit('administer');
   const { name, channels, mean, deviation, researchOnly = false } = request;
-  if (!/^[a-z\d][\w.-]{0,59}$/i.test(name) || name.endsWith(ADAPTED) || /^retrained-\d+$/.test(name)) {
+  if (
+    !/^[a-z\d][\w.-]{0,59}$/i.test(name) ||
+    [ADAPTED, ADAPTED + EIGHT_BIT].some((end) => name.endsWith(end)) ||
+    /^retrained-\d+$/.test(name)
+  ) {
     throw new Error(
       `A model's name is made of letters, digits, dots and dashes, and "retrained-N" and "${ADAPTED}" are taken.`,
     );

@@ -14,7 +14,7 @@ import {
   type Recogniser,
 } from '../../domain/models.ts';
 import type { ModelsStatus, ModelStatus } from '../../domain/system.ts';
-import { ADAPTED, withAdapter } from '../../store/models/adapters.ts';
+import { ADAPTED, EIGHT_BIT, inEightBits, withAdapter } from '../../store/models/adapters.ts';
 import { calibrationPath, findCalibration, ownCalibrationPath } from '../../store/models/calibrations.ts';
 import { readCatalogue, type CatalogueEntry } from '../../store/models/catalogue.ts';
 import { readChoice } from '../../store/models/choice.ts';
@@ -23,8 +23,8 @@ import { readTrainedModel } from '../../store/models/trained.ts';
 import { retrainedModelsIn } from '../../store/workspace.ts';
 import type { Settings } from '../settings.ts';
 
-function keyOf({ name, files, preprocessing: { channels, mean, deviation } }: CatalogueEntry): string {
-  const inputs = [PIPELINE, channels, mean, deviation, ...files.map(({ sha256 }) => sha256)];
+function keyOf({ name, architecture, files, preprocessing: { channels, mean, deviation } }: CatalogueEntry): string {
+  const inputs = [PIPELINE[architecture], channels, mean, deviation, ...files.map(({ sha256 }) => sha256)];
   return `${name}@${hash('sha256', inputs.join()).slice(0, 12)}`;
 }
 
@@ -98,7 +98,8 @@ export class ModelLibrary {
   async #find(name: string | undefined): Promise<Recogniser> {
     if (name === undefined) {
       const best = await this.#listed(undefined);
-      return (await withAdapter(best, this.#extras)) ?? best;
+      const adapted = await withAdapter(best, this.#extras);
+      return (adapted && (await inEightBits(adapted))) ?? adapted ?? best;
     }
     if (this.catalogue.some((entry) => entry.name === name)) return this.#listed(name);
     for (const home of name === basename(name) ? this.#homes : []) {
@@ -106,6 +107,11 @@ export class ModelLibrary {
       if (kept) return kept;
     }
     const trained = await readTrainedModel(resolve(name), resolve(name));
+    if (!trained && name.endsWith(ADAPTED + EIGHT_BIT)) {
+      const rounded = await inEightBits(await this.#find(name.slice(0, -EIGHT_BIT.length)));
+      if (!rounded) throw new Error(`There is no model ${name}: the adapter in use has no ranges for 8 bits.`);
+      return rounded;
+    }
     if (trained || !name.endsWith(ADAPTED)) return trained ?? this.#listed(name);
     const base = await this.#find(name.slice(0, -ADAPTED.length));
     const adapted = await withAdapter(base, this.#extras);
@@ -131,7 +137,10 @@ export class ModelLibrary {
       id: framing === 'landmarks' ? aligned : { ...aligned, framing, key: `${aligned.key} ${framing}` },
       spot,
     };
-    const calibration = this.#calibration(recogniser.name, towerKeys(towers), recogniser.folder);
+    const { roundedFrom } = recogniser;
+    const calibration =
+      this.#calibration(recogniser.name, towerKeys(towers), recogniser.folder) ??
+      (roundedFrom ? (await this.model(roundedFrom)).calibration : null);
     return { ...recogniser, detector: await this.detector(), towers, calibration };
   }
 
@@ -145,7 +154,9 @@ export class ModelLibrary {
     const kept = this.#homes.flatMap((cwd) => globSync('*/card.json', { cwd }).map(dirname).toSorted());
     const bases = [...installed.filter((entry) => kindOf(entry) === 'recogniser').map(({ name }) => name), ...kept];
     const models = await Promise.allSettled(
-      [...bases.map((name) => name + ADAPTED), ...kept].map((name) => this.model(name)),
+      [...bases.flatMap((name) => [name + ADAPTED + EIGHT_BIT, name + ADAPTED]), ...kept].map((name) =>
+        this.model(name),
+      ),
     );
     return models.flatMap((model) => (model.status === 'fulfilled' ? model.value : []));
   }

@@ -1,4 +1,6 @@
 // An adapter is a folder with a card, a calibration, and the difference that training made to a base model.
+import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { leaning, type Recogniser } from '../../domain/models.ts';
 import { writeDurably } from '../files.ts';
@@ -6,6 +8,7 @@ import { sha256OfFile } from '../files.ts';
 import { readCard } from './trained.ts';
 
 export const ADAPTED = '-adapted';
+export const EIGHT_BIT = '-8bit';
 const DIFFERENCE = 'difference.bin';
 
 export function adapterPath(folder: string, base: string): string {
@@ -39,4 +42,26 @@ export async function withAdapter(base: Recogniser, folders: string[]): Promise<
     };
   }
   return undefined;
+}
+
+/** Where an adapter keeps the ranges of the two networks that its spot tower looks with. */
+export function rangesIn(folder: string): Record<'own' | 'forPlain', string> {
+  return { own: join(folder, 'ranges-adapted.bin'), forPlain: join(folder, 'ranges-base.bin') };
+}
+
+/** An adapted model with its spot tower in 8 bits, if its adapter has ranges. ID photos are few, and stay in floats. */
+export async function inEightBits(adapted: Recogniser): Promise<Recogniser | undefined> {
+  const { id, spot } = adapted.towers;
+  const files = adapted.folder === undefined ? undefined : rangesIn(adapted.folder);
+  if (!files || !spot.forPlain || !Object.values(files).every((file) => existsSync(file))) return undefined;
+  const digests = await Promise.all([files.own, files.forPlain].map(sha256OfFile));
+  const key = `${spot.key} in 8 bits ${hash('sha256', digests.join()).slice(0, 12)}`;
+  const forPlain = { ...spot.forPlain, ranges: files.forPlain };
+  return {
+    ...adapted,
+    name: adapted.name + EIGHT_BIT,
+    title: `${adapted.title}, in 8 bits`,
+    towers: { id, spot: { ...spot, key, ranges: files.own, forPlain } },
+    roundedFrom: adapted.name,
+  };
 }

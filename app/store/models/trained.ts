@@ -28,7 +28,7 @@ const card = z.looseObject({
 export type Card = z.infer<typeof card>;
 
 async function towerIn(path: string, inputs: Preprocessing): Promise<NetworkSpec> {
-  const key = `trained@${hash('sha256', JSON.stringify([PIPELINE, inputs, await sha256OfFile(path)])).slice(0, 12)}`;
+  const key = `trained@${hash('sha256', JSON.stringify([PIPELINE.arcface, inputs, await sha256OfFile(path)])).slice(0, 12)}`;
   return { key, format: 'onnx', paths: [path], architecture: 'arcface', preprocessing: inputs };
 }
 

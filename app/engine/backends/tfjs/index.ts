@@ -1,3 +1,4 @@
+import { inFloats } from '../../eight-bit/in-floats.ts';
 import type { Backend, Network } from '../backend.ts';
 import { interpret, uploadWeights } from './interpreter.ts';
 import { raster } from './raster.ts';
@@ -10,7 +11,8 @@ export const backend: Backend = {
   version: tf.version_core,
   device: Reflect.get(tf.backend(), 'isUsingGpuDevice') === true ? 'CUDA' : 'CPU',
   raster,
-  async load(graph) {
+  async load(given) {
+    const graph = inFloats(given);
     const weights = uploadWeights(graph);
     const network: Network = async ({ data, dims }) => {
       const outputs = tf.tidy(() => interpret(graph, weights, tf.tensor(data, [...dims])));

@@ -9,7 +9,7 @@ export function uploadWeights({ weights }: Graph): Map<string, TfTensor> {
   return new Map(
     [...weights].map(([name, { dims, data }]) => [
       name,
-      tf.tensor(data instanceof Float32Array ? data : Int32Array.from(data, Number), [...dims]),
+      tf.tensor(data instanceof Float32Array ? data : Int32Array.from<number | bigint>(data, Number), [...dims]),
     ]),
   );
 }

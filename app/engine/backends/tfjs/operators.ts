@@ -32,6 +32,11 @@ const batchNormalization: Operator = (node, [x, ...statistics]) => {
   return { tensor: tf.add(scaled, tf.sub(beta!, tf.mul(mean!, scale))), channelsLast };
 };
 
+const clip: Operator = (_, [x, low, high]) => {
+  if (!low?.tensor || !high?.tensor) throw new Error('The tfjs back end clips only between two inputs.');
+  return { ...x, tensor: tf.minimum(tf.maximum(x!.tensor, low.tensor), high.tensor) };
+};
+
 const gemm = ordered((node, a, b, c) => {
   const product = tf.matMul(a, b, numberAttribute(node, 'transA', 0) === 1, numberAttribute(node, 'transB', 0) === 1);
   const scaled = tf.mul(product, numberAttribute(node, 'alpha', 1));
@@ -45,6 +50,8 @@ const unsqueeze = ordered((node, x, axes) =>
 export const OPERATORS: Record<string, Operator> = {
   Add: binary(tf.add),
   BatchNormalization: batchNormalization,
+  Cast: unary((x) => tf.cast(x, 'float32')),
+  Clip: clip,
   Concat: ordered((node, ...parts) => tf.concat(parts, numberAttribute(node, 'axis', 0))),
   Conv: convolution,
   Div: binary(tf.div),
@@ -56,12 +63,14 @@ export const OPERATORS: Record<string, Operator> = {
   Identity: unary(tf.clone),
   Log: unary(tf.log),
   MatMul: ordered((_, a, b) => tf.matMul(a, b)),
+  Max: binary(tf.maximum),
   MaxPool: maxPool,
   Mul: binary(tf.mul),
   PRelu: binary(tf.prelu),
   Relu: unary(tf.relu),
   Reshape: ordered((_, x, shape) => x.reshape([...shape.dataSync()].map((size, axis) => size || x.shape[axis]!))),
   Resize: resize,
+  Round: unary(tf.round),
   Shape: (_, [x]) => ({ tensor: tf.tensor1d(onnxShape(x!), 'int32') }),
   Sigmoid: unary(tf.sigmoid),
   Sqrt: unary(tf.sqrt),

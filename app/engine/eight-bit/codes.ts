@@ -1,0 +1,72 @@
+// What the bytes of each value in an 8-bit stem stand for. Every channel has its own code, which costs nothing when
+// the network runs, because the convolutions on either side take it into their weights.
+import { floatWeight, listAttribute, type Graph, type Node } from '../onnx/graph.ts';
+import type { Range, Ranges } from './ranges.ts';
+
+/** The byte in the middle of every code, which convolutions also pad with. */
+export const MIDDLE = 128;
+/** How many steps a code reaches to either side. */
+export const REACH = 127;
+
+/** A byte stands for middle + step · (byte − 128). */
+export interface Code {
+  middle: number;
+  step: number;
+}
+
+/** @param centred padding, or the head, must be able to take the middle byte for zero */
+function spanning(low: number, high: number, centred: boolean): Code {
+  const middle = centred ? 0 : (low + high) / 2;
+  return { middle, step: Math.max(high - middle, middle - low, 1e-6) / REACH };
+}
+
+/** One code serves x, slope · x and PRelu(x), which is the larger of them. Above a slope of 1 it counts downwards for that. */
+function beforePRelu({ low, high }: Range, slope: number, centred: boolean): Code {
+  const { middle, step } = spanning(Math.min(low, slope * low), Math.max(high, slope * low), centred);
+  return { middle, step: slope > 1 ? -step : step };
+}
+
+export function codesOf(stem: Graph, ranges: Ranges): Map<string, Code[]> {
+  const codes = new Map([[stem.inputs[0]!.name, [0, 1, 2].map(() => ({ middle: MIDDLE, step: 1 }))]]);
+  const readersOf = (name: string): Node[] => stem.nodes.filter(({ inputs }) => inputs.includes(name));
+  const isCentred = (name: string): boolean =>
+    name === stem.outputs[0]!.name || readersOf(name).some((node) => listAttribute(node, 'pads', []).some(Boolean));
+  /** A value and the sums that are made of it, one after another. */
+  function withSums(name: string): string[] {
+    const sum = readersOf(name).find(({ op }) => op === 'Add');
+    return [name, ...(sum ? withSums(sum.outputs[0]!) : [])];
+  }
+
+  function afterConvolution(name: string): Code[] {
+    const [own, reader] = [ranges.get(name)!, readersOf(name)[0]];
+    if (reader?.op === 'PRelu') {
+      const [slopes, centred] = [floatWeight(stem, reader.inputs[1]!).data, isCentred(reader.outputs[0]!)];
+      return own.map((range, c) => beforePRelu(range, slopes[c]!, centred));
+    }
+    // The two sides of a sum have the same step, so that it is a sum of whole numbers.
+    const other = reader?.op === 'Add' && codes.get(reader.inputs.find((input) => input !== name)!);
+    const chain = withSums(name).map((each) => {
+      const centred = isCentred(each);
+      return ranges.get(each)!.map(({ low, high }) => spanning(low, high, centred));
+    });
+    if (other) return other.map(({ middle, step }, c) => ({ middle: chain[1]![c]!.middle - middle, step }));
+    return chain[0]!.map(({ middle }, c) => ({ middle, step: Math.max(...chain.map((each) => each[c]!.step)) }));
+  }
+
+  function after({ op, inputs: [x = '', second = ''], outputs: [y = ''] }: Node): Code[] {
+    if (op === 'Conv') return afterConvolution(y);
+    const from = codes.get(x)!;
+    if (op === 'Transpose' || op === 'Cast' || op === 'PRelu') return from;
+    if (op === 'Add')
+      return from.map(({ middle, step }, c) => ({ middle: middle + codes.get(second)![c]!.middle, step }));
+    if (op !== 'Sub' && op !== 'Mul' && op !== 'Div') throw new Error(`The operator ${op} cannot be run in 8 bits.`);
+    const by = floatWeight(stem, second).data[0]!;
+    const factor = op === 'Div' ? 1 / by : by;
+    return from.map(({ middle, step }) =>
+      op === 'Sub' ? { middle: middle - by, step } : { middle: middle * factor, step: step * factor },
+    );
+  }
+
+  for (const node of stem.nodes) codes.set(node.outputs[0]!, after(node));
+  return codes;
+}
