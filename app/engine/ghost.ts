@@ -4,7 +4,7 @@ import { longSide, type Box } from '../domain/geometry.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 
 /** A ghost is at most this share of the portrait's size. Both the model and the pixels must take it for the same photo. */
-const GHOST = { side: 0.9, score: 0.45, correlation: 0.6 };
+const GHOST = { side: 0.9, score: 0.6, correlation: 0.4 };
 /** The part of an aligned crop that holds the face and no background. */
 const INNER = { left: 32, top: 40, side: 48 };
 

@@ -5,7 +5,7 @@ import { count, pictureUrl, positionText, type CaseFace, type InVideo } from '..
 import { query } from '../shared/api.ts';
 import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
 
-const HEIGHT = 'max(200px, 100vh - 470px)';
+const HEIGHT = 'max(200px, 100vh - 370px)';
 
 /** The whole video as a bar, with the time for which the face is in view, and the frame on show. */
 function Timeline({ track: { firstSeen, lastSeen, length, sightings }, at }: { track: InVideo; at: number }) {

@@ -3,6 +3,7 @@ import {
   joined,
   OTHER_ROLE,
   placeText,
+  positionText,
   timesOf,
   whenceText,
   type CaseFace,
@@ -18,7 +19,7 @@ function captionOf(face: CaseFace, byTime: boolean): string {
   const { recordedAt, correctedAt } = timesOf(face);
   return byTime
     ? (correctedAt ?? recordedAt ?? 'Time not known')
-    : (face.subject ?? joined([placeText(face), fileName(face.file)]));
+    : (face.subject ?? joined([face.track ? positionText(face.track.seconds) : placeText(face), fileName(face.file)]));
 }
 
 /** A gallery's faces. Choosing one searches the picked gallery of the other role with it. */

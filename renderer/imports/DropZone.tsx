@@ -47,7 +47,7 @@ export function DropZone({ gallery, className, onDrop, children }: Props) {
 export function AddButtons({ gallery }: { gallery: Gallery }) {
   const bring = useBring();
   return (
-    <Group gap="xs" wrap="nowrap" flex="none">
+    <Group gap="xs" flex="none" maw="100%">
       <Button variant="default" size="xs" onClick={() => void bring(gallery, 'files')}>
         Add {ROLE_WORDS[gallery.role].images}…
       </Button>

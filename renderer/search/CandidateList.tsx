@@ -115,7 +115,7 @@ export function CandidateList({ search, filter, cursor }: { search: Search; filt
             <Text size="xs" c="dimmed" mt={2} truncate>
               {conditionText(candidate.face.condition)}
             </Text>
-            <Text size="xs" truncate>
+            <Text size="xs" truncate title={rowText(candidate)}>
               {rowText(candidate)}
             </Text>
           </div>

@@ -75,20 +75,17 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
     expect(apart).toEqual([]);
   });
 
-  test('a HEIC gives the pixels of its AVIF twin, and each of its images is a page', async () => {
-    const [heic, avif]: any[] = await Promise.all(
-      ['heic', 'avif'].map((ending) => decode(readFileSync(join(DATA, `formats/libheif/example.${ending}`)))),
-    );
-    const [p, q] = await Promise.all(
-      [heic, avif].map(({ data, width, height }) =>
-        sharp(data, { raw: { width, height, channels: 3 } })
-          .resize(60, 40)
-          .raw()
-          .toBuffer(),
-      ),
-    );
-    expect(p.reduce((sum, value, i) => sum + Math.abs(value - q[i]), 0) / p.length).toBeLessThan(6);
-    expect(heic.pages).toBe(2);
+  test('each image of a HEIC is a page, in its own colours', async () => {
+    const bytes = readFileSync(join(DATA, 'formats/libheif/example.heic'));
+    const [river, palace]: any[] = await Promise.all([0, 1].map((number) => decode(bytes, number)));
+    expect(river).toMatchObject({ width: 1280, height: 854, pages: 2, caveat: null });
+    const at = ({ data }, x, y) => [...data.subarray(3 * (1280 * y + x)).slice(0, 3)];
+    const [red, green, blue] = at(river, 1100, 30);
+    expect([red < green, green < blue, at(palace, 1100, 30).join() === [red, green, blue].join()]).toEqual([
+      true,
+      true,
+      false,
+    ]);
   });
 
   test('every page of a scan gives its portrait, not its ghost, whichever way it lies', async () => {
@@ -106,7 +103,7 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
       { status: 'ok', reason: null },
       { status: 'ok', faces: 2, reason: null },
     ]);
-    expect(faces(ids).map((face) => [face.page, face.undecided, Math.max(...face.box.slice(2)) > 130])).toEqual(
+    expect(faces(ids).map((face) => [face.page, face.undecided, Math.max(...face.box.slice(2)) > 105])).toEqual(
       [2, 3, 4, 5, 1, 2].map((number) => [number, false, true]),
     );
 

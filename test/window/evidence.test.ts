@@ -48,7 +48,8 @@ test.runIf(has.electron && has.data && has.ffmpeg)(
     await window.inspect('exhibit-receipts');
     await button('Retry 2 files').click();
     await expect(dialog).toContainText('3 ok');
-    await page.keyboard.press('Escape');
+    await dialog.getByRole('button', { name: 'Close' }).first().click();
+    await expect(dialog).toHaveCount(0);
 
     await window.drop('ID photos', [id]);
     await expect(candidates).toHaveCount(3);

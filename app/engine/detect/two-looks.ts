@@ -30,10 +30,11 @@ const STAND_ALONE = { seconded: 0.6, wholly: 0.8 };
 const SMALL = { side: 44, confirm: 0.75 };
 
 /**
- * Below `sure`, a face is also glanced at turned. The best turn gets a close look if it comes within `slack` of the face
+ * Below `sure`, a face is also glanced at turned, and below `surelyUpright` at least upside down.
+ * The best turn gets a close look if it comes within `slack` of the face
  * as it was. It must then reach `turned`, and beat that face by `margin`.
  */
-const TURNING = { sure: 0.91, slack: 0.05, turned: 0.88, margin: 0.01 };
+const TURNING = { sure: 0.91, surelyUpright: 0.93, slack: 0.05, turned: 0.88, margin: 0.01 };
 
 /** Overlaps above which two boxes are one face, agree on it, or are a face and a part of it. */
 const SAME_FACE = 0.3;
@@ -154,9 +155,10 @@ export function twoLooks(pass: Pass): Detector {
   /** The network also fires on a face that lies sideways or upside down, less surely and with useless landmarks. */
   async function confirm(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
     const face = await lookAgain(image, proposal);
-    if (face ? face.confidence >= TURNING.sure : proposal.confidence < PROPOSE) return face;
+    if (face ? face.confidence >= TURNING.surelyUpright : proposal.confidence < PROPOSE) return face;
     const [{ box }, confidence] = [face ?? proposal, face?.confidence ?? 0];
-    const turns = await Promise.all([1, 2, 3].map((quarters) => faceAt(image, box, GLANCE, (quarters * Math.PI) / 2)));
+    const tried = confidence >= TURNING.sure ? [2] : [1, 2, 3];
+    const turns = await Promise.all(tried.map((quarters) => faceAt(image, box, GLANCE, (quarters * Math.PI) / 2)));
     const likeliest = mostConfident(turns.filter((turn) => turn !== undefined));
     if (!likeliest || likeliest.confidence < confidence - TURNING.slack) return face;
     const turned = await lookAgain(image, likeliest);

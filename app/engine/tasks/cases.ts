@@ -12,7 +12,7 @@ import { cutFrom, encode, lossless, portrait, preview } from '../../imaging/enco
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { isGhost } from '../ghost.ts';
 import { treatedCrop } from './data-sets.ts';
-import { described, embedFace, embedFaces, type Described, type Embedding } from './faces.ts';
+import { described, embedFace, embedFaces, facesIn, type Described, type Embedding } from './faces.ts';
 import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
 
 const PORTRAIT_SIDE = 640;
@@ -31,14 +31,10 @@ export async function analyse(task: {
   detector: NetworkSpec;
   tower: NetworkSpec;
 }): Promise<Analysis | Rejection> {
-  const [pixels, detect] = await Promise.all([
-    decode(task.bytes, task.page),
-    detectorOf(task.detector),
-    towerOf(task.tower),
-  ]);
+  const [pixels] = await Promise.all([decode(task.bytes, task.page), detectorOf(task.detector), towerOf(task.tower)]);
   if (isRejection(pixels)) return pixels;
   const [image, { data: _, drawn, ...facts }] = [new Pyramid(pixels), pixels];
-  const faces = await embedFaces(image, await detect(image), task.tower);
+  const faces = await embedFaces(image, await facesIn(image, task.detector), task.tower);
   return {
     ...facts,
     faces: await Promise.all(

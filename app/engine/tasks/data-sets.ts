@@ -14,8 +14,8 @@ import { CROP_LANDMARKS, CROP_SIDE, framingOf } from '../align.ts';
 import { isGhost } from '../ghost.ts';
 import { chooseTemplate } from '../occlusion/index.ts';
 import { paste } from '../occlusion/paste.ts';
-import { embedFaces } from './faces.ts';
-import { cropOf, detectorOf, embedCrop, ownBackend, reopen } from './loaded.ts';
+import { embedFaces, facesIn } from './faces.ts';
+import { cropOf, embedCrop, ownBackend, reopen } from './loaded.ts';
 
 const PICKS = { main: mainFace, central: centralFace };
 
@@ -81,7 +81,7 @@ function wholeImage(image: Pyramid): Detection {
 
 async function locate(image: Pyramid, { detector, pick, tower }: FindTask): Promise<Omit<Found, 'caveat'>> {
   if (pick === 'whole') return { faces: 1, face: wholeImage(image) };
-  const detections = await (await detectorOf(detector))(image);
+  const detections = await facesIn(image, detector);
   let face = PICKS[pick](detections, image);
   if (pick === 'main' && tower && detections.some(({ box }) => area(box) > area(face!.box))) {
     const faces = await embedFaces(image, detections, tower);
@@ -143,7 +143,7 @@ export async function occlude(task: {
 }): Promise<{ caveat: string | null; occluders: (Occluder | 'none')[]; copy: Uint8Array } | Rejection> {
   const pixels = await decode(task.bytes);
   if (isRejection(pixels)) return pixels;
-  const faces = await (await detectorOf(task.detector))(new Pyramid(pixels));
+  const faces = await facesIn(new Pyramid(pixels), task.detector);
   const occluders: (Occluder | 'none')[] = [];
   let image: Pixels = pixels;
   for (const [i, { landmarks }] of faces.entries()) {

@@ -5,7 +5,8 @@ import type { NetworkSpec } from '../../domain/models.ts';
 import { encode, portrait } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
-import { cropOf, embedCrop } from './loaded.ts';
+import { detectAnyWayUp } from '../sideways.ts';
+import { cropOf, detectorOf, embedCrop } from './loaded.ts';
 
 const THUMBNAIL_SIDE = 144;
 
@@ -16,6 +17,10 @@ export interface Embedding {
 
 export type Embedded = Detection & Embedding & { crop: Pixels };
 export type Described = Detection & Embedding & { thumbnail: Uint8Array };
+
+export async function facesIn(image: Pyramid, detector: NetworkSpec): Promise<Detection[]> {
+  return detectAnyWayUp(await detectorOf(detector), image);
+}
 
 export async function embedFace(image: Pyramid, face: Detection, tower: NetworkSpec): Promise<Embedded> {
   const crop = await cropOf(image, face, tower.framing);

@@ -4,8 +4,7 @@ import type { NetworkSpec } from '../../domain/models.ts';
 import { encode, lossless, overview } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
-import { embedFaces, thumbnailOf, type Embedded } from './faces.ts';
-import { detectorOf } from './loaded.ts';
+import { embedFaces, facesIn, thumbnailOf, type Embedded } from './faces.ts';
 
 const SCENE_SIDE = 640;
 
@@ -16,7 +15,7 @@ export async function sight(task: {
   tower: NetworkSpec;
 }): Promise<{ faces: Embedded[]; scene: Uint8Array }> {
   const image = new Pyramid(task.pixels);
-  const faces = await embedFaces(image, await (await detectorOf(task.detector))(image), task.tower);
+  const faces = await embedFaces(image, await facesIn(image, task.detector), task.tower);
   return { faces, scene: await encode(overview(image, SCENE_SIDE), 'jpeg') };
 }
 
