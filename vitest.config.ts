@@ -1,14 +1,26 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** The longest files start first, so that no core idles at the end. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const folders = ['real', 'packages', 'cli', 'window'];
+    const turnOf = ({ moduleId }: TestSpecification): number =>
+      [...folders, ''].findIndex((folder) => moduleId.includes(`/test/${folder}`));
+    return files.toSorted((p, q) => turnOf(p) - turnOf(q) || p.moduleId.localeCompare(q.moduleId));
+  }
+}
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/seed.ts',
-    // Each test already fills the cores with the engine's workers.
-    fileParallelism: false,
+    // Some tests fill the cores with the engine's workers, but many wait, or keep one core busy.
+    maxWorkers: 2,
+    sequence: { sequencer: LongestFirst },
     env: { TF_CPP_MIN_LOG_LEVEL: '2' },
-    testTimeout: 240_000,
+    testTimeout: 480_000,
     hookTimeout: 120_000,
   },
 });

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { SELECTION } from '../app/contract/calls.ts';
 import { DIALOGS, messageOf, ORIGIN, type Reply } from '../app/contract/index.ts';
 import { askForPaths } from './dialogs.ts';
+import { MENUS, showMenus } from './menus.ts';
+import type { RecentCases } from './recent-cases.ts';
 import type { Supervisor } from './supervisor.ts';
 
 function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown): void {
@@ -16,7 +18,9 @@ function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: un
   });
 }
 
-export function answerWindow(supervisor: Supervisor): void {
+const SESSION = z.object({ actor: z.object({ id: z.int().nullable() }).nullable() });
+
+export function answerWindow(supervisor: Supervisor, recentCases: RecentCases): void {
   const { engine, apart } = supervisor;
   handle('call', async (_, method, input) => {
     const result = await (method === 'runRetraining' ? apart : engine().call)(supervisor.token, method, input);
@@ -29,4 +33,9 @@ export function answerWindow(supervisor: Supervisor): void {
     const paths = await askForPaths(sender, z.enum(DIALOGS).parse(kind));
     return paths.length > 0 ? engine().select({ paths }) : null;
   });
+  handle('recentCases', async (_, opened) => {
+    const { actor } = SESSION.parse(await engine().call(supervisor.token, 'whoAmI', {}));
+    return actor ? recentCases(actor.id, z.int().optional().parse(opened)) : [];
+  });
+  handle('showMenus', ({ sender }, menus) => showMenus(MENUS.parse(menus), sender));
 }

@@ -6,6 +6,11 @@ const { contextBridge, ipcRenderer, webUtils }: typeof Electron.Renderer = requi
 const bridge: Bridge = {
   call: (method, input) => ipcRenderer.invoke('call', method, input),
   browse: (dialog) => ipcRenderer.invoke('browse', dialog),
+  recentCases: (opened) => ipcRenderer.invoke('recentCases', opened),
+  showMenus(menus, onChoice) {
+    ipcRenderer.removeAllListeners('menu').on('menu', (_, id: string) => onChoice(id));
+    return ipcRenderer.invoke('showMenus', menus);
+  },
   async select(files) {
     const paths = files.map((file) => webUtils.getPathForFile(file));
     const pathless = files.filter((_, i) => !paths[i]);

@@ -1,8 +1,9 @@
 // Finds or provides the Node that Likeness runs on. Plain JavaScript, because it runs on Node 20.
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { once } from 'node:events';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const MAJOR = 24;
@@ -11,13 +12,17 @@ const WINDOWS = process.platform === 'win32';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const TOOLS = join(ROOT, '.tools');
+/** Whether this is a package that npm installed, rather than a checkout. */
+export const INSTALLED = ROOT.split(sep).includes('node_modules');
+/** There once `out` is whole. */
+export const BUILT = join(ROOT, 'out', '.built');
 
 const HOME = join(TOOLS, 'node');
 const PROVIDED = WINDOWS ? join(HOME, 'node.exe') : join(HOME, 'bin', 'node');
 const COMPLETE = join(HOME, '.complete');
 
 /** The running Node if it is new enough, else the one that set-up provided, if any. */
-export function findNode() {
+function findNode() {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   // Node 25 got what Likeness needs only midway.
   if (major > MAJOR + 1 || (major === MAJOR && minor >= MINOR)) return process.execPath;
@@ -33,15 +38,27 @@ async function download(url) {
 
 /** @param {string} command @param {string[]} args */
 export function mustRun(command, args, cwd = ROOT) {
-  const { error, status, stderr } = spawnSync(command, args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
-  if (error) throw error;
-  if (status !== 0) throw new Error(`${command} failed:\n${stderr.slice(-2000)}`);
+  execFileSync(command, args, { cwd, stdio: 'pipe', maxBuffer: Infinity });
+}
+
+/**
+ * Runs a command quietly, so that several can run at once.
+ * @param {string} command @param {string[]} args
+ * @returns {Promise<string>} its standard output, or rejected with the end of all that it printed
+ */
+export function outputOf(command, args, cwd = ROOT) {
+  return new Promise((resolve, reject) => {
+    execFile(command, args, { cwd, maxBuffer: Infinity }, (error, stdout, stderr) => {
+      if (error) reject(new Error(`${command} failed:\n${(stdout + stderr).slice(-2000) || error.message}`));
+      else resolve(stdout);
+    }).stdin?.end();
+  });
 }
 
 /** @param {string} prefix @param {string} spec */
 export function installFromCondaForge(prefix, spec) {
   rmSync(prefix, { recursive: true, force: true });
-  mustRun('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', spec]);
+  return outputOf('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', spec]);
 }
 
 async function installOfficialBuild() {
@@ -81,8 +98,18 @@ export async function firstRoute(routes) {
   throw new Error(reasons.join('\n'));
 }
 
-export async function provideNode() {
-  console.error(`Setting up Node ${MAJOR} in .tools (this is Node ${process.versions.node})…`);
+export function mustBeWritable() {
+  try {
+    accessSync(ROOT, constants.W_OK);
+  } catch {
+    console.error(`Likeness has yet to be set up in ${ROOT}. Run "likeness --version" once as the user who owns it.`);
+    process.exit(1);
+  }
+}
+
+async function provideNode() {
+  console.error(`Setting up Node ${MAJOR} in ${TOOLS} (this is Node ${process.versions.node})…`);
+  mustBeWritable();
   mkdirSync(TOOLS, { recursive: true });
   await firstRoute({
     'nodejs.org': installOfficialBuild,
@@ -98,12 +125,14 @@ export async function provideNode() {
 }
 
 /**
- * Runs a script on the given Node, with that Node first on the path, and ends as it ends.
- * @param {string} node @param {string} script
+ * Returns only on a Node that is new enough. On another it runs the script again on one that is, and ends as that ends.
+ * @param {string} script its URL
  */
-export function handOver(node, script) {
-  process.env.PATH = dirname(node) + delimiter + (process.env.PATH ?? '');
-  const child = spawn(node, [script, ...process.argv.slice(2)], { stdio: 'inherit' });
+export async function getOntoNode(script) {
+  const node = findNode() ?? (await provideNode());
+  if (node === process.execPath) return;
+  const child = spawn(node, [fileURLToPath(script), ...process.argv.slice(2)], { stdio: 'inherit' });
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM'])) process.on(signal, () => child.kill(signal));
-  child.on('exit', (status) => process.exit(status ?? 1));
+  const [status] = await once(child, 'exit');
+  process.exit(status ?? 1);
 }

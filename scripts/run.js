@@ -1,5 +1,6 @@
 // The entry of every npm script: gets onto a recent Node, where tasks.ts takes over.
-import { join } from 'node:path';
-import { findNode, handOver, provideNode, ROOT } from './node.js';
+import { getOntoNode } from './node.js';
 
-handOver(findNode() ?? (await provideNode()), join(ROOT, 'scripts', 'tasks.ts'));
+await getOntoNode(import.meta.url);
+const { runTask } = await import('./load-tasks.js');
+await runTask(process.argv[2] ?? '', process.argv.slice(3));

@@ -1,14 +1,14 @@
 // What each npm script does.
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, resolve } from 'node:path';
 import { ROOT } from './node.js';
-import { electronPath } from './setup/electron.ts';
-import { installPackages, setUp } from './setup/index.ts';
-import { once, runOrExit, tool } from './setup/steps.ts';
-import { FFMPEG, hasDisplay, provideSystemParts, VIRTUAL_DISPLAY, WINDOW } from './setup/system.ts';
-import { fetchTestWeights, TEST_PACKAGES, TEST_WEIGHTS } from './setup/test-weights.ts';
+import { electronPath, TESTING_ONLY } from './setup/electron.ts';
+import { installPackages, setUp, setUpCommandLine } from './setup/index.ts';
+import { run, tool } from './setup/steps.ts';
+import { FFMPEG, hasDisplay, provideSystemParts, SEVEN_ZIP, STRACE, VIRTUAL_DISPLAY, WINDOW } from './setup/system.ts';
+import { provideTestWeights } from './setup/test-weights.ts';
 
-const [task = '', ...args] = process.argv.slice(2);
+type Task = (args: string[]) => Promise<unknown>;
 
 function readyElectron(): string {
   const electron = electronPath();
@@ -16,7 +16,7 @@ function readyElectron(): string {
   return electron;
 }
 
-async function start(): Promise<void> {
+const start: Task = async (args) => {
   await setUp(false);
   if (!hasDisplay()) {
     throw new Error(`There is no display, so the window cannot open. The command line does the same job:
@@ -25,10 +25,10 @@ async function start(): Promise<void> {
   bin/likeness search ID_PHOTO STILL_OR_FOLDER...
   bin/likeness --help`);
   }
-  if (provideSystemParts([WINDOW]).length > 0) process.exit(1);
+  await provideSystemParts([WINDOW]);
   // Chromium refuses to run its sandbox as root.
-  runOrExit([readyElectron(), ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...args]);
-}
+  await run([readyElectron(), ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...args]);
+};
 
 /** Real weights and photos are wherever the variables say, or else in ../shared. */
 function findRealData(): void {
@@ -39,51 +39,66 @@ function findRealData(): void {
 }
 
 /** Runs a TypeScript file that needs the built program and real data. */
-async function measure(script: string): Promise<void> {
+async function measure(script: string, args: string[]): Promise<void> {
   await setUp(false);
   findRealData();
-  runOrExit([process.execPath, script, ...args]);
+  await run([process.execPath, script, ...args]);
 }
 
-async function test(): Promise<void> {
-  await setUp(false);
-  const wanted = JSON.stringify(TEST_PACKAGES);
-  await once('Fetching test weights', join(TEST_WEIGHTS, '.complete'), wanted, fetchTestWeights);
+async function check(): Promise<boolean> {
+  await installPackages();
+  const checks = [
+    tool('tsc', '--project', '.'),
+    tool('tsc', '--project', 'renderer'),
+    tool('oxlint', '--type-aware', '--deny-warnings'),
+    tool('prettier', '--check', '--log-level=warn', '.'),
+    tool('knip'),
+  ];
+  return (await Promise.all(checks.map(run))).every(Boolean);
+}
+
+/** @param first must pass for the tests to run; it is done while set-up waits for its downloads */
+async function test(args: string[], first = async () => true): Promise<void> {
+  const [missing, [passed]] = await Promise.all([
+    provideSystemParts([WINDOW, VIRTUAL_DISPLAY, FFMPEG, STRACE, SEVEN_ZIP]),
+    installPackages().then(() => Promise.all([first(), setUp(false), provideTestWeights()])),
+  ]);
+  if (!passed) return;
   findRealData();
   const vitest = tool('vitest', 'run', ...args);
-  const missing = provideSystemParts([WINDOW, VIRTUAL_DISPLAY, FFMPEG]);
-  const electron = electronPath();
-  if (!electron || missing.some((part) => part !== FFMPEG)) return runOrExit(vitest);
-  process.env.LIKENESS_TEST_ELECTRON = electron;
-  runOrExit(
-    hasDisplay() ? vitest : ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...vitest],
-  );
+  const electron = missing.includes(WINDOW) || missing.includes(VIRTUAL_DISPLAY) ? undefined : electronPath();
+  if (electron) process.env.LIKENESS_TEST_ELECTRON = electron;
+  const xvfb = ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] as const;
+  await run(electron && !hasDisplay() ? [...xvfb, ...vitest] : vitest);
 }
 
-async function check(): Promise<void> {
-  await installPackages();
-  for (const project of ['.', 'renderer']) runOrExit(tool('tsc', '--project', project));
-  runOrExit(tool('oxlint', '--type-aware', '--deny-warnings'));
-  runOrExit(tool('prettier', '--check', '--log-level=warn', '.'));
-  runOrExit(tool('knip'));
-}
-
-async function format(): Promise<void> {
-  await installPackages();
-  runOrExit(tool('prettier', '--write', '--log-level=warn', '.'));
-}
-
-const tasks: Record<string, () => Promise<void>> = {
-  setup: () => setUp(true),
-  start,
-  test,
-  check,
-  format,
-  models: () => measure('scripts/models.ts'),
-  bench: () => measure('bench/index.ts'),
+const makePackages: Task = async (args) => {
+  await Promise.all([setUp(false), provideSystemParts([SEVEN_ZIP])]);
+  if (SEVEN_ZIP.isThere()) process.env.ELECTRON_BUILDER_7ZIP_PATH ??= SEVEN_ZIP.program;
+  readyElectron();
+  await run(tool('electron-builder', '--publish=never', ...args));
+  if (existsSync(TESTING_ONLY)) console.error(readFileSync(TESTING_ONLY, 'utf8'));
 };
 
-await tasks[task]?.().catch((error: Error) => {
-  console.error(error.message);
-  process.exitCode = 1;
-});
+const TASKS: Record<string, Task> = {
+  setup: () => setUp(true),
+  'command-line': setUpCommandLine,
+  start,
+  test: (args) => test(args),
+  check,
+  ci: (args) => test(args, check),
+  format: () => installPackages().then(() => run(tool('prettier', '--write', '--log-level=warn', '.'))),
+  models: (args) => measure('scripts/models.ts', args),
+  bench: (args) => measure('bench/index.ts', args),
+  package: makePackages,
+};
+
+/** Ends the process if the task throws. */
+export async function runTask(name: string, args: string[]): Promise<void> {
+  // Programs installed from npm start whichever Node is first on the path.
+  process.env.PATH = dirname(process.execPath) + delimiter + (process.env.PATH ?? '');
+  await TASKS[name]?.(args).catch((error: Error) => {
+    console.error(error.message);
+    process.exit(1);
+  });
+}

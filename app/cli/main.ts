@@ -4,6 +4,7 @@ import { BACKENDS, FRAMINGS } from '../domain/models.ts';
 import { DESCRIPTION, VERSION } from '../services/settings.ts';
 import { accounts, login, logout, policy } from './commands/accounts.ts';
 import { audit } from './commands/audit.ts';
+import { bundle } from './commands/bundle.ts';
 import { calibrate } from './commands/calibrate.ts';
 import { cases } from './commands/case.ts';
 import { compare } from './commands/compare.ts';
@@ -40,7 +41,7 @@ const program = new Command('likeness')
 const GROUPS = {
   'Casework:': [search, compare, importing, roster, imports, rank, cases, exports, open, replay],
   'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, doctor],
-  'Models:': [models, pairs, retrain, evaluate, calibrate, occlude, adapt, train, pretrain, experiment],
+  'Models:': [models, bundle, pairs, retrain, evaluate, calibrate, occlude, adapt, train, pretrain, experiment],
 };
 for (const [heading, commands] of Object.entries(GROUPS))
   for (const command of commands) program.addCommand(command.helpGroup(heading));

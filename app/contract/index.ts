@@ -67,12 +67,21 @@ export const DIALOGS = [
 ] as const;
 export type Dialog = (typeof DIALOGS)[number];
 
+/** @property key as the page writes its shortcuts, in which `mod` is Ctrl or Command */
+export type MenuEntry =
+  'separator' | { id: string; label: string; key?: string; enabled: boolean; entries?: MenuEntry[] };
+export type Menus = Record<'File' | 'Go' | 'View' | 'Help', MenuEntry[]>;
+
 /** What the preload gives the page, as `window.likeness`. */
 export interface Bridge {
   call<M extends Method>(method: M, input: Input<M>): Promise<Reply<Results[M]>>;
   /** Both give a selection to pass to a call; a dialog gives null if it is dismissed. */
   select(files: File[]): Promise<Reply<string>>;
   browse(dialog: Dialog): Promise<Reply<string | null>>;
+  /** The ids of the cases that this account opened last, the latest first. */
+  recentCases(opened?: number): Promise<Reply<number[]>>;
+  /** Fills the menu bar. `onChoice` gets the id of the entry that is chosen. */
+  showMenus(menus: Menus, onChoice: (id: string) => void): Promise<Reply<void>>;
 }
 
 export const SCHEME = 'likeness';

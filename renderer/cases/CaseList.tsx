@@ -1,19 +1,20 @@
 import { Group, NavLink, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { useMay } from '../accounts/session.ts';
 import { SealedFile } from '../handover/files.tsx';
 import { Queue } from '../review/Queue.tsx';
-import { act, query } from '../shared/api.ts';
+import { act } from '../shared/api.ts';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { NameForm } from '../shared/NameForm.tsx';
 import { openCase } from '../shared/state.ts';
 import { Sheet } from '../shell/Sheet.tsx';
+import { useCases } from './recent.ts';
 
 export function CaseList() {
-  const cases = useQuery(query('listCases', {})).data?.filter(({ open }) => open);
+  const { recent = [], others = [] } = useCases() ?? {};
+  const cases = [...recent, ...others];
   const [investigator, analyst] = [useMay('investigate'), useMay('judge')];
   const next = investigator
-    ? cases?.length
+    ? cases.length
       ? 'Open one, or name a new one.'
       : 'Name your first.'
     : 'You see those that you review in. An investigator or an admin adds you to them.';
@@ -31,7 +32,7 @@ export function CaseList() {
       )}
       {analyst && <Queue />}
       <div>
-        {cases?.map(({ id, name, reference, createdAt, createdBy }) => (
+        {cases.map(({ id, name, reference, createdAt, createdBy }) => (
           <NavLink
             key={id}
             component="button"

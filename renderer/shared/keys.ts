@@ -1,4 +1,6 @@
 import { useHotkeys } from '@mantine/hooks';
+import { useEffect, useEffectEvent } from 'react';
+import { create } from 'zustand';
 
 /** Every shortcut, as the help lists them. `mod` is Ctrl, or Command on a Mac. */
 export const KEYS = {
@@ -29,7 +31,7 @@ export const KEYS = {
   help: ['F1', 'Keys'],
 } as const;
 
-type Action = keyof typeof KEYS;
+export type Action = keyof typeof KEYS;
 
 /** What keeps a key for itself while it has the focus. */
 function ownersOf(key: string): string {
@@ -49,6 +51,15 @@ export function useKeys(bindings: (readonly [key: string, run: () => unknown])[]
   );
 }
 
+/** The actions that what is on screen answers to, for the menu bar. */
+export const useOffered = create<{ action: Action; run: () => unknown }[]>(() => []);
+
 export function useKey(action: Action, run: () => unknown): void {
   useKeys([[KEYS[action][0], run]]);
+  const runLatest = useEffectEvent(run);
+  useEffect(() => {
+    const offer = { action, run: () => runLatest() };
+    useOffered.setState((offers) => [...offers, offer], true);
+    return () => useOffered.setState((offers) => offers.filter((each) => each !== offer), true);
+  }, [action]);
 }

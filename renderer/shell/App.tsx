@@ -6,10 +6,12 @@ import { SignIn } from '../accounts/SignIn.tsx';
 import { AdminView } from '../admin/AdminView.tsx';
 import { CaseList } from '../cases/CaseList.tsx';
 import { CaseView } from '../cases/CaseView.tsx';
+import { useResumption } from '../cases/recent.ts';
 import { NoModel } from '../models/NoModel.tsx';
 import { query, queryClient } from '../shared/api.ts';
 import { handTo, useWorkbench } from '../shared/state.ts';
 import { Header } from './Header.tsx';
+import { MenuBar, SignedOutMenuBar } from './MenuBar.tsx';
 import { Sheet } from './Sheet.tsx';
 
 // Its charts are large, and most users never open it.
@@ -24,7 +26,7 @@ function Waiting({ error }: { error: Error | null }) {
     </Sheet>
   ) : (
     <Center flex={1} h="100%">
-      <Loader aria-label="Starting" />
+      <Loader role="progressbar" aria-label="Starting" />
     </Center>
   );
 }
@@ -32,8 +34,9 @@ function Waiting({ error }: { error: Error | null }) {
 function Content() {
   const { data: models, error } = useQuery(query('modelsStatus', {}));
   const [{ caseId, area }, admin] = [useWorkbench(), useMay('administer')];
+  const resumed = useResumption();
   if (admin && area === 'admin') return <AdminView />;
-  if (error || !models) return <Waiting error={error} />;
+  if (error || !models || !resumed) return <Waiting error={error} />;
   if (models.problem) return <NoModel status={models} />;
   if (admin && area === 'retraining') {
     return (
@@ -55,10 +58,17 @@ export function App() {
   }, [id]);
 
   if (!session) return <Waiting error={error} />;
-  if (!session.actor) return <SignIn />;
+  if (!session.actor)
+    return (
+      <>
+        <SignedOutMenuBar />
+        <SignIn />
+      </>
+    );
   return (
     (user === id || user === null) && (
       <div className="column" style={{ height: '100%' }}>
+        <MenuBar />
         <Header />
         <Content />
       </div>

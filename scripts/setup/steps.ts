@@ -1,10 +1,15 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import events from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { mustRun, ROOT } from '../node.js';
+import { INSTALLED, outputOf, ROOT } from '../node.js';
 
-export const MODULES = join(ROOT, 'node_modules');
+export const OUT = join(ROOT, 'out');
+/** Where set-up puts packages. In an installed package, npm would prune them from its `node_modules`. */
+export const MODULES = join(INSTALLED ? OUT : ROOT, 'node_modules');
+
+type Command = [program: string, ...args: string[]];
 
 /** Does `work` unless `stamp` records that it was already done for the same `inputs`. */
 export async function once(title: string, stamp: string, inputs: string, work: () => unknown): Promise<void> {
@@ -19,23 +24,32 @@ export async function once(title: string, stamp: string, inputs: string, work: (
 
 /** npm's own script, which runs the same way on every system. */
 export function npmScript(): string {
-  const script = process.env.npm_execpath;
-  if (!script) throw new Error('Run this through npm, as in "npm run setup".');
+  const besideNode = ['../lib', '.', '../share/nodejs'].flatMap((folder) =>
+    ['node_modules/npm', 'npm'].map((name) => join(dirname(process.execPath), folder, name, 'bin', 'npm-cli.js')),
+  );
+  const script = [process.env.npm_execpath ?? '', ...besideNode].find(
+    (path) => path.endsWith('npm-cli.js') && existsSync(path),
+  );
+  if (!script) throw new Error(`There is no npm beside this Node. Run "npm run setup" in ${ROOT}`);
   return script;
 }
 
-export function npm(args: string[], cwd = ROOT): void {
-  mustRun(process.execPath, [npmScript(), ...args], cwd);
+export function npm(args: string[], cwd = ROOT): Promise<string> {
+  return outputOf(process.execPath, [npmScript(), ...args], cwd);
 }
 
 /** The command line that runs a program installed from npm. */
-export function tool(name: string, ...args: string[]): [string, ...string[]] {
+export function tool(name: string, ...args: string[]): Command {
   return [process.execPath, npmScript(), 'exec', '--no', '--loglevel=error', '--', name, ...args];
 }
 
-/** Runs a command with its output shown, and ends this process if it fails. */
-export function runOrExit([command, ...args]: [string, ...string[]]): void {
-  const { error, status } = spawnSync(command, args, { cwd: ROOT, stdio: 'inherit' });
-  if (error) throw error;
-  if (status !== 0) process.exit(status ?? 1);
+export function runQuietly([command, ...args]: Command): Promise<string> {
+  return outputOf(command, args);
+}
+
+/** Runs a command with its output shown. If it fails, so will this process. @returns whether it succeeded */
+export async function run([command, ...args]: Command): Promise<boolean> {
+  const [status] = await events.once(spawn(command, args, { cwd: ROOT, stdio: 'inherit' }), 'exit');
+  if (status !== 0) process.exitCode = Number(status ?? 1);
+  return status === 0;
 }

@@ -1,6 +1,6 @@
 // What Likeness needs of Linux itself, as Debian's packages.
 import { spawnSync } from 'node:child_process';
-import { mustRun } from '../node.js';
+import { outputOf } from '../node.js';
 
 interface SystemPart {
   purpose: string;
@@ -37,11 +37,26 @@ export const FFMPEG: SystemPart = {
   isThere: () => runs('ffmpeg', '-version') && runs('ffprobe', '-version'),
 };
 
+/** electron-builder would download its own. */
+export const SEVEN_ZIP: SystemPart & { program: string } = {
+  purpose: 'Making an archive without a download',
+  packages: ['p7zip-full'],
+  program: '/usr/bin/7za',
+  isThere: () => runs(SEVEN_ZIP.program, 'i'),
+};
+
+/** With it, tests see every connection that Likeness opens. */
+export const STRACE: SystemPart = {
+  purpose: 'Testing that no connection is opened',
+  packages: ['strace'],
+  isThere: () => runs('strace', '--version'),
+};
+
 /**
  * Installs the parts that are missing when run as root, as in a container; otherwise says how to.
  * @returns the parts that are still missing
  */
-export function provideSystemParts(parts: SystemPart[]): SystemPart[] {
+export async function provideSystemParts(parts: SystemPart[]): Promise<SystemPart[]> {
   const missing = process.platform === 'linux' ? parts.filter(({ isThere }) => !isThere()) : [];
   if (missing.length === 0) return [];
   if (process.getuid?.() !== 0 || !runs('apt-get', '--version')) {
@@ -54,7 +69,7 @@ export function provideSystemParts(parts: SystemPart[]): SystemPart[] {
   }
   const packages = missing.flatMap((part) => part.packages);
   console.error(`Installing system packages: ${packages.join(' ')}…`);
-  mustRun('apt-get', ['update']);
-  mustRun('apt-get', ['install', '--yes', '--no-install-recommends', ...packages]);
+  await outputOf('apt-get', ['update']);
+  await outputOf('apt-get', ['install', '--yes', '--no-install-recommends', ...packages]);
   return [];
 }

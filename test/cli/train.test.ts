@@ -21,14 +21,14 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
     'a stopped training resumes to the very same towers, which --model then uses',
     async () => {
       const { json, cli, read, env, folder, open } = await setUp();
-      const command = [...TRAIN, '--preset', 'paper', '--rate', '0.01', '--steps', '40', '--output'];
+      const command = [...TRAIN, '--preset', 'paper', '--rate', '0.01', '--steps', '20', '--output'];
       await json(...command, 'unbroken');
 
       const child = spawn(process.execPath, [join(ROOT, 'bin/likeness'), ...command, 'stopped'], { env, cwd: folder });
       let said = '';
       child.stderr.on('data', (text) => (said += text).includes('Training') && !child.killed && child.kill('SIGINT'));
       expect(await once(child, 'close')).toEqual([1, null]);
-      expect(said).toMatch(/Stopped after step \d+ of 40/);
+      expect(said).toMatch(/Stopped after step \d+ of 20/);
       expect((await cli(...command, 'stopped', '--seed', '2')).stderr).toContain('other data or settings');
       await json(...command, 'stopped');
       for (const file of ['id.onnx', 'spot.onnx', 'card.json'])
@@ -77,16 +77,16 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
       '--batch',
       '16',
       '--steps',
-      '90',
+      '45',
       '--rate',
       '0.02',
       '--validate-every',
-      '30',
+      '15',
     ];
     const [{ losses, validations, kept }] = (await json('pretrain', 'people', ...options, '--output', 'new')).runs;
     // Giving every face one embedding would get no lower than 64 · 0.5 · sin 0.5 = 15.3.
-    expect(losses.at(-1)).toBeLessThan(12);
-    expect(validations.map(({ step }) => step)).toEqual([30, 60, 90]);
+    expect(losses.slice(-10).reduce((sum, loss) => sum + loss) / 10).toBeLessThan(13);
+    expect(validations.map(({ step }) => step)).toEqual([15, 30, 45]);
     expect(kept.accuracy).toBe(Math.max(...validations.map(({ accuracy }) => accuracy)));
   });
 

@@ -1,6 +1,6 @@
 // A page model of the real Electron app.
 import { join } from 'node:path';
-import { _electron, expect as playwrightExpect } from '@playwright/test';
+import { _electron, expect as playwrightExpect, type Page } from '@playwright/test';
 import axe from 'axe-core';
 import { expect as vitestExpect, onTestFinished } from 'vitest';
 import { ELECTRON, ROOT } from './real.ts';
@@ -9,19 +9,13 @@ const SHOTS = process.env.LIKENESS_TEST_SCREENSHOTS;
 
 export const expect = playwrightExpect.configure({ timeout: 30_000 });
 
-export async function launch({ env, folder }) {
-  const root = process.getuid?.() === 0;
-  const args = [ROOT, `--user-data-dir=${join(folder, 'electron')}`, ...(root ? ['--no-sandbox'] : [])];
-  const app = await _electron.launch({ executablePath: ELECTRON, args, env });
-  const page = await app.firstWindow();
+export function modelOf(page: Page, process) {
   const complaints: string[] = [];
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
-  app.process().stderr!.on('data', (text) => /GLib-GObject|Error:/.test(text) && complaints.push(String(text)));
-  onTestFinished(() => app.close().catch(() => {}));
+  process.stderr.on('data', (text) => /GLib-GObject|Error:/.test(text) && complaints.push(String(text)));
 
   const button = (name) => page.getByRole('button', { name });
   return {
-    app,
     page,
     button,
     complaints,
@@ -50,17 +44,6 @@ export async function launch({ env, folder }) {
       }
     },
 
-    /** The system's file dialog cannot be driven, so its answer is set beforehand. */
-    answerDialog: (filePaths) =>
-      app.evaluate(
-        ({ dialog }, paths) =>
-          void Object.assign(dialog, {
-            showOpenDialog: async () => ({ canceled: false, filePaths: paths }),
-            showSaveDialog: async () => ({ canceled: false, filePath: paths[0] }),
-          }),
-        filePaths,
-      ),
-
     /** Has axe check the screen in both themes, and saves each at 1280×720, and at 4K, if that is asked for. */
     async inspect(name) {
       await page.setViewportSize({ width: 1280, height: 720 });
@@ -71,7 +54,10 @@ export async function launch({ env, folder }) {
         await page.evaluate(
           'Promise.allSettled(document.getAnimations().filter((each) => each instanceof CSSTransition).map((each) => each.finished))',
         );
-        const { violations }: any = await page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })");
+        // A theme changes only colours, so the other rules run once.
+        const only = colorScheme === 'dark' && { runOnly: ['color-contrast', 'link-in-text-block'] };
+        const options = JSON.stringify({ preload: false, resultTypes: ['violations'], ...only });
+        const { violations }: any = await page.evaluate(`axe.run(${options})`);
         const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
         const faults = serious.map(
           ({ id, nodes }) => `${name}, ${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
@@ -86,5 +72,27 @@ export async function launch({ env, folder }) {
         await page.setViewportSize({ width: 1280, height: 720 });
       }
     },
+  };
+}
+
+export async function launch({ env, folder }, executablePath = ELECTRON) {
+  const root = process.getuid?.() === 0;
+  const args = [ROOT, `--user-data-dir=${join(folder, 'electron')}`, ...(root ? ['--no-sandbox'] : [])];
+  const app = await _electron.launch({ executablePath, args, env });
+  onTestFinished(() => app.close().catch(() => {}));
+  return {
+    ...modelOf(await app.firstWindow(), app.process()),
+    app,
+
+    /** The system's file dialog cannot be driven, so its answer is set beforehand. */
+    answerDialog: (filePaths) =>
+      app.evaluate(
+        ({ dialog }, paths) =>
+          void Object.assign(dialog, {
+            showOpenDialog: async () => ({ canceled: false, filePaths: paths }),
+            showSaveDialog: async () => ({ canceled: false, filePath: paths[0] }),
+          }),
+        filePaths,
+      ),
   };
 }

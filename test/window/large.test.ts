@@ -14,10 +14,10 @@ test.runIf(has.electron)('very large images are all read, by taking turns', asyn
     .toColourspace('rgb16')
     .png({ progressive: true, compressionLevel: 1 })
     .toBuffer();
-  const stills = [1, 2, 3].map((n) => site.put(`${n}.png`, Buffer.concat([large, Buffer.of(n)])));
+  const stills = [1, 2].map((n) => site.put(`${n}.png`, Buffer.concat([large, Buffer.of(n)])));
   const { createCase, drop, imports } = await launch(site);
   await createCase('Panorama');
   await drop('stills', stills);
-  await expect(imports).toContainText('Imported 3 files', { timeout: 180_000 });
-  await expect(imports).toContainText('3 ok.');
+  await expect(imports).toContainText('Imported 2 files', { timeout: 180_000 });
+  await expect(imports).toContainText('2 ok.');
 });

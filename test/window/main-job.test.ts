@@ -61,7 +61,6 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
   await first.app.close();
 
   const second = await launch(site);
-  await second.button('Harbour gate').click();
   await second.page.getByRole('navigation').getByRole('button', { name: 'peggy_whitson.jpg' }).click();
   await expect(second.candidates.first()).toHaveText(top);
 

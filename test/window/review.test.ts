@@ -100,6 +100,7 @@ test.runIf(has.electron && has.data)(
     await expect(outcome).toContainText('Rank');
 
     await become('second');
+    await button('Review search 1').waitFor();
     await inspect('queue');
     await button('Review search 1').click();
     await judgeAll(5, 'blind-review');

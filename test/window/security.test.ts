@@ -22,7 +22,7 @@ test.runIf(has.electron)('the page is isolated, cannot leave, and gets only what
   expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.likeness).toSorted()])).toEqual([
     'undefined',
     'undefined',
-    ['browse', 'call', 'select'],
+    ['browse', 'call', 'recentCases', 'select', 'showMenus'],
   ]);
 
   const call = (method, input) => page.evaluate(([m, i]) => window.likeness.call(m, i), [method, input]);

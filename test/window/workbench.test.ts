@@ -121,7 +121,6 @@ describe.runIf(has.electron)('the window', () => {
 
     await site.json('search', 'id.png', site.put('late.png', await photoOf(9, 3)), '--case', 'Depot');
     const { page, button, candidates, drop } = await launch(site);
-    await button('Depot').click();
     await button('4 faces searched').click();
     await expect(candidates.first()).toContainText('late.pngNew');
 

@@ -1,0 +1,60 @@
+// What the system's menu bar offers. These components draw nothing in the page.
+import { useEffect, useEffectEvent } from 'react';
+import type { Case, MenuEntry, Menus } from '../../app/contract/index.ts';
+import { useMay, useSession } from '../accounts/session.ts';
+import { useCases } from '../cases/recent.ts';
+import { unwrap } from '../shared/api.ts';
+import { KEYS, useOffered, type Action } from '../shared/keys.ts';
+import { openCase } from '../shared/state.ts';
+
+const caseEntry = ({ id, name }: Case) => ({ id: `case ${id}`, label: name, enabled: true });
+
+function menusOf(offered: Action[], recent: Case[]): Menus {
+  const entries = (...actions: Action[]): MenuEntry[] =>
+    actions.map((id) => ({ id, key: KEYS[id][0], label: KEYS[id][1], enabled: offered.includes(id) }));
+  return {
+    File: [
+      ...entries('cases'),
+      { id: 'recent', label: 'Recent cases', enabled: recent.length > 0, entries: recent.map(caseEntry) },
+      'separator',
+      ...entries('newSearch', 'newGallery', 'rename'),
+      'separator',
+      ...entries('addId', 'addStills', 'addFolder', 'cancel'),
+      'separator',
+      ...entries('lock'),
+    ],
+    View: entries('theme'),
+    Go: entries('receipts', 'retraining', 'system'),
+    Help: entries('help'),
+  };
+}
+
+function useMenus(menus: Menus, onChoice: (id: string) => void): void {
+  const choose = useEffectEvent(onChoice);
+  // Replacing the bar closes a menu that is open, so it is done only for a change.
+  const contents = JSON.stringify(menus);
+  useEffect(() => void unwrap(window.likeness.showMenus(JSON.parse(contents), (id) => choose(id))), [contents]);
+}
+
+/** Shows no case's name while nobody is signed in. */
+export function SignedOutMenuBar() {
+  useMenus(menusOf([], []), () => {});
+  return null;
+}
+
+export function MenuBar() {
+  const recent = useCases()?.recent ?? [];
+  const possible: Partial<Record<Action, boolean>> = {
+    retraining: useMay('administer'),
+    lock: Boolean(useSession()?.actor?.id),
+  };
+  const offers = useOffered().filter(({ action }) => possible[action] ?? true);
+  const offered = offers.map(({ action }) => action);
+  useMenus(menusOf(offered, recent), (id) => {
+    // A dialog keeps the keys to itself, and so it does the menus.
+    if (document.querySelector('[role=dialog]')) return;
+    for (const each of recent) if (caseEntry(each).id === id) openCase(each.id);
+    for (const { action, run } of offers) if (action === id) void run();
+  });
+  return null;
+}
