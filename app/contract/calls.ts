@@ -47,6 +47,7 @@ export const INPUTS = {
 
   createSearch: z.strictObject({ galleryId: id, probeFaceId: id }),
   extendSearch: z.strictObject({ searchId: id }),
+  listMore: z.strictObject({ searchId: id, rows: id }),
   listSearches: z.strictObject({ caseId: id }),
   getSearch: z.strictObject({ searchId: id }),
   countCandidates: z.strictObject({ searchId: id, filter }),
@@ -90,6 +91,7 @@ export interface Results extends ReviewResults, AdminResults {
 
   createSearch: number;
   extendSearch: number;
+  listMore: void;
   listSearches: Search[];
   getSearch: OpenSearch;
   countCandidates: number;

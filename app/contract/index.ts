@@ -26,7 +26,7 @@ export {
   type TypedDetails,
 } from '../domain/origin.ts';
 export type { Point, Size } from '../domain/geometry.ts';
-export { isOverdue } from '../domain/records.ts';
+export { isOverdue, nextDepth } from '../domain/records.ts';
 export * from '../domain/review.ts';
 export type { Label, PairToLabel, Queue } from '../domain/pairs.ts';
 export { flawOf, KINDS, type Filter, type Kind } from '../domain/condition.ts';

@@ -39,3 +39,10 @@ export function averageOf(embeddings: Float32Array[]): Float32Array {
 export function scoreOf(id: Float32Array, spot: Float32Array): number {
   return Math.fround(Math.max(-1, Math.min(1, dot(id, spot))));
 }
+
+/** Quick where the bar is high: two embeddings that score above it are close in every part, so most fail early. */
+export function scoreAbove(p: Float32Array, q: Float32Array, bar: number): boolean {
+  let room = 2.0001 - 2 * bar;
+  for (let i = 0; i < p.length; i++) if ((room -= (p[i]! - q[i]!) * (p[i]! - q[i]!)) < 0) return false;
+  return scoreOf(p, q) > bar;
+}

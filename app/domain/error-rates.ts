@@ -95,9 +95,16 @@ function total(count: (crowd: Crowd) => number): number {
   return CROWDS.reduce((sum, crowd) => sum + count(crowd), 0);
 }
 
-/** @param scores one photo's, against each crowd */
-export function ratingOf(scores: Record<Crowd, Float32Array>, { tables, suitable }: Yardstick): Rating {
-  const faces = total((crowd) => scores[crowd].length);
+/**
+ * @param scores one photo's, against each crowd
+ * @param sizes of the crowds, where the scores are a sample
+ */
+export function ratingOf(
+  scores: Record<Crowd, Float32Array>,
+  { tables, suitable }: Yardstick,
+  sizes = byKey(CROWDS, (crowd) => scores[crowd].length),
+): Rating {
+  const faces = total((crowd) => sizes[crowd]);
   return byKey(CROWDS, (crowd) => {
     const table = tables[crowd];
     // The other crowds show the population too, so a few masked faces among many clear ones are not left to guesswork.
@@ -111,7 +118,7 @@ export function ratingOf(scores: Record<Crowd, Float32Array>, { tables, suitable
     const bar = point === undefined ? null : scoreAt(point, stated);
     const missed = table.genuine.filter((score) => bar === null || score <= bar);
     return {
-      faces: scores[crowd].length,
+      faces: sizes[crowd],
       stated,
       hopeful,
       bar,

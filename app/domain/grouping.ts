@@ -1,4 +1,4 @@
-import { scoreOf } from './embeddings.ts';
+import { scoreAbove } from './embeddings.ts';
 
 /**
  * How far from what strangers score towards 1 two faces must score to be grouped. Frames of one moment do; two photos of
@@ -30,9 +30,9 @@ export function leadersOf(ranked: readonly Groupable[]): Map<number, number | nu
     const bar = ONE_PERSON + (1 - ONE_PERSON) * Math.max(0, face.chance);
     const group = groups.find(
       ({ leader, stills }) =>
+        scoreAbove(leader.embedding, face.embedding, bar) &&
         (leader.standsOut || !face.standsOut) &&
-        !stills.has(face.picture) &&
-        scoreOf(leader.embedding, face.embedding) > bar,
+        !stills.has(face.picture),
     );
     leaders.set(face.faceId, group?.leader.faceId ?? null);
     if (group) group.stills.add(face.picture);

@@ -168,6 +168,8 @@ export interface Search extends Stamp {
   /** The rarest rate that the model's calibration can state, or null if it has none. */
   rarestRate: number | null;
   faces: number;
+  /** How many of them rank too low to have a row yet. Nobody who stands out is among them. */
+  unlisted: number;
   standingOut: number;
   /** How many of the faces are too poor to compare. */
   unsuitable: number;
@@ -175,6 +177,11 @@ export interface Search extends Stamp {
   missRates: Partial<Record<Kind, number>>;
   /** Why nobody can stand out whatever their score, if so. */
   barred: 'probe' | 'size' | null;
+}
+
+/** How many rows to list when those listed are not enough. */
+export function nextDepth({ faces, unlisted }: Search): number {
+  return Math.min(faces, 4 * (faces - unlisted + 1));
 }
 
 /** A list is withheld from somebody who has a blind review to give. */

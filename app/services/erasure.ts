@@ -63,7 +63,12 @@ export function erase(context: Context, target: ErasureTarget): Erased {
     if (subjectId === undefined && sha256 === undefined) store.erasure.wholeCase(caseId);
     store.erasure.dropUnheld();
     const left = store.searches.list(caseId);
-    for (const search of left) if (store.scores.count(search.id, {}) !== search.faces) summarise(store, search);
+    for (const search of left) {
+      const { id, galleryId, through } = search;
+      const faces = through === null ? store.scores.count(id, {}) : store.galleries.countBetween(galleryId, 0, through);
+      if (faces !== search.faces)
+        summarise(store, { ...search, faces, unsuitable: Math.min(faces, search.unsuitable) });
+    }
 
     const result = {
       files: images.length,
@@ -84,6 +89,7 @@ export function erase(context: Context, target: ErasureTarget): Erased {
     return { erased: result, unfinished: stopped };
   });
   for (const id of unfinished) tidyUp(context, id);
+  context.codes.forget();
   context.sweep();
   return erased;
 }

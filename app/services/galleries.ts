@@ -2,6 +2,7 @@ import { found } from '../domain/errors.ts';
 import type { Role } from '../domain/faces.ts';
 import { cleanName } from '../domain/names.ts';
 import type { CaseFace, Face, Gallery, GalleryFace, Page } from '../domain/records.ts';
+import type { Member } from '../store/galleries.ts';
 import type { Store } from '../store/workspace.ts';
 import type { Context } from './workbench.ts';
 
@@ -58,13 +59,25 @@ export function renameGallery(context: Context, id: number, name: string): void 
   );
 }
 
+/** The order by time of the gallery that was last asked for, since every page needs all of it. */
+const orders = new WeakMap<Store, { key: string; members: Member[] }>();
+
+function pageByTime(store: Store, caseId: number, id: number, { offset, limit }: Page): Member[] {
+  const clocks = store.imports.list(caseId).map(({ clockOffset }) => clockOffset);
+  const key = JSON.stringify([id, store.galleries.state(id), clocks]);
+  // A pick changes a member of a gallery of ID photos, and nothing in the key.
+  if (orders.get(store)?.key !== key || store.galleries.get(id)!.role === 'id')
+    orders.set(store, { key, members: store.galleries.membersByTime(id) });
+  return orders.get(store)!.members.slice(offset, limit < 0 ? undefined : offset + limit);
+}
+
 export function listGalleryFaces(context: Context, id: number, page: Page, byTime = false): GalleryFace[] {
   context.permit('look', { galleryId: id });
   return context.read((store) => {
     const caseId = found(store.galleries.caseOf(id), 'gallery');
-    return store.galleries
-      .members(id, page, byTime)
-      .map(({ faceId, undecided }) => ({ ...caseFace(store, caseId, faceId), undecided: undecided === 1 }));
+    return (byTime ? pageByTime(store, caseId, id, page) : store.galleries.members(id, page)).map(
+      ({ faceId, undecided }) => ({ ...caseFace(store, caseId, faceId), undecided: undecided === 1 }),
+    );
   });
 }
 

@@ -6,6 +6,7 @@ import type { Scope } from '../store/cases.ts';
 import { openWorkspace, type Store, type Workspace } from '../store/workspace.ts';
 import { actorFor, checkAccess, logNameOf, NOBODY } from './accounts/access.ts';
 import { ModelLibrary } from './models/library.ts';
+import { CodeCache } from './searches/codes.ts';
 import type { Settings } from './settings.ts';
 
 /** Adds to the audit log, in the transaction under way. Its actor is the call's, unless another is given. */
@@ -21,6 +22,7 @@ export interface Context extends Omit<Workspace, 'database' | 'store'> {
   /** Always on tfjs. Its worker starts only when a training does. */
   trainingEngine: Engine;
   models: ModelLibrary;
+  codes: CodeCache;
   /** Fails unless the actor has the role and, where there is a scope, belongs to its case. */
   permit(permission: Permission | 'anybody', scope?: Scope): void;
   read<T>(work: (store: Store) => T): T;
@@ -46,6 +48,7 @@ export function openWorkbench(settings: Settings): Workbench {
   const models = new ModelLibrary(settings, () => store.promotions.standing()[0]?.model);
   const { database, store, ...files } = openWorkspace(settings.workspace);
   const engine = new Engine(settings.backend);
+  const codes = new CodeCache();
   const trainingEngine = settings.backend === 'tfjs' ? engine : new Engine('tfjs');
 
   function contextFor(token: string | undefined): Context {
@@ -63,6 +66,7 @@ export function openWorkbench(settings: Settings): Workbench {
       engine,
       trainingEngine,
       models,
+      codes,
       permit(permission, scope) {
         if (permission !== 'anybody') checkAccess(store, actor, permission, scope);
         permitted = true;

@@ -1,12 +1,11 @@
+import { found } from '../domain/errors.ts';
 import type { Role } from '../domain/faces.ts';
 import type { Gallery, Page } from '../domain/records.ts';
 import type { Database } from './database.ts';
 import { TAKEN_AT, WITH_IMAGE } from './faces.ts';
 import { FULLEST_FIRST, receiptsOf } from './imports.ts';
 
-const SELECT = `
-  SELECT id, case_id AS caseId, role, name, (SELECT count(*) FROM gallery_faces WHERE gallery_id = galleries.id) AS faces
-  FROM galleries`;
+const SELECT = 'SELECT id, case_id AS caseId, role, name, size AS faces FROM galleries';
 
 const MEMBERS = 'SELECT face_id AS faceId, undecided FROM gallery_faces WHERE gallery_id = ?';
 /** Corrected, where a clock offset was given. */
@@ -41,21 +40,38 @@ export const galleryRepository = (db: Database) => ({
     db.run('UPDATE galleries SET name = ? WHERE id = ?', name, id);
   },
 
-  /** By time, those whose time is not known come last. */
-  members: (id: number, { offset, limit }: Page, byTime: boolean) =>
-    db.all<Member>(
-      `${MEMBERS} ORDER BY ${byTime ? `${TIME} NULLS LAST,` : ''} face_id LIMIT ? OFFSET ?`,
-      id,
-      limit,
-      offset,
+  members: (id: number, { offset, limit }: Page) =>
+    db.all<Member>(`${MEMBERS} ORDER BY face_id LIMIT ? OFFSET ?`, id, limit, offset),
+
+  /** Those whose time is not known come last. */
+  membersByTime: (id: number) => db.all<Member>(`${MEMBERS} ORDER BY ${TIME} NULLS LAST, face_id`, id),
+
+  state: (id: number) =>
+    found(
+      db.get<Record<'epoch' | 'joined', number>>('SELECT epoch, joined FROM galleries WHERE id = ?', id),
+      'gallery',
     ),
+
+  /** For a restored database, whose galleries are not those that anybody has in memory. */
+  renewEpochs: () => void db.run('UPDATE galleries SET epoch = random() >> 16'),
+
+  countBetween: (id: number, from: number, to = Number.MAX_SAFE_INTEGER) =>
+    db.get<{ faces: number }>(
+      'SELECT count(*) AS faces FROM gallery_faces WHERE gallery_id = ? AND position >= ? AND position < ?',
+      [id, from, to],
+    )!.faces,
 
   membersFrom: (id: number, sha256: string, exceptDetection = 0) =>
     db.all<Member>(`${MEMBERS} AND ${OF_ORIGINAL}`, id, sha256, exceptDetection),
 
   addMembers(id: number, faceIds: number[], undecided: boolean): void {
     for (const faceId of faceIds)
-      db.run('INSERT OR IGNORE INTO gallery_faces VALUES (?, ?, ?)', id, faceId, Number(undecided));
+      db.run(
+        'INSERT OR IGNORE INTO gallery_faces (gallery_id, face_id, undecided) VALUES (?, ?, ?)',
+        id,
+        faceId,
+        Number(undecided),
+      );
   },
 
   unembedded: (towers: Record<Role, string>, after: number, limit: number) =>

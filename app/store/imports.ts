@@ -102,7 +102,7 @@ export const importRepository = (db: Database) => ({
 
   counts: (id: number) =>
     db.all<{ status: ReceiptStatus | null; files: number }>(
-      'SELECT status, count(*) AS files FROM receipts WHERE import_id = ? GROUP BY status',
+      "SELECT nullif(status, '') AS status, files FROM tallies WHERE import_id = ? AND files > 0",
       id,
     ),
 

@@ -18,6 +18,7 @@ const BY_RANK = 'ORDER BY score DESC, scores.face_id';
 const BEFORE = 'score >= @score AND (score > @score OR face_id < @faceId)';
 const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
 const OF_IMAGE = `JOIN faces ON faces.id = scores.face_id ${WITH_IMAGE}`;
+const WORK = ['assignments', 'judgements', 'adjustments', 'corrections', 'packages'];
 const CASE = '(SELECT case_id FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = @id)';
 
 /** A track passes if any of its time does. The answer is for its first and its last moment. */
@@ -74,7 +75,7 @@ function parameters(id: number, filter: Filter): object {
 export const scoreRepository = (db: Database) => ({
   add(id: number, { faceId, score, crowd }: Scored, fresh = false): void {
     db.run(
-      'INSERT INTO scores (search_id, face_id, score, crowd, fresh) VALUES (?, ?, ?, ?, ?)',
+      'INSERT OR IGNORE INTO scores (search_id, face_id, score, crowd, fresh) VALUES (?, ?, ?, ?, ?)',
       id,
       faceId,
       score,
@@ -91,6 +92,17 @@ export const scoreRepository = (db: Database) => ({
       { id, galleryId },
     );
   },
+
+  dropBelow: (id: number, floor: number) =>
+    void db.run('DELETE FROM scores WHERE search_id = ? AND score < ?', id, floor),
+
+  /** Of the faces that somebody has been given, or has judged, adjusted or corrected. */
+  lowestWorkedOn: (id: number) =>
+    db.get<{ score: number | null }>(
+      `SELECT min(+score) AS score FROM scores WHERE search_id = @id AND face_id IN (
+         ${WORK.map((table) => `SELECT face_id FROM ${table} WHERE search_id = @id`).join(' UNION ')})`,
+      { id },
+    )!.score,
 
   get: (id: number, faceId: number) =>
     db.get<Listed>(`${SELECT} FROM scores WHERE search_id = ? AND face_id = ?`, id, faceId),
@@ -119,6 +131,9 @@ export const scoreRepository = (db: Database) => ({
       ...page,
     }),
 
+  above: (id: number, score: number) =>
+    db.all<Listed>(`${SELECT} FROM scores WHERE search_id = ? AND score > ?`, id, score),
+
   /** The best faces that may be grouped, with their embeddings by `tower`. */
   groupable: (id: number, tower: string, limit: number) =>
     db
@@ -131,11 +146,11 @@ export const scoreRepository = (db: Database) => ({
 
   /** A face that is not named keeps its leader, as long as that one has a row. */
   setLeaders(id: number, leaders: Map<number, number | null>): void {
+    const sql = 'SELECT face_id AS faceId, leader FROM scores WHERE search_id = ? AND leader IS NOT NULL';
+    const before = new Map(db.all<Record<'faceId' | 'leader', number>>(sql, id).map((row) => [row.faceId, row.leader]));
     for (const [faceId, leader] of leaders)
-      db.run(
-        'UPDATE scores SET leader = @leader WHERE search_id = @id AND face_id = @faceId AND leader IS NOT @leader',
-        { id, faceId, leader },
-      );
+      if (leader !== (before.get(faceId) ?? null))
+        db.run('UPDATE scores SET leader = ? WHERE search_id = ? AND face_id = ?', leader, id, faceId);
     db.run(
       `UPDATE scores AS led SET leader = NULL WHERE search_id = @id AND leader IS NOT NULL
        AND NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND face_id = led.leader AND leader IS NULL)`,

@@ -16,6 +16,11 @@ export interface StoredSearch extends Omit<
   extendedAt: string | null;
   model: { name: string; towers: Calibration['towers']; calibration: Calibration | null };
   rating: Rating | null;
+  /** Both null unless its gallery is large. It then covers the positions below the one, and lists the scores from the other. */
+  through: number | null;
+  floor: number | null;
+  /** How many rows it lists at least. */
+  depth: number;
 }
 
 export type NewSearch = Pick<Search, 'galleryId' | 'importId'> & { probeFaceId: number };
@@ -25,7 +30,7 @@ type SearchRow = Omit<StoredSearch, 'model' | 'rating' | 'probeFaceIds'> &
   Record<'name' | 'idTower' | 'spotTower' | 'calibration' | 'rating' | 'probes', string>;
 
 const SELECT = `
-  SELECT searches.id, case_id AS caseId, gallery_id AS galleryId, import_id AS importId, role, package,
+  SELECT searches.id, case_id AS caseId, gallery_id AS galleryId, import_id AS importId, role, package, through, floor, depth, unlisted,
     (SELECT json_group_array(face_id ORDER BY face_id != probe_face_id, face_id) FROM search_probes WHERE search_id = searches.id) AS probes,
     app_version AS appVersion, extended_at AS extendedAt,
     faces, standing_out AS standingOut, unsuitable, rating, created_at AS createdAt, created_by AS createdBy,
@@ -72,8 +77,17 @@ export const searchRepository = (db: Database) => ({
     return id;
   },
 
-  countUnscored: ({ id, galleryId, importId }: Scope) =>
-    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM (${UNSCORED})`, { id, galleryId, importId })!.faces,
+  countUnscored({ id, galleryId, importId }: Scope): number {
+    const sql = `SELECT CASE
+        WHEN through IS NOT NULL THEN (SELECT count(*) FROM gallery_faces WHERE gallery_id = @galleryId AND position >= through)
+        WHEN @importId IS NULL AND faces = 0 THEN (SELECT size FROM galleries WHERE id = @galleryId)
+        ELSE (SELECT count(*) FROM (${UNSCORED})) END AS faces FROM searches WHERE id = @id`;
+    return db.get<{ faces: number }>(sql, { id, galleryId, importId })!.faces;
+  },
+
+  setReach(id: number, reach: Pick<StoredSearch, 'through' | 'floor' | 'depth'>): void {
+    db.run('UPDATE searches SET through = @through, floor = @floor, depth = @depth WHERE id = @id', { ...reach, id });
+  },
 
   /** The first unscored faces, each with its condition and its embedding by `tower`, if it has one. */
   unscored: ({ id, galleryId, importId }: Scope, tower: string, limit: number) =>
@@ -98,9 +112,12 @@ export const searchRepository = (db: Database) => ({
   setExtended: (id: number, { createdAt }: Stamp) =>
     void db.run('UPDATE searches SET extended_at = ? WHERE id = ?', createdAt, id),
 
-  summarise(id: number, summary: Pick<StoredSearch, 'faces' | 'standingOut' | 'unsuitable' | 'rating'>): void {
+  summarise(
+    id: number,
+    summary: Pick<StoredSearch, 'faces' | 'standingOut' | 'unsuitable' | 'unlisted' | 'rating'>,
+  ): void {
     db.run(
-      'UPDATE searches SET faces = @faces, standing_out = @standingOut, unsuitable = @unsuitable, rating = @rating WHERE id = @id',
+      'UPDATE searches SET faces = @faces, standing_out = @standingOut, unsuitable = @unsuitable, unlisted = @unlisted, rating = @rating WHERE id = @id',
       { ...summary, id, rating: JSON.stringify(summary.rating) },
     );
   },

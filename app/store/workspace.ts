@@ -6,6 +6,7 @@ import { accountRepository } from './accounts.ts';
 import { rowRepository } from './archive/rows.ts';
 import { auditRepository } from './audit.ts';
 import { caseRepository } from './cases.ts';
+import { codeBlockRepository } from './code-blocks.ts';
 import { Database } from './database.ts';
 import { erasureRepository } from './erasure.ts';
 import { faceRepository } from './faces.ts';
@@ -68,6 +69,7 @@ export function storeOn(database: Database) {
     assignments: assignmentRepository(database),
     audit: auditRepository(database),
     cases: caseRepository(database),
+    codeBlocks: codeBlockRepository(database),
     erasure: erasureRepository(database),
     faces: faceRepository(database),
     galleries: galleryRepository(database),

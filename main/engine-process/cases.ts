@@ -8,7 +8,7 @@ import { runImport } from '../../app/services/imports/run.ts';
 import { installModels } from '../../app/services/models/install.ts';
 import { listTrackFrames } from '../../app/services/pictures.ts';
 import * as results from '../../app/services/searches/results.ts';
-import { createSearch, extendSearch } from '../../app/services/searches/scoring.ts';
+import { createSearch, extendSearch, listMore } from '../../app/services/searches/scoring.ts';
 import { forAdmin, pathOf, type Desk } from './desk.ts';
 
 export function caseHandlers(desk: Desk) {
@@ -38,6 +38,7 @@ export function caseHandlers(desk: Desk) {
 
     createSearch: (search) => run(createSearch, { ...search, importId: null }),
     extendSearch: ({ searchId }) => run(extendSearch, searchId),
+    listMore: ({ searchId, rows }) => run(listMore, searchId, { rows }),
     listSearches: ({ caseId }) => run(results.listSearches, caseId),
     getSearch: ({ searchId }) => run(results.getSearch, searchId),
     countCandidates: ({ searchId, filter }) => run(results.countCandidates, searchId, filter),

@@ -13,8 +13,12 @@ import { Filters } from './Filters.tsx';
 import { Outcome } from './Outcome.tsx';
 import { Probe } from './Probe.tsx';
 import { startSearch } from './start.ts';
+import { Unlisted } from './Unlisted.tsx';
 import { useCursor } from './use-cursor.ts';
 import { useSearch } from './use-search.ts';
+
+/** A filter that lets fewer through looks further down by itself. */
+const FULL_ENOUGH = 20;
 
 function RankedList({ search }: { search: OpenSearch }) {
   const { galleries, picked } = useCase();
@@ -48,8 +52,13 @@ function RankedList({ search }: { search: OpenSearch }) {
         ) : (
           <>
             <Outcome search={search} filling={filling} onCatchUp={catchUp} />
-            <Filters filter={chosen} onChange={setFilter} hidden={filtering ? search.faces - cursor.length : 0} />
+            <Filters
+              filter={chosen}
+              onChange={setFilter}
+              hidden={filtering ? search.faces - search.unlisted - cursor.length : 0}
+            />
             <CandidateList search={search} filter={filter} cursor={cursor} />
+            <Unlisted search={search} short={filtering && !chosen.standingOut && cursor.length < FULL_ENOUGH} />
           </>
         )}
       </DropZone>

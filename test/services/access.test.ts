@@ -21,7 +21,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   [
     [I, A],
     true,
-    `listGalleries listGalleryFaces listFacesBeside listTrackFrames listImports listReceipts firstFaceOf extendSearch listSearches getSearch
+    `listGalleries listGalleryFaces listFacesBeside listTrackFrames listImports listReceipts firstFaceOf extendSearch listMore listSearches getSearch
      countCandidates listCandidates getCandidate explainCandidate listSubjects revealList markSeen listGroup splitGroup viewCandidate
      adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage`,
   ],
@@ -43,7 +43,7 @@ test('every call is open to exactly its roles, and within a case to its members'
   // prettier-ignore
   const values = {
     caseId, galleryId: stills, importId, searchId, faceId, insteadOf: faceId, probeFaceId: faceId, detectionId: face.detectionId,
-    name: 'x', password: '', old: PASSWORD, passphrase: '', roles: [], member: true, held: true, offset: 0, limit: 1, filter: {}, provenance: {},
+    name: 'x', password: '', old: PASSWORD, passphrase: '', roles: [], member: true, held: true, offset: 0, limit: 1, filter: {}, rows: 1, provenance: {},
     role: 'spot', reference: '', purpose: '', retainUntil: null, use: 'research', names: ['x'], showAllFaces: false, force: false,
     landmarks: Array.from({ length: 5 }, () => [0, 0]), queue: 'offers', idFace: 1, spotFace: 1, label: null, preset: 'quick',
     after: 0, retrainingId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,

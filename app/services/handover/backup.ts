@@ -47,10 +47,12 @@ export async function restore(context: Context, sealing: Sealing): Promise<void>
     context.write((store, _, log) => {
       store.accounts.endSession('', Infinity);
       store.erasure.dropUnheld();
+      store.galleries.renewEpochs();
       // The log is the backup's, in which the actor's number may be somebody else's.
       log('restore', { entriesBefore, accountBefore: context.actor.id }, { ...context.actor, id: null });
     });
   });
+  context.codes.forget();
   context.sweep();
   context.models.refresh();
 }

@@ -5,6 +5,7 @@ import { conditionText, LEAD_NOTICE, leftOutText, outcomeText } from '../../doma
 import { writeSheet } from '../../store/sheet-writing.ts';
 import { lookAt } from '../review/blindness.ts';
 import { describeSearch, pageOf } from '../searches/candidates.ts';
+import { listMore } from '../searches/scoring.ts';
 import type { Context } from '../workbench.ts';
 
 // prettier-ignore
@@ -17,6 +18,7 @@ export const MOST_ROWS = 1_000_000;
 /** A search's ranked faces as CSV or XLSX. */
 export async function exportList(context: Context, searchId: number, path: string, top = MOST_ROWS): Promise<void> {
   lookAt(context, searchId);
+  await listMore(context, searchId, { rows: Math.min(top, MOST_ROWS) });
   const rows = context.write((store, _, log) => {
     log('export-list', { search: searchId });
     const search = describeSearch(store, found(store.searches.get(searchId), 'search'));

@@ -10,7 +10,7 @@ import type { Stamp } from '../../domain/records.ts';
 
 import type { Store } from '../../store/workspace.ts';
 import { requireDetails } from '../cases.ts';
-import { modelOf, probeOf, scoreAll } from '../searches/scoring.ts';
+import { listMore, modelOf, probeOf, scoreAll } from '../searches/scoring.ts';
 import { summarise } from '../searches/summary.ts';
 import { VERSION } from '../settings.ts';
 import type { Context } from '../workbench.ts';
@@ -66,6 +66,7 @@ export async function markInGallery(context: Context, galleryId: number, marking
   for (const search of context.read((store) => store.searches.list(caseId))) {
     if (search.galleryId !== galleryId || search.importId !== null || search.package !== null) continue;
     await scoreAll(context, search.id, true);
+    await listMore(context, search.id, { faceId: face });
     context.write((store, stamp) => recordRanks(store, stamp, search.id, face, role, null));
   }
 }
@@ -110,11 +111,21 @@ export async function correctCandidate(
     await probeOf(context, search, model),
   ];
   const { name } = context.actor;
-  return context.write((store, stamp, log) => {
+  const [rankBefore, id] = context.write((store) => {
     requireDetails(store, search.caseId);
-    const [rankBefore, id] = [faceId && rankOf(store, searchId, faceId), face.keep(store, search.galleryId)];
-    store.scores.add(searchId, { faceId: id, score: scoreOf(probe, face.embedding), crowd: crowdOf(face.condition) });
+    const [rank, added] = [faceId && rankOf(store, searchId, faceId), face.keep(store, search.galleryId)];
+    if (search.through !== null) return [rank, added] as const;
+    store.scores.add(searchId, {
+      faceId: added,
+      score: scoreOf(probe, face.embedding),
+      crowd: crowdOf(face.condition),
+    });
     summarise(store, search);
+    return [rank, added] as const;
+  });
+  if (search.through !== null) await scoreAll(context, searchId);
+  await listMore(context, searchId, { faceId: id });
+  return context.write((store, stamp, log) => {
     const [given, blind] = [
       store.assignments.list(searchId, name),
       unfinished(store, context.actor, searchId).length > 0,
@@ -162,6 +173,7 @@ export async function correctProbe(
     return id;
   });
   await scoreAll(context, again);
+  await listMore(context, again, { faceId });
   context.write((store, stamp, log) =>
     log('correction', { search: again, correction: recordRanks(store, stamp, again, faceId, role, rankBefore) }),
   );

@@ -10,7 +10,7 @@ import { caseFace } from '../galleries.ts';
 import { yardstickFor } from './summary.ts';
 
 export function describeSearch(store: Store, search: StoredSearch): Search {
-  const { caseId, probeFaceIds, model, rating, extendedAt: _, ...rest } = search;
+  const { caseId, probeFaceIds, model, rating, extendedAt, through, floor, depth, ...rest } = search;
   const probes = probeFaceIds.map((id) => caseFace(store, caseId, id));
   const probe = probes[0]!;
   const searched = rating

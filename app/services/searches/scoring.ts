@@ -2,14 +2,16 @@ import { crowdOf, flawOf } from '../../domain/condition.ts';
 import { meanOf, scoreOf } from '../../domain/embeddings.ts';
 import { found, messageOf } from '../../domain/errors.ts';
 import { OTHER_ROLE } from '../../domain/faces.ts';
-import type { Model } from '../../domain/models.ts';
+import type { Model, NetworkSpec } from '../../domain/models.ts';
+import type { Stamp } from '../../domain/records.ts';
 import type { NewSearch, StoredSearch } from '../../store/searches.ts';
 import type { Store } from '../../store/workspace.ts';
 import { requireDetails } from '../cases.ts';
 import { embeddingsOf } from '../embeddings.ts';
 import { caseFace } from '../galleries.ts';
 import { VERSION } from '../settings.ts';
-import type { Context } from '../workbench.ts';
+import type { Context, Log } from '../workbench.ts';
+import { LARGE, listLarge } from './large.ts';
 import { summarise } from './summary.ts';
 
 /** One step of a search scores, and embeds, at most this many faces, so that it ends soon. */
@@ -57,11 +59,53 @@ export async function createSearch(context: Context, { probeFaceId, ...scope }: 
   });
 }
 
+function noteExtension(store: Store, stamp: Stamp, log: Log, { id, caseId }: StoredSearch, faces: number): void {
+  requireDetails(store, caseId);
+  store.searches.setExtended(id, stamp);
+  if (faces > 0) log('search-extended', { search: id, faces });
+}
+
+function isLarge(
+  store: Store,
+  { galleryId, importId, through }: Pick<StoredSearch, 'galleryId' | 'importId' | 'through'>,
+): boolean {
+  const { role, faces } = store.galleries.get(galleryId)!;
+  return through !== null || (importId === null && role === 'spot' && faces > LARGE);
+}
+
+/** A gallery's codes. With `through`, it first embeds whatever lacks below that position, and otherwise a step's worth. */
+async function codesOf(context: Context, galleryId: number, tower: NetworkSpec, through = 0) {
+  for (let steps = 0; ; steps++) {
+    const codes = await context.codes.of(context, galleryId, tower.key);
+    if (codes.unembedded.length === 0 || (steps > 0 && codes.through >= through)) return codes;
+    await embeddingsOf(context, codes.unembedded.slice(0, STEP.embedded), tower);
+  }
+}
+
 /** @returns how many faces are still unscored */
 async function scoreMore(context: Context, id: number, fresh = false): Promise<number> {
   const search = context.read((store) => found(store.searches.get(id), 'search'));
   const model = await modelOf(context, search);
   const [tower, probe] = [model.towers[search.role], await probeOf(context, search, model)];
+  if (context.read((store) => isLarge(store, search))) {
+    // It must go on covering what it has rows for.
+    const covered =
+      search.through ?? (search.faces && context.read((store) => store.galleries.state(search.galleryId).joined));
+    const codes = await codesOf(context, search.galleryId, tower, covered);
+    if (codes.through !== search.through) {
+      await listLarge(context, search, { codes, probe }, { through: codes.through, fresh }, (store, stamp, log) =>
+        noteExtension(
+          store,
+          stamp,
+          log,
+          search,
+          codes.blocks.reduce((sum, { faces }) => sum + faces.length, -search.faces),
+        ),
+      );
+    }
+    return context.read((store) => store.searches.countUnscored(search));
+  }
+
   const lacking = context
     .read((store) => store.searches.unscored(search, tower.key, STEP.embedded))
     .filter(({ made }) => !made);
@@ -72,7 +116,7 @@ async function scoreMore(context: Context, id: number, fresh = false): Promise<n
   );
 
   return context.write((store, stamp, log) => {
-    requireDetails(store, search.caseId);
+    if (store.searches.get(id)!.through !== null) return store.searches.countUnscored(search);
     const faces = store.searches
       .unscored(search, tower.key, STEP.scored)
       .flatMap(({ faceId, made }) =>
@@ -81,14 +125,42 @@ async function scoreMore(context: Context, id: number, fresh = false): Promise<n
     for (const face of faces) store.scores.add(id, face, fresh);
     if (search.role === 'id' && search.package === null) store.scores.dropReplaced(id, search.galleryId);
     summarise(store, search);
-    store.searches.setExtended(id, stamp);
-    if (faces.length > 0) log('search-extended', { search: id, faces: faces.length });
+    noteExtension(store, stamp, log, search, faces.length);
     return store.searches.countUnscored(search);
   });
 }
 
 export async function scoreAll(context: Context, id: number, fresh = false): Promise<void> {
   while ((await scoreMore(context, id, fresh)) > 0);
+}
+
+/** Has a search list at least so many rows, or every row down to a face's. */
+export async function listMore(
+  context: Context,
+  id: number,
+  wanted: { rows: number } | { faceId: number },
+): Promise<void> {
+  context.permit('look', { searchId: id });
+  for (;;) {
+    const search = context.read((store) => found(store.searches.get(id), 'search'));
+    const { through, faces, unlisted } = search;
+    const enough =
+      'rows' in wanted ? faces - unlisted >= wanted.rows : context.read((store) => store.scores.get(id, wanted.faceId));
+    if (through === null || unlisted === 0 || enough) return;
+    const model = await modelOf(context, search);
+    const [codes, probe] = [
+      await codesOf(context, search.galleryId, model.towers.spot, through),
+      await probeOf(context, search, model),
+    ];
+    const downTo =
+      'rows' in wanted
+        ? undefined
+        : scoreOf(probe, (await embeddingsOf(context, [wanted.faceId], model.towers.spot))[0]!);
+    if (
+      await listLarge(context, search, { codes, probe }, { through, downTo, depth: 'rows' in wanted ? wanted.rows : 0 })
+    )
+      return;
+  }
 }
 
 /** Scores more of the gallery's faces. */
@@ -111,6 +183,9 @@ export async function updateSearches(context: Context, importId: number): Promis
           search.galleryId === galleryId && search.importId === null && store.searches.countUnscored(search) > 0,
       ),
   );
+  // Made now, a large gallery's codes are ready for its next search.
+  if (context.read((store) => isLarge(store, { galleryId, importId: null, through: null })))
+    await context.codes.of(context, galleryId, (await context.models.model()).towers.spot.key);
   let problem: string | null = null;
   for (const { id, extendedAt } of searches) {
     // Somebody who watched the list fill has seen these faces come in.

@@ -3,7 +3,7 @@ import type { Filter } from '../../domain/condition.ts';
 import { OTHER_ROLE, type Role } from '../../domain/faces.ts';
 import { corrected, provenanceIn, spanIn, type Origin, type TypedDetails } from '../../domain/origin.ts';
 import type { Receipt } from '../../domain/receipts.ts';
-import { EVERYTHING, type Candidate, type Gallery, type OpenSearch } from '../../domain/records.ts';
+import { EVERYTHING, nextDepth, type Candidate, type Gallery, type OpenSearch } from '../../domain/records.ts';
 import { caseNamed, openOrCreateCase, requireDetails } from '../cases.ts';
 import { galleryFor, galleryNamed } from '../galleries.ts';
 import { createImport, firstFaceOf } from '../imports/jobs.ts';
@@ -11,7 +11,7 @@ import { runImport, type ImportProgress } from '../imports/run.ts';
 import { nameSubject } from '../subjects.ts';
 import type { Context } from '../workbench.ts';
 import { getSearch, listCandidates } from './results.ts';
-import { createSearch, extendSearch } from './scoring.ts';
+import { createSearch, extendSearch, listMore } from './scoring.ts';
 
 export type Listed = ReturnType<typeof listed>;
 
@@ -83,8 +83,14 @@ async function bringProbe(context: Context, caseId: number, role: Role, { photo,
 async function ranked(context: Context, scope: Parameters<typeof createSearch>[1], { top, filter }: Request) {
   const searchId = await createSearch(context, scope);
   while ((await extendSearch(context, searchId)) > 0);
-  const candidates = listCandidates(context, searchId, { offset: 0, limit: top }, filter);
-  return { candidates, search: getSearch(context, searchId) };
+  for (;;) {
+    const [candidates, search] = [
+      listCandidates(context, searchId, { offset: 0, limit: top }, filter),
+      getSearch(context, searchId),
+    ];
+    if (candidates.length === top || search.unlisted === 0 || filter?.standingOut) return { candidates, search };
+    await listMore(context, searchId, { rows: nextDepth(search) });
+  }
 }
 
 /** Imports an ID photo and stills into a case's first galleries, and ranks those stills' faces. */

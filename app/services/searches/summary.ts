@@ -17,26 +17,31 @@ export function yardstickFor(
   return calibration && poorest ? yardstickOf(calibration, poorest, role) : null;
 }
 
-export function summarise(store: Store, search: StoredSearch): void {
-  const all = store.scores.ranked(search.id, EVERYTHING);
+/** Of a search with a row for every face. */
+function ratedFromRows(store: Store, search: StoredSearch): Pick<StoredSearch, 'faces' | 'unsuitable' | 'rating'> {
+  const [all, yardstick] = [store.scores.ranked(search.id, EVERYTHING), yardstickFor(store, search)];
   const scores = byCrowd(
     all.map(({ score }) => score),
     all.map(({ crowd }) => crowd),
   );
-  const yardstick = yardstickFor(store, search);
-  const rating = yardstick && ratingOf(scores, yardstick);
+  return { faces: all.length, unsuitable: scores.unsuitable.length, rating: yardstick && ratingOf(scores, yardstick) };
+}
+
+/** @param search of a large gallery, it brings its own count and rating */
+export function summarise(store: Store, search: StoredSearch): void {
+  const { id, through } = search;
+  const { faces, unsuitable, rating } = through === null ? ratedFromRows(store, search) : search;
   const stands = ({ score, crowd }: Scored): boolean => rating !== null && standsOut(score, rating[crowd]);
-  store.searches.summarise(search.id, {
-    faces: all.length,
-    unsuitable: scores.unsuitable.length,
-    standingOut: all.filter(stands).length,
-    rating,
-  });
+  const [rows, bars] = [store.scores.count(id, {}), Object.values(rating ?? {}).flatMap(({ bar }) => bar ?? [])];
+  const standingOut = store.scores.above(id, Math.min(1, ...bars)).filter(stands).length;
+  store.searches.summarise(id, { faces, unsuitable, rating, standingOut, unlisted: faces - rows });
   if (search.role === 'id') return;
-  const faces = store.scores.groupable(search.id, search.model.towers.spot, GROUPED.faces);
-  const chanceFor = ({ crowd }: Scored): number => rating?.[crowd].stated.median ?? all[all.length >> 1]!.score;
+
+  const middle = store.scores.ranked(id, { offset: rows >> 1, limit: 1 })[0];
+  const chanceFor = ({ crowd }: Scored): number => rating?.[crowd].stated.median ?? middle!.score;
+  const groupable = store.scores.groupable(id, search.model.towers.spot, GROUPED.faces);
   store.scores.setLeaders(
-    search.id,
-    leadersOf(faces.map((face) => ({ ...face, standsOut: stands(face), chance: chanceFor(face) }))),
+    id,
+    leadersOf(groupable.map((face) => ({ ...face, standsOut: stands(face), chance: chanceFor(face) }))),
   );
 }

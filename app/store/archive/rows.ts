@@ -26,7 +26,7 @@ const OF_CASE: Record<string, string> = {
   places: `face_id IN ${FACES}`,
   track_frames: `face_id IN ${FACES}`,
   stretches: `detection_id IN (SELECT id FROM detections WHERE sha256 IN ${IMAGES})`,
-  gallery_faces: `gallery_id IN ${GALLERIES}`,
+  gallery_faces: `gallery_id IN ${GALLERIES} ORDER BY position`,
   subjects: 'case_id = @id',
   subject_faces: 'subject_id IN (SELECT id FROM subjects WHERE case_id = @id)',
   imports: `gallery_id IN ${GALLERIES}`,
@@ -62,6 +62,9 @@ const REFERENCES: Record<string, string> = {
 
 /** What a row must not bring along. No path in it may be read here, and its faces keep their own detection. */
 const ON_ARRIVAL: Record<string, (row: Row) => Row> = {
+  galleries: () => ({ size: 0, joined: 0 }),
+  // Members are numbered anew, without the gaps of erased ones.
+  searches: ({ through, faces = 0 }) => ({ through: typeof through === 'number' ? faces : null }),
   imports: () => ({ runner: null, arrived: 1 }),
   receipts: ({ status, reason }) => ({
     inbox_key: null,

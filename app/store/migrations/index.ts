@@ -2,6 +2,13 @@ import casesAndSearches from './001-cases-and-searches.ts';
 import conditionsAndRetraining from './002-conditions-and-retraining.ts';
 import reviewAndAccountability from './003-review-and-accountability.ts';
 import evidence from './004-evidence.ts';
+import largeGalleries from './005-large-galleries.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
-export const MIGRATIONS = [casesAndSearches, conditionsAndRetraining, reviewAndAccountability, evidence];
+export const MIGRATIONS = [
+  casesAndSearches,
+  conditionsAndRetraining,
+  reviewAndAccountability,
+  evidence,
+  largeGalleries,
+];

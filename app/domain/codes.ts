@@ -1,0 +1,118 @@
+// Embeddings in 8 bits: a quarter of the memory, and scores that are right to within a known margin.
+import { CROWDS, type Crowd } from './condition.ts';
+
+/** The code of the value 0. */
+export const ZERO = 128;
+
+/** Faces in the order in which they joined their gallery. A value is (its code − ZERO) × its face's step. */
+export interface CodeBlock {
+  positions: Uint32Array;
+  faces: Uint32Array;
+  /** Places in `CROWDS`. */
+  crowds: Uint8Array;
+  steps: Float32Array;
+  codes: Uint8Array;
+  /** The longest distance between one of its embeddings and what its codes stand for. */
+  rounding: number;
+}
+
+export interface Member {
+  position: number;
+  faceId: number;
+  crowd: Crowd;
+  embedding: Float32Array;
+}
+
+/** @param block one to go on from */
+export function encoded(members: readonly Member[], block?: CodeBlock): CodeBlock {
+  const [had, length] = [block?.faces.length ?? 0, (block?.faces.length ?? 0) + members.length];
+  const size = members[0]?.embedding.length ?? (had && block!.codes.length / had);
+  const made = {
+    positions: new Uint32Array(length),
+    faces: new Uint32Array(length),
+    crowds: new Uint8Array(length),
+    steps: new Float32Array(length),
+    codes: new Uint8Array(length * size),
+  };
+  if (block)
+    for (const part of ['positions', 'faces', 'crowds', 'steps', 'codes'] as const) made[part].set(block[part]);
+
+  let rounding = block?.rounding ?? 0;
+  members.forEach(({ position, faceId, crowd, embedding }, i) => {
+    let [largest, lost] = [Number.MIN_VALUE, 0];
+    for (let k = 0; k < size; k++) largest = Math.max(largest, Math.abs(embedding[k]!));
+    const [at, step] = [had + i, Math.fround(largest / 127) || 1];
+    for (let k = 0; k < size; k++) {
+      const code = Math.round(embedding[k]! / step);
+      made.codes[at * size + k] = ZERO + code;
+      lost += (embedding[k]! - code * step) ** 2;
+    }
+    rounding = Math.max(rounding, Math.sqrt(lost));
+    [made.positions[at], made.faces[at], made.crowds[at], made.steps[at]] = [
+      position,
+      faceId,
+      CROWDS.indexOf(crowd),
+      step,
+    ];
+  });
+  return { ...made, rounding };
+}
+
+/** One photo's scores against some blocks, each within `margin` of the true one. */
+export interface Estimates {
+  blocks: { block: CodeBlock; scores: Float32Array }[];
+  margin: number;
+}
+
+/** The lowest of the `count` highest estimates, or -Infinity if there are not so many. */
+export function lowestOfBest({ blocks }: Estimates, count: number): number {
+  const kept = new Float32Array(2 * count);
+  let [length, bar] = [0, -Infinity];
+  function prune(): void {
+    if (length < count) return;
+    kept.subarray(0, length).sort();
+    kept.copyWithin(0, length - count, length);
+    [length, bar] = [count, kept[0]!];
+  }
+  for (const { scores } of blocks) {
+    for (let i = 0, least = bar; i < scores.length; i++) {
+      if (scores[i]! <= least) continue;
+      kept[length++] = scores[i]!;
+      if (length === kept.length) prune();
+      least = bar;
+    }
+  }
+  prune();
+  return bar;
+}
+
+/** Every face whose true score may reach `floor`, with the least that it can be. */
+export function contenders({ blocks, margin }: Estimates, floor: number) {
+  const found: (Omit<Member, 'embedding'> & { least: number })[] = [];
+  const bar = floor - margin;
+  for (const { block, scores } of blocks) {
+    for (let i = 0; i < scores.length; i++) {
+      if (scores[i]! < bar) continue;
+      const crowd = CROWDS[block.crowds[i]!]!;
+      found.push({ position: block.positions[i]!, faceId: block.faces[i]!, crowd, least: scores[i]! - margin });
+    }
+  }
+  return found;
+}
+
+/** How many faces each crowd has, and at most `most` of its scores, evenly spread. */
+export function sampled({ blocks }: Estimates, most: number): { size: number; scores: Float32Array }[] {
+  const sizes = new Uint32Array(CROWDS.length);
+  for (const { block, scores } of blocks) for (let i = 0; i < scores.length; i++) sizes[block.crowds[i]!]!++;
+  const samples = Array.from(sizes, (size) => new Float32Array(Math.min(size, most)));
+  // A fraction for a stride, so that cameras which take turns are all in it.
+  const [due, taken] = [new Float64Array(CROWDS.length), new Uint32Array(CROWDS.length)];
+  const shares = Float64Array.from(sizes, (size) => most / size);
+  for (const { block, scores } of blocks) {
+    for (let i = 0; i < scores.length; i++) {
+      const crowd = block.crowds[i]!;
+      if ((due[crowd]! += shares[crowd]!) > taken[crowd]! + 0.5) samples[crowd]![taken[crowd]!++] = scores[i]!;
+    }
+  }
+  return samples.map((scores, crowd) => ({ size: sizes[crowd]!, scores }));
+}

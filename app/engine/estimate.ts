@@ -1,0 +1,48 @@
+// One photo against many faces in 8 bits, as an integer matrix product.
+import ort from 'onnxruntime-node';
+import { ZERO, type CodeBlock, type Estimates } from '../domain/codes.ts';
+import { norm } from '../domain/embeddings.ts';
+import { writeOnnx } from './onnx/file.ts';
+import { GraphBuilder, TO_FLOAT } from './onnx/graph.ts';
+
+/** The photo goes in as two digits of this base. Larger ones overflow on processors without VNNI. */
+const BASE = 126;
+const TO_INT8 = { to: 3 };
+/** For the rounding of 32-bit floats. */
+const SLACK = 1e-5;
+
+const graph = new GraphBuilder();
+const zero = graph.weight('zero', { dims: [], data: Uint8Array.of(ZERO) });
+const products = graph.node('MatMulInteger', ['codes', graph.node('Cast', ['digits'], TO_INT8), zero]);
+graph.node('Cast', [products], TO_FLOAT, 'products');
+const session = await ort.InferenceSession.create(
+  writeOnnx(graph.build([{ name: 'codes', bytes: true }, { name: 'digits' }], [{ name: 'products' }])),
+  { intraOpNumThreads: 1, logSeverityLevel: 3 },
+);
+
+/** @param through the position before which to stop */
+export async function estimate(blocks: readonly CodeBlock[], through: number, probe: Float32Array): Promise<Estimates> {
+  const step = Math.max(...probe.map(Math.abs)) / (BASE / 2);
+  const digits = new Float32Array(2 * probe.length);
+  const lost = probe.map((value, i) => {
+    const high = (digits[2 * i] = Math.round(value / step));
+    const low = (digits[2 * i + 1] = Math.round((value / step - high) * BASE));
+    return value - step * (high + low / BASE);
+  });
+  const feed = new ort.Tensor(digits, [probe.length, 2]);
+
+  const estimates: Estimates = { blocks: [], margin: 0 };
+  for (const block of blocks) {
+    const { positions, codes, steps, rounding } = block;
+    const count = positions.findLastIndex((position) => position < through) + 1;
+    if (count === 0) continue;
+    const covered = new ort.Tensor('uint8', codes.subarray(0, count * probe.length), [count, probe.length]);
+    const { data } = (await session.run({ codes: covered, digits: feed })).products!;
+    if (!(data instanceof Float32Array)) throw new Error('The scores are not 32-bit floats.');
+    for (let i = 0; i < count; i++) data[i] = step * steps[i]! * (data[2 * i]! + data[2 * i + 1]! * (1 / BASE));
+    estimates.blocks.push({ block, scores: data.subarray(0, count) });
+    // By Cauchy and Schwarz, for the faces' rounding and the photo's.
+    estimates.margin = Math.max(estimates.margin, rounding * norm(probe) + (1 + rounding) * norm(lost) + SLACK);
+  }
+  return estimates;
+}

@@ -1,0 +1,130 @@
+// A search of a large gallery estimates every score from 8-bit codes. It works out exactly, and lists, only the best: its
+// rows are the same as those at the top of a whole list.
+import { setImmediate } from 'node:timers/promises';
+import { contenders, lowestOfBest, sampled, type Estimates } from '../../domain/codes.ts';
+import { CROWDS } from '../../domain/condition.ts';
+import { scoreOf } from '../../domain/embeddings.ts';
+import { ratingOf } from '../../domain/error-rates.ts';
+import { found } from '../../domain/errors.ts';
+import { GROUPED } from '../../domain/grouping.ts';
+import { byKey } from '../../domain/keyed.ts';
+import type { Scored } from '../../store/scores.ts';
+import type { StoredSearch } from '../../store/searches.ts';
+import type { Store } from '../../store/workspace.ts';
+import type { Context } from '../workbench.ts';
+import type { Codes } from './codes.ts';
+import { summarise, yardstickFor } from './summary.ts';
+
+/** A gallery of stills with more faces than this is large. */
+export const LARGE = 10_000;
+/** Of each crowd, so many scores show what chance looks like. */
+const SAMPLE = 30_000;
+const ROWS_AT_ONCE = 5000;
+
+export async function estimated({ blocks }: Codes, through: number, probe: Float32Array): Promise<Estimates> {
+  return (await import('../../engine/estimate.ts')).estimate(blocks, through, probe);
+}
+
+/** A floor that at least so many faces reach. */
+export function floorFor(estimates: Estimates, count: number): number {
+  return Math.max(-1, lowestOfBest(estimates, count) - estimates.margin);
+}
+
+/** The true scores of those that reach the floor, the best first. */
+export async function rescored<Face extends { faceId: number }>(
+  context: Context,
+  faces: Face[],
+  { tower, probe, floor }: { tower: string; probe: Float32Array; floor: number },
+): Promise<(Face & { score: number })[]> {
+  const scored: (Face & { score: number })[] = [];
+  for (let at = 0; at < faces.length; at += ROWS_AT_ONCE) {
+    if (at > 0) await setImmediate();
+    context.read((store) => {
+      for (const face of faces.slice(at, at + ROWS_AT_ONCE)) {
+        const score = scoreOf(probe, found(store.faces.embedding(face.faceId, tower), 'face'));
+        if (score >= floor) scored.push(Object.assign(face, { score }));
+      }
+    });
+  }
+  return scored.toSorted((p, q) => q.score - p.score);
+}
+
+function summaryOf(store: Store, search: StoredSearch, estimates: Estimates) {
+  const [samples, yardstick] = [sampled(estimates, SAMPLE), yardstickFor(store, search)];
+  const sizes = byKey(CROWDS, (crowd) => samples[CROWDS.indexOf(crowd)]!.size);
+  return {
+    faces: samples.reduce((sum, { size }) => sum + size, 0),
+    unsuitable: sizes.unsuitable,
+    rating:
+      yardstick &&
+      ratingOf(
+        byKey(CROWDS, (crowd) => samples[CROWDS.indexOf(crowd)]!.scores),
+        yardstick,
+        sizes,
+      ),
+  };
+}
+
+export interface Reach {
+  /** The position before which to cover the gallery. */
+  through: number;
+  /** At least so many rows, and all down to this score. */
+  depth?: number;
+  downTo?: number;
+  /** Whether to flag the faces that it did not cover before. */
+  fresh?: boolean;
+}
+
+/**
+ * Brings a search's rows and summary to a reach.
+ * @param alsoWrite runs in the first transaction
+ * @returns false if another call moved the search meanwhile
+ */
+export async function listLarge(
+  context: Context,
+  search: StoredSearch,
+  { codes, probe }: { codes: Codes; probe: Float32Array },
+  { through, depth: wanted = 0, downTo = 1, fresh = false }: Reach,
+  alsoWrite?: Parameters<Context['write']>[0],
+): Promise<boolean> {
+  const [{ id }, estimates] = [search, await estimated(codes, through, probe)];
+  const summary = context.read((store) => summaryOf(store, search, estimates));
+  const depth = Math.min(summary.faces, Math.max(GROUPED.faces, search.depth, wanted)) || 1;
+  const bars = Object.values(summary.rating ?? {}).flatMap(({ faces, bar }) => (faces > 0 && bar !== null ? bar : []));
+  const workedOn = context.read((store) => store.scores.lowestWorkedOn(id)) ?? 1;
+  const floor = Math.min(floorFor(estimates, depth), workedOn, downTo, ...bars);
+
+  const [covered, listedFrom] = [search.through ?? 0, search.floor ?? -1];
+  const lacking = contenders(estimates, floor).filter(
+    ({ position, least }) => position >= covered || least < listedFrom,
+  );
+  const rows: (Scored & { position: number })[] = await rescored(context, lacking, {
+    tower: search.model.towers.spot,
+    probe,
+    floor,
+  });
+
+  // After each transaction the rows are the whole top of the list, so the first takes all that belong among the old ones.
+  let { through: expected, floor: standing } = search;
+  for (
+    let [from, to] = [0, rows.findLastIndex(({ score }) => score >= listedFrom) + 1];
+    ;
+    [from, to] = [to, to + ROWS_AT_ONCE]
+  ) {
+    const last = to >= rows.length;
+    const reached = last ? floor : Math.min(listedFrom, rows[to - 1]?.score ?? 1);
+    const moved = context.write((store, stamp, log) => {
+      const now = store.searches.get(id);
+      if (!now || now.through !== expected || now.floor !== standing) return false;
+      if (from === 0) alsoWrite?.(store, stamp, log);
+      for (const row of rows.slice(from, to)) store.scores.add(id, row, fresh && row.position >= covered);
+      store.scores.dropBelow(id, Math.min(reached, store.scores.lowestWorkedOn(id) ?? 1));
+      store.searches.setReach(id, { through, floor: reached, depth });
+      if (last || from === 0) summarise(store, { ...search, ...summary, through });
+      return true;
+    });
+    if (last || !moved) return moved;
+    [expected, standing] = [through, reached];
+    await setImmediate();
+  }
+}

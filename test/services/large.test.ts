@@ -1,0 +1,102 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { contenders, encoded, lowestOfBest } from '../../app/domain/codes.ts';
+import { scoreOf, unit } from '../../app/domain/embeddings.ts';
+import { estimate } from '../../app/engine/estimate.ts';
+import { probeOf } from '../../app/services/searches/scoring.ts';
+import { addCrowd } from '../../bench/crowd.ts';
+import { noise } from '../support/random.ts';
+import { desk, NO_LEAD } from '../support/team.ts';
+
+test('an estimate is within its margin of the score, so the best faces are always among the contenders', async () => {
+  const shapes = fc.record({
+    seed: fc.nat(),
+    size: fc.constantFrom(32, 128, 512),
+    count: fc.integer({ min: 1, max: 60 }),
+    power: fc.constantFrom(0, 1, 9),
+  });
+  await fc.assert(
+    fc.asyncProperty(shapes, async ({ seed, size, count, power }) => {
+      // From all values equally large to one that dwarfs the rest.
+      const vector = (name) =>
+        unit(Float32Array.from(noise(`${seed} ${name}`, size), (value) => Math.sign(value) * Math.abs(value) ** power));
+      const members = Array.from({ length: count }, (_, i) => ({
+        position: i,
+        faceId: i,
+        crowd: 'clear' as const,
+        embedding: vector(i),
+      }));
+      const estimates = await estimate([encoded(members.slice(3), encoded(members.slice(0, 3)))], count, vector(0));
+      const scores = members.map(({ embedding }) => scoreOf(vector(0), embedding));
+      expect(
+        Math.max(...scores.map((score, i) => Math.abs(score - estimates.blocks[0].scores[i]))),
+      ).toBeLessThanOrEqual(estimates.margin);
+      const kept = contenders(estimates, lowestOfBest(estimates, 5) - estimates.margin).map(
+        ({ faceId }) => scores[faceId],
+      );
+      expect(kept.toSorted((p, q) => q - p).slice(0, 5)).toEqual(scores.toSorted((p, q) => q - p).slice(0, 5));
+    }),
+    { numRuns: 40 },
+  );
+});
+
+test('a large search lists exactly the top of the whole ranking as its gallery grows, is looked into and loses a file', async () => {
+  const { site, solo, searchedCase } = desk();
+  const { caseId, stills, probe, searchId, list } = await searchedCase(solo);
+  const { run } = site.open();
+  const grow = async (faces) => {
+    await run(addCrowd, stills, probe.id, faces);
+    expect(await solo('extendSearch', { searchId })).toBe(0);
+  };
+  async function listed() {
+    const { faces, unlisted } = await solo('getSearch', { searchId });
+    await run(async (context) => {
+      const [model, search] = [await context.models.model(), context.read((store) => store.searches.get(searchId)!)];
+      const embedding = await probeOf(context, search, model);
+      const [all, rows] = context.read(
+        (store) =>
+          [
+            store.codeBlocks.members(stills, model.towers.spot.key, 0, 1e9),
+            store.scores.ranked(searchId, { offset: 0, limit: -1 }),
+          ] as const,
+      );
+      const whole = all
+        .map((each) => [each.faceId, scoreOf(embedding, each.embedding!)])
+        .toSorted((p, q) => q[1] - p[1] || p[0] - q[0]);
+      expect([faces, rows.map(({ faceId, score }) => [faceId, score]).join()]).toEqual([
+        whole.length,
+        whole.slice(0, faces - unlisted).join(),
+      ]);
+    });
+    return faces - unlisted;
+  }
+
+  await grow(6000);
+  expect(await listed()).toBe(6008);
+  const [{ face: judged }] = await solo('listCandidates', { searchId, offset: 2400, limit: 1 });
+  await solo('judge', { searchId, faceId: judged.id, ...NO_LEAD });
+  await grow(6000);
+  // The judged face keeps its row, though it has sunk below the usual depth.
+  expect(await listed()).toBeGreaterThan(4500);
+  await grow(5000);
+  expect(await listed()).toBeLessThan(8000);
+  expect((await solo('getCandidate', { searchId, faceId: judged.id })).standing).toMatchObject({ outcome: 'none' });
+
+  await solo('erase', { caseId, sha256: (await list())[20].face.sha256 });
+  await solo('listMore', { searchId, rows: 15_000 });
+  expect(await listed()).toBeGreaterThanOrEqual(15_000);
+  await solo('listMore', { searchId, rows: 1e6 });
+  expect(await listed()).toBe(17_004);
+
+  const { candidates } = await site.json(
+    'rank',
+    'Case/Case id.png',
+    '--case',
+    'Case',
+    '--top',
+    '5000',
+    '--covering',
+    'mask',
+  );
+  expect(candidates.length).toBeGreaterThanOrEqual(3399);
+});
