@@ -75,6 +75,8 @@ async function test(args: string[], first = async () => true): Promise<void> {
 const makePackages: Task = async (args) => {
   await Promise.all([setUp(false), provideSystemParts([SEVEN_ZIP])]);
   if (SEVEN_ZIP.isThere()) process.env.ELECTRON_BUILDER_7ZIP_PATH ??= SEVEN_ZIP.program;
+  // 7-Zip's highest level of gzip, which is the default, is many times slower for a few per cent.
+  if (process.platform === 'linux') process.env.ELECTRON_BUILDER_COMPRESSION_LEVEL ??= '3';
   readyElectron();
   await run(tool('electron-builder', '--publish=never', ...args));
   if (existsSync(TESTING_ONLY)) console.error(readFileSync(TESTING_ONLY, 'utf8'));

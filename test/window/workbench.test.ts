@@ -30,7 +30,7 @@ describe.runIf(has.electron)('the window', () => {
     await expect(dialog.getByRole('listitem')).toHaveCount(7);
     await inspect('receipts');
     await dialog.getByText('1 unreadable').click();
-    await expect(dialog.getByRole('listitem')).toHaveText([/notes & more\.jpg.*not a JPEG/]);
+    await expect(dialog.getByRole('listitem')).toHaveText([/notes & more\.jpg.*It is text/]);
     await page.keyboard.press('Escape');
     await expect(dialog).toBeHidden();
 
