@@ -74,7 +74,8 @@ function tailSpread(ascending: Float32Array, median: number, { tail, cautious }:
 
 /** What one photo's scores against a crowd show. The result takes what to expect of a crowd too small to show much. */
 export function baselineOf(scores: Float32Array, table: Table): (expected: Baseline) => Baseline {
-  const crowd = scores.filter((score) => score <= table.ceiling).toSorted();
+  const ascending = scores.toSorted();
+  const crowd = ascending.subarray(0, ascending.findLastIndex((score) => score <= table.ceiling) + 1);
   if (crowd.length < SMALLEST_CROWD) return (expected) => expected;
   const own = baselineOfSorted(crowd);
   own.spread = Math.max(own.spread, tailSpread(crowd, own.median, table));

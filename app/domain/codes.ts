@@ -58,45 +58,55 @@ export function encoded(members: readonly Member[], block?: CodeBlock): CodeBloc
   return { ...made, rounding };
 }
 
+export const RUN = 64;
+
 /** One photo's scores against some blocks, each within `margin` of the true one. */
 export interface Estimates {
-  blocks: { block: CodeBlock; scores: Float32Array }[];
+  /** A peak is the highest of a `RUN` of scores, which lets most runs be passed over. */
+  blocks: { block: CodeBlock; scores: Float32Array; peaks: Float32Array }[];
   margin: number;
 }
 
+/** Visits the scores that reach a bar, which may rise meanwhile. */
+function eachFrom(
+  { blocks }: Estimates,
+  bar: { score: number },
+  visit: (score: number, i: number, block: CodeBlock) => void,
+): void {
+  for (const { block, scores, peaks } of blocks) {
+    for (let run = 0; run < peaks.length; run++) {
+      const least = bar.score;
+      if (peaks[run]! < least) continue;
+      for (let i = run * RUN, end = Math.min(scores.length, i + RUN); i < end; i++)
+        if (scores[i]! >= least) visit(scores[i]!, i, block);
+    }
+  }
+}
+
 /** The lowest of the `count` highest estimates, or -Infinity if there are not so many. */
-export function lowestOfBest({ blocks }: Estimates, count: number): number {
-  const kept = new Float32Array(2 * count);
-  let [length, bar] = [0, -Infinity];
+export function lowestOfBest(estimates: Estimates, count: number): number {
+  const [kept, bar] = [new Float32Array(2 * count), { score: -Infinity }];
+  let length = 0;
   function prune(): void {
     if (length < count) return;
     kept.subarray(0, length).sort();
     kept.copyWithin(0, length - count, length);
-    [length, bar] = [count, kept[0]!];
+    [length, bar.score] = [count, kept[0]!];
   }
-  for (const { scores } of blocks) {
-    for (let i = 0, least = bar; i < scores.length; i++) {
-      if (scores[i]! <= least) continue;
-      kept[length++] = scores[i]!;
-      if (length === kept.length) prune();
-      least = bar;
-    }
-  }
+  eachFrom(estimates, bar, (score) => {
+    kept[length++] = score;
+    if (length === kept.length) prune();
+  });
   prune();
-  return bar;
+  return bar.score;
 }
 
 /** Every face whose true score may reach `floor`, with the least that it can be. */
-export function contenders({ blocks, margin }: Estimates, floor: number) {
-  const found: (Omit<Member, 'embedding'> & { least: number })[] = [];
-  const bar = floor - margin;
-  for (const { block, scores } of blocks) {
-    for (let i = 0; i < scores.length; i++) {
-      if (scores[i]! < bar) continue;
-      const crowd = CROWDS[block.crowds[i]!]!;
-      found.push({ position: block.positions[i]!, faceId: block.faces[i]!, crowd, least: scores[i]! - margin });
-    }
-  }
+export function contenders(estimates: Estimates, floor: number) {
+  const [found, { margin }]: [(Omit<Member, 'embedding'> & { least: number })[], Estimates] = [[], estimates];
+  eachFrom(estimates, { score: floor - margin }, (score, i, { positions, faces, crowds }) =>
+    found.push({ position: positions[i]!, faceId: faces[i]!, crowd: CROWDS[crowds[i]!]!, least: score - margin }),
+  );
   return found;
 }
 

@@ -50,6 +50,9 @@ export const STANDS_OUT_BELOW = 0.05;
 /** Below this many faces, rates are noticeably on the cautious side. */
 export const FEW_FACES = 100;
 
+/** What is expected of a crowd this large has next to no weight. */
+const AMPLE_CROWD = 10_000;
+
 /** Past its last measured point, a tail goes on for this factor in rate, as steeply as it fell over the one before. */
 const REACH = 100;
 
@@ -108,8 +111,9 @@ export function ratingOf(
   return byKey(CROWDS, (crowd) => {
     const table = tables[crowd];
     // The other crowds show the population too, so a few masked faces among many clear ones are not left to guesswork.
-    const others = CROWDS.filter((other) => scores[crowd].length > 0 && other !== crowd && other !== 'unsuitable').map(
-      (other) => scores[other].map((score) => scoreAt(standardise(score, tables[other].typical), table.typical)),
+    const leans = scores[crowd].length > 0 && scores[crowd].length < AMPLE_CROWD;
+    const others = CROWDS.filter((other) => leans && other !== crowd && other !== 'unsuitable').map((other) =>
+      scores[other].map((score) => scoreAt(standardise(score, tables[other].typical), table.typical)),
     );
     const [around, own] = [baselineOf(pooled(others), table), baselineOf(scores[crowd], table)];
     const [stated, hopeful] = [own(around(table.cautious)), own(around(table.typical))];

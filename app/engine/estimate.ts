@@ -1,6 +1,6 @@
 // One photo against many faces in 8 bits, as an integer matrix product.
 import ort from 'onnxruntime-node';
-import { ZERO, type CodeBlock, type Estimates } from '../domain/codes.ts';
+import { RUN, ZERO, type CodeBlock, type Estimates } from '../domain/codes.ts';
 import { norm } from '../domain/embeddings.ts';
 import { writeOnnx } from './onnx/file.ts';
 import { GraphBuilder, TO_FLOAT } from './onnx/graph.ts';
@@ -19,6 +19,22 @@ const session = await ort.InferenceSession.create(
   writeOnnx(graph.build([{ name: 'codes', bytes: true }, { name: 'digits' }], [{ name: 'products' }])),
   { intraOpNumThreads: 1, logSeverityLevel: 3 },
 );
+
+/** Turns the products of both digits into scores, in place. */
+function scaled(products: Float32Array, steps: Float32Array, step: number): Record<'scores' | 'peaks', Float32Array> {
+  const count = products.length / 2;
+  const peaks = new Float32Array(Math.ceil(count / RUN));
+  for (let run = 0, i = 0; run < peaks.length; run++) {
+    let peak = -Infinity;
+    for (const end = Math.min(count, i + RUN); i < end; i++) {
+      const score = step * steps[i]! * (products[2 * i]! + products[2 * i + 1]! * (1 / BASE));
+      products[i] = score;
+      if (score > peak) peak = score;
+    }
+    peaks[run] = peak;
+  }
+  return { scores: products.subarray(0, count), peaks };
+}
 
 /** @param through the position before which to stop */
 export async function estimate(blocks: readonly CodeBlock[], through: number, probe: Float32Array): Promise<Estimates> {
@@ -39,8 +55,7 @@ export async function estimate(blocks: readonly CodeBlock[], through: number, pr
     const covered = new ort.Tensor('uint8', codes.subarray(0, count * probe.length), [count, probe.length]);
     const { data } = (await session.run({ codes: covered, digits: feed })).products!;
     if (!(data instanceof Float32Array)) throw new Error('The scores are not 32-bit floats.');
-    for (let i = 0; i < count; i++) data[i] = step * steps[i]! * (data[2 * i]! + data[2 * i + 1]! * (1 / BASE));
-    estimates.blocks.push({ block, scores: data.subarray(0, count) });
+    estimates.blocks.push({ block, ...scaled(data, steps, step) });
     // By Cauchy and Schwarz, for the faces' rounding and the photo's.
     estimates.margin = Math.max(estimates.margin, rounding * norm(probe) + (1 + rounding) * norm(lost) + SLACK);
   }

@@ -34,9 +34,9 @@ export function conditionSql(face: string): string {
 }
 
 /** Joins `faces` to its original, and to its page or frame. */
-export const WITH_IMAGE = `JOIN detections ON detections.id = faces.detection_id JOIN originals ON originals.sha256 = detections.sha256
+export const WITH_IMAGE = `JOIN detections ON detections.id = faces.detection_id LEFT JOIN originals ON originals.sha256 = detections.sha256
   LEFT JOIN places ON places.face_id = faces.id`;
-export const PICTURE = 'coalesce(places.picture, detections.sha256)';
+const PICTURE = 'coalesce(places.picture, detections.sha256)';
 export const TAKEN_AT = 'coalesce(places.taken_at, originals.taken_at)';
 
 const SELECT = `

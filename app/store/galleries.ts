@@ -9,9 +9,9 @@ const SELECT = 'SELECT id, case_id AS caseId, role, name, size AS faces FROM gal
 
 const MEMBERS = 'SELECT face_id AS faceId, undecided FROM gallery_faces WHERE gallery_id = ?';
 /** Corrected, where a clock offset was given. */
-const TIME = `(SELECT datetime(substr(${TAKEN_AT}, 1, 19), coalesce(
+const TIME = `(SELECT iif(${TAKEN_AT} IS NULL, NULL, datetime(substr(${TAKEN_AT}, 1, 19), coalesce(
     (SELECT clock_offset FROM ${receiptsOf('(SELECT case_id FROM galleries WHERE id = gallery_faces.gallery_id)', 'detections.sha256')} ${FULLEST_FIRST}),
-    0) || ' seconds') FROM faces ${WITH_IMAGE} WHERE faces.id = gallery_faces.face_id)`;
+    0) || ' seconds')) FROM faces ${WITH_IMAGE} WHERE faces.id = gallery_faces.face_id)`;
 const OF_ORIGINAL =
   'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ? AND detection_id != ?)';
 
@@ -41,7 +41,13 @@ export const galleryRepository = (db: Database) => ({
   },
 
   members: (id: number, { offset, limit }: Page) =>
-    db.all<Member>(`${MEMBERS} ORDER BY face_id LIMIT ? OFFSET ?`, id, limit, offset),
+    db.all<Member>(
+      // Where no member has left, a page's first position is known without counting up to it.
+      `SELECT face_id AS faceId, undecided FROM gallery_faces WHERE gallery_id = @id
+       AND position >= (SELECT iif(size = joined, @offset, 0) FROM galleries WHERE id = @id) ORDER BY position
+       LIMIT @limit OFFSET (SELECT iif(size = joined, 0, @offset) FROM galleries WHERE id = @id)`,
+      { id, limit, offset },
+    ),
 
   /** Those whose time is not known come last. */
   membersByTime: (id: number) => db.all<Member>(`${MEMBERS} ORDER BY ${TIME} NULLS LAST, face_id`, id),

@@ -1,8 +1,7 @@
 import { LIMITS, type Crowd, type Filter } from '../domain/condition.ts';
-import { floatsFrom } from '../domain/embeddings.ts';
 import type { Page } from '../domain/records.ts';
 import type { Database } from './database.ts';
-import { PICTURE, TAKEN_AT, WITH_IMAGE } from './faces.ts';
+import { TAKEN_AT, WITH_IMAGE } from './faces.ts';
 import { receiptsOf } from './imports.ts';
 
 export interface Scored {
@@ -64,7 +63,7 @@ function filtered(filter: Filter): string {
     ofOrigin(filter),
   ].filter(Boolean);
   const join = ofCondition.length > 0 ? 'JOIN conditions USING (face_id)' : '';
-  return `scores ${join} WHERE ${['search_id = @id', ...ofCondition, ...ofScore].join(' AND ')}`;
+  return `scores ${filter.fresh ? 'INDEXED BY fresh_scores' : ''} ${join} WHERE ${['search_id = @id', ...ofCondition, ...ofScore].join(' AND ')}`;
 }
 
 function parameters(id: number, filter: Filter): object {
@@ -134,15 +133,13 @@ export const scoreRepository = (db: Database) => ({
   above: (id: number, score: number) =>
     db.all<Listed>(`${SELECT} FROM scores WHERE search_id = ? AND score > ?`, id, score),
 
-  /** The best faces that may be grouped, with their embeddings by `tower`. */
-  groupable: (id: number, tower: string, limit: number) =>
-    db
-      .all<Scored & { picture: string; vector: Buffer }>(
-        `${SELECT}, ${PICTURE} AS picture, vector FROM (SELECT * FROM scores WHERE search_id = ? ${BY_RANK} LIMIT ?) AS scores
-         ${OF_IMAGE} JOIN embeddings ON embeddings.face_id = faces.id WHERE tower = ? AND NOT apart AND crowd != 'unsuitable' ${BY_RANK}`,
-        [id, limit, tower],
-      )
-      .map(({ vector, ...rest }) => ({ ...rest, embedding: floatsFrom(vector) })),
+  /** The best faces that may be grouped. */
+  groupable: (id: number, limit: number) =>
+    db.all<Scored>(
+      `${SELECT} FROM (SELECT * FROM scores WHERE search_id = ? ${BY_RANK} LIMIT ?) AS scores
+       WHERE NOT apart AND crowd != 'unsuitable' ${BY_RANK}`,
+      [id, limit],
+    ),
 
   /** A face that is not named keeps its leader, as long as that one has a row. */
   setLeaders(id: number, leaders: Map<number, number | null>): void {

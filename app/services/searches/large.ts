@@ -6,7 +6,6 @@ import { CROWDS } from '../../domain/condition.ts';
 import { scoreOf } from '../../domain/embeddings.ts';
 import { ratingOf } from '../../domain/error-rates.ts';
 import { found } from '../../domain/errors.ts';
-import { GROUPED } from '../../domain/grouping.ts';
 import { byKey } from '../../domain/keyed.ts';
 import type { Scored } from '../../store/scores.ts';
 import type { StoredSearch } from '../../store/searches.ts';
@@ -19,7 +18,8 @@ import { summarise, yardstickFor } from './summary.ts';
 export const LARGE = 10_000;
 /** Of each crowd, so many scores show what chance looks like. */
 const SAMPLE = 30_000;
-const ROWS_AT_ONCE = 5000;
+const FIRST_DEPTH = 1000;
+const ROWS_AT_ONCE = 2000;
 
 export async function estimated({ blocks }: Codes, through: number, probe: Float32Array): Promise<Estimates> {
   return (await import('../../engine/estimate.ts')).estimate(blocks, through, probe);
@@ -89,7 +89,7 @@ export async function listLarge(
 ): Promise<boolean> {
   const [{ id }, estimates] = [search, await estimated(codes, through, probe)];
   const summary = context.read((store) => summaryOf(store, search, estimates));
-  const depth = Math.min(summary.faces, Math.max(GROUPED.faces, search.depth, wanted)) || 1;
+  const depth = Math.min(summary.faces, Math.max(FIRST_DEPTH, search.depth, wanted)) || 1;
   const bars = Object.values(summary.rating ?? {}).flatMap(({ faces, bar }) => (faces > 0 && bar !== null ? bar : []));
   const workedOn = context.read((store) => store.scores.lowestWorkedOn(id)) ?? 1;
   const floor = Math.min(floorFor(estimates, depth), workedOn, downTo, ...bars);

@@ -39,9 +39,12 @@ export function summarise(store: Store, search: StoredSearch): void {
 
   const middle = store.scores.ranked(id, { offset: rows >> 1, limit: 1 })[0];
   const chanceFor = ({ crowd }: Scored): number => rating?.[crowd].stated.median ?? middle!.score;
-  const groupable = store.scores.groupable(id, search.model.towers.spot, GROUPED.faces);
+  const groupable = store.scores.groupable(id, GROUPED.faces).flatMap((face) => {
+    const embedding = store.faces.embedding(face.faceId, search.model.towers.spot);
+    return embedding ? { faceId: face.faceId, embedding, standsOut: stands(face), chance: chanceFor(face) } : [];
+  });
   store.scores.setLeaders(
     id,
-    leadersOf(groupable.map((face) => ({ ...face, standsOut: stands(face), chance: chanceFor(face) }))),
+    leadersOf(groupable, (faceId) => store.faces.get(faceId)!.picture),
   );
 }
