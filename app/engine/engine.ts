@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { Piscina } from 'piscina';
 import { BACKENDS, type BackendName } from '../domain/models.ts';
 import type { BackendStatus } from '../domain/system.ts';
-import { quietenLibraries } from './environment.ts';
+import { prepareForWorkers } from './environment.ts';
 import type * as tasks from './tasks/index.ts';
 
 type Tasks = typeof tasks;
@@ -24,7 +24,6 @@ export class Engine {
     this.backend = backend;
     // TensorFlow's binding loads in only one thread of a process, and spreads its own work over the cores.
     this.workers = backend === 'tfjs' ? 1 : Math.min(availableParallelism(), MOST_WORKERS);
-    quietenLibraries();
   }
 
   /** How many tasks a caller should keep under way for no worker to idle. */
@@ -38,11 +37,13 @@ export class Engine {
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     this.#pool ??= new Piscina({
       filename: new URL(`tasks/index${extname(import.meta.url)}`, import.meta.url).href,
-      minThreads: 1,
+      // Even a comparison has two images, whose towers then load side by side.
+      minThreads: Math.min(2, this.workers),
       maxThreads: this.workers,
       concurrentTasksPerWorker: TASKS_A_WORKER,
       idleTimeout: Infinity,
       atomics: 'disabled',
+      env: prepareForWorkers(),
       workerData: { backend: this.backend },
     });
     return this.#pool.run(task, { name });

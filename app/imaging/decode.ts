@@ -1,5 +1,5 @@
 import readExif from 'exif-reader';
-import type { Sharp, SharpOptions } from 'sharp';
+import type { Metadata, Sharp, SharpOptions } from 'sharp';
 import { messageOf } from '../domain/errors.ts';
 import { formatOf, MOST, tooLarge, whyNoPicture } from '../domain/formats.ts';
 import type { Size } from '../domain/geometry.ts';
@@ -30,6 +30,15 @@ function upright(bytes: Uint8Array, options: SharpOptions): Sharp {
   return sharp(bytes, { autoOrient: true, limitInputPixels: false, ...options, failOn: options.failOn ?? 'none' })
     .flatten({ background: 'white' })
     .toColourspace('srgb');
+}
+
+const headers = new WeakMap<Uint8Array, { page: number; header: Promise<Metadata> }>();
+
+/** Asked for to learn whether a task must wait its turn, and again to open the image, but read once. */
+function headerOf(bytes: Uint8Array, page: number): Promise<Metadata> {
+  if (headers.get(bytes)?.page !== page)
+    headers.set(bytes, { page, header: Promise.try(() => upright(bytes, { page }).metadata()) });
+  return headers.get(bytes)!.header;
 }
 
 function pastLimits({ width, height }: Size, pages: number): Rejection | undefined {
@@ -67,13 +76,13 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | R
     return { pages: sizes.length, exif, image: (failOn) => upright(tiff, { failOn }) };
   }
 
-  const { pages = 1, exif, ...size } = await upright(bytes, { page }).metadata();
+  const { pages = 1, exif, ...size } = await headerOf(bytes, page);
   return pastLimits(size, pages) ?? { pages, exif, image: (failOn) => upright(bytes, { page, failOn }) };
 }
 
 /** From the header alone; 0 for what libvips does not read, since the other readers hold their thread anyway. */
 export function megapixelsOf(bytes: Uint8Array, page = 0): Promise<number> {
-  return Promise.try(() => upright(bytes, { page }).metadata()).then(
+  return headerOf(bytes, page).then(
     ({ width, height }) => (width * height) / 1e6,
     () => 0,
   );

@@ -5,6 +5,11 @@ export interface Pixels extends Size {
   data: Uint8Array;
 }
 
+/** Frees bytes that nothing will read again, unless they share their buffer. */
+export function release({ buffer, length }: Uint8Array): void {
+  if (buffer instanceof ArrayBuffer && length > 0 && buffer.byteLength === length) buffer.transfer(0);
+}
+
 /** Red and blue of a pixel that was read as one little-endian word, with room above each for a sum or a product. */
 const RED_BLUE = 0xff_00_ff;
 const GREEN = 0xff_00;

@@ -1,5 +1,5 @@
 import { scaleOf, type Similarity, type Size } from '../domain/geometry.ts';
-import { halve, warp, type Pixels } from './pixels.ts';
+import { halve, release, warp, type Pixels } from './pixels.ts';
 
 /** Bilinear sampling starts to skip pixels, and so to alias, when it shrinks by more than this. */
 const SAFE_REDUCTION = 1.5;
@@ -19,6 +19,11 @@ export class Pyramid implements Size {
   /** The image reduced by 2 to the power of `level`. */
   level(level: number): Pixels {
     return (this.#levels[level] ??= halve(this.level(level - 1)));
+  }
+
+  /** Gives back the memory of the image and its levels now. Left to the collector, a few large images force a full collection. */
+  [Symbol.dispose](): void {
+    for (const { data } of this.#levels) release(data);
   }
 
   /** Draws the image through `transform`, from the level that suits its scale. */

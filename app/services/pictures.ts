@@ -8,7 +8,8 @@ export async function pictureOf(context: Context, faceId: number, view: View): P
   context.permit('signedIn');
   const forTraining = may(context.actor, 'administer') && context.read((store) => store.pairs.holds(faceId));
   if (!forTraining) context.permit('look', { faceId });
-  if (view === 'thumbnail') return context.read((store) => found(store.faces.thumbnail(faceId), 'face'));
+  const stored = view === 'thumbnail' && context.read((store) => found(store.faces.thumbnail(faceId), 'face'));
+  if (stored && stored.length > 0) return stored;
   const face = context.read((store) => found(store.faces.get(faceId), 'face'));
   return context.engine.run('draw', { bytes: await context.originals.read(face.picture), face, view });
 }

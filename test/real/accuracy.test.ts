@@ -64,7 +64,7 @@ describe.runIf(has.data)('the default model', () => {
 
   test('has the calibration that calibrating gives, on people that it was not trained on', async () => {
     const { file } = await realSite().json('calibrate', join(DATA, 'lfw'), '--exclude', join(DATA, 'mfr2'));
-    const [made, shipped] = [file, join(ROOT, 'models/adapters/y1/calibration.json')].map((path) =>
+    const [made, shipped] = [file, join(ROOT, 'models/calibrations/y1-adapted-8bit.json')].map((path) =>
       JSON.parse(readFileSync(path, 'utf8')),
     );
     expect([made.towers, made.data.people]).toEqual([shipped.towers, shipped.data.people]);

@@ -1,5 +1,3 @@
-import http from 'node:http';
-
 import { Command, Option } from 'commander';
 import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models.ts';
 import type { Installation, ModelsStatus, ModelStatus } from '../../domain/system.ts';
@@ -65,7 +63,8 @@ export const install = new Command('install')
         bar.stop();
         for (; noted < notes.length; noted++) note(notes[noted]!);
       };
-      http.setGlobalProxyFromEnv();
+      // Importing node:http loads its whole client, which every other command would wait for.
+      process.getBuiltinModule('node:http').setGlobalProxyFromEnv();
       const names = choices.map((model) => model.name);
       await workbench.run(installModels, { use, names, from: options.from }, { fetch, onProgress });
       return modelListing(workbench);

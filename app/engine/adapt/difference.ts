@@ -25,6 +25,12 @@ export function differenceOf(base: Graph, trained: Graph): Uint8Array {
   );
 }
 
+function stepped(before: Float32Array, step: number, multiples: Int8Array): Float32Array {
+  const after = new Float32Array(before.length);
+  for (let at = 0; at < after.length; at++) after[at] = before[at]! + step * multiples[at]!;
+  return after;
+}
+
 export function withDifference(base: Graph, difference: Buffer): Graph {
   const start = studentOf(base);
   const tensors = floatNames(start).map((name) => ({ name, ...floatWeight(start, name) }));
@@ -36,7 +42,7 @@ export function withDifference(base: Graph, difference: Buffer): Graph {
   for (const { name, dims, data: before } of tensors) {
     const step = difference.readFloatLE(from);
     const multiples = new Int8Array(difference.buffer, difference.byteOffset + from + STEP_BYTES, before.length);
-    const data = before.map((value, at) => value + step * multiples[at]!);
+    const data = stepped(before, step, multiples);
     weights.set(name, { dims, data: name === POOLING ? asShares(data) : data });
     from += STEP_BYTES + before.length;
   }

@@ -14,7 +14,7 @@ import {
   type Point,
   type Similarity,
 } from '../../domain/geometry.ts';
-import { cutOut, type Pixels } from '../../imaging/pixels.ts';
+import { cutOut, release, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { alignment } from '../align.ts';
 import { suppress, transformDetection, type Detector } from './detector.ts';
@@ -56,8 +56,9 @@ interface View {
 
 const CLOSE: View = { side: 128, box: 80 };
 const GLANCE: View = { side: 64, box: 44 };
-/** The whole image is also seen this small, for a face that fills it. */
+/** The whole image is also seen this small, for a face that fills it, unless the survey is sure of a large face. */
 const OVERVIEW: View = { side: 96, box: 54 };
+const LARGE = { confidence: 0.85, share: 1 / 4 };
 /** Views are placed to whole pixels and to this many radians, so the last digits of a device's survey change nothing. */
 const ANGLE_STEP = 1 / 64;
 /** Around a tight crop. A dark mask would merge with black. */
@@ -117,7 +118,9 @@ function isPartOfAnother({ box, confidence }: Detection, faces: Detection[]): bo
 
 export function twoLooks(pass: Pass): Detector {
   async function look(input: Pixels, toImage: Similarity, floor: number): Promise<Detection[]> {
-    return (await pass(input, floor)).map((detection) => transformDetection(toImage, detection));
+    const detections = await pass(input, floor);
+    release(input.data);
+    return detections.map((detection) => transformDetection(toImage, detection));
   }
 
   /** Looks at `box` in the middle of a small view, with room around it even where the image ends. */
@@ -128,16 +131,19 @@ export function twoLooks(pass: Pass): Detector {
   }
 
   async function survey(image: Pyramid): Promise<Detection[]> {
-    const looks = [await lookAt(image, frameOf(image), OVERVIEW)];
-    for (let level = 1; level === 1 || longSide(frameOf(image)) / 2 ** level > OVERVIEW.box; level += 2) {
+    const [frame, found]: [Box, Detection[]] = [frameOf(image), []];
+    for (let level = 1; level === 1 || longSide(frame) / 2 ** level > OVERVIEW.box; level += 2) {
       const pixels = image.level(level);
       for (const tile of tiles(pixels.width, pixels.height)) {
         const toImage = placing([-tile[0], -tile[1]], [0, 0], 2 ** level);
         const proposals = await look(cutOut(pixels, tile), toImage, level === 1 ? FAINT : PROPOSE);
-        looks.push(proposals.filter(({ box }) => longSide(box) <= LARGEST_FACE * 2 ** level));
+        found.push(...proposals.filter(({ box }) => longSide(box) <= LARGEST_FACE * 2 ** level));
       }
     }
-    return suppress(looks.flat(), intersectionOverUnion, SAME_FACE);
+    const isLarge = ({ box, confidence }: Detection): boolean =>
+      confidence >= LARGE.confidence && longSide(box) >= LARGE.share * longSide(frame);
+    if (!found.some(isLarge)) found.push(...(await lookAt(image, frame, OVERVIEW)));
+    return suppress(found, intersectionOverUnion, SAME_FACE);
   }
 
   async function faceAt(image: Pyramid, box: Box, view: View, radians: number): Promise<Detection | undefined> {

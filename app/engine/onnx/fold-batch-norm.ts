@@ -1,5 +1,13 @@
 import { floatWeight, numberAttribute, type Graph, type Node } from './graph.ts';
 
+function scaledByChannel(kernel: Float32Array, scales: Float32Array): Float32Array {
+  const [scaled, each] = [new Float32Array(kernel.length), kernel.length / scales.length];
+  for (let c = 0, at = 0; c < scales.length; c++) {
+    for (const end = at + each; at < end; at++) scaled[at] = kernel[at]! * scales[c]!;
+  }
+  return scaled;
+}
+
 /** Merges each batch norm into the convolution before it. The result computes the same, in less time and memory. */
 export function foldBatchNorm(graph: Graph): Graph {
   const weights = new Map(graph.weights);
@@ -24,12 +32,8 @@ export function foldBatchNorm(graph: Graph): Graph {
     const [x = '', kernelName = '', biasName] = before.inputs;
     const [kernel, bias] = [floatWeight(graph, kernelName), biasName ? floatWeight(graph, biasName).data : []];
     const scale = gamma!.map((value, c) => value / Math.sqrt(variance![c]! + numberAttribute(node, 'epsilon', 1e-5)));
-    const perChannel = kernel.data.length / scale.length;
     for (const name of [...statistics, biasName ?? '']) weights.delete(name);
-    weights.set(kernelName, {
-      ...kernel,
-      data: kernel.data.map((value, at) => value * scale[Math.floor(at / perChannel)]!),
-    });
+    weights.set(kernelName, { ...kernel, data: scaledByChannel(kernel.data, scale) });
     weights.set(`${kernelName}/bias`, {
       dims: [scale.length],
       data: scale.map((by, c) => beta![c]! + by * ((bias[c] ?? 0) - mean![c]!)),

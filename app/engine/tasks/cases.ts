@@ -1,5 +1,4 @@
 // What a worker thread does with the images of a case.
-import { isPlain } from '../../domain/condition.ts';
 import { averageOf } from '../../domain/embeddings.ts';
 import { regionOf, type Detection, type Role, type View } from '../../domain/faces.ts';
 import type { Size } from '../../domain/geometry.ts';
@@ -12,8 +11,8 @@ import { cutFrom, encode, lossless, portrait, preview } from '../../imaging/enco
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { isGhost } from '../ghost.ts';
 import { treatedCrop } from './data-sets.ts';
-import { described, embedFace, embedFaces, facesIn, type Described, type Embedding } from './faces.ts';
-import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
+import { described, embedFace, embedFaces, facesIn, thumbnailOf, type Described, type Embedding } from './faces.ts';
+import { appraise, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
 
 const PORTRAIT_SIDE = 640;
 
@@ -33,7 +32,8 @@ export async function analyse(task: {
 }): Promise<Analysis | Rejection> {
   const [pixels] = await Promise.all([decode(task.bytes, task.page), detectorOf(task.detector), towerOf(task.tower)]);
   if (isRejection(pixels)) return pixels;
-  const [image, { data: _, drawn, ...facts }] = [new Pyramid(pixels), pixels];
+  using image = new Pyramid(pixels);
+  const { data: _, drawn, ...facts } = pixels;
   const faces = await embedFaces(image, await facesIn(image, task.detector), task.tower);
   return {
     ...facts,
@@ -50,10 +50,10 @@ export async function embed(task: {
   faces: (Detection & { crops: Uint8Array[] })[];
   tower: NetworkSpec;
 }): Promise<Embedding[]> {
-  const image = await reopen(task.bytes);
+  using image = await reopen(task.bytes);
   const embedStored = async (crop: Uint8Array): Promise<Float32Array> =>
     (await embedCrop((await reopen(crop)).level(0), task.tower)).embedding;
-  return Promise.all(
+  return await Promise.all(
     task.faces.map(async (face) => {
       const { embedding, condition } = await embedFace(image, face, task.tower);
       return { condition, embedding: averageOf([embedding, ...(await Promise.all(face.crops.map(embedStored)))]) };
@@ -66,18 +66,11 @@ export interface FaceInOriginal {
   face: Detection;
 }
 
-export async function draw({
-  bytes,
-  face,
-  view,
-}: {
-  bytes: Uint8Array;
-  face: Face;
-  view: Exclude<View, 'thumbnail'>;
-}): Promise<Uint8Array> {
+export async function draw({ bytes, face, view }: { bytes: Uint8Array; face: Face; view: View }): Promise<Uint8Array> {
   if (view === 'original') return preview(bytes);
   if (view === 'region') return cutFrom(bytes, regionOf(face));
   const image = await reopen(bytes);
+  if (view === 'thumbnail') return thumbnailOf(image, face);
   if (view === 'portrait') return encode(portrait(image, face, PORTRAIT_SIDE), 'png');
   const treatment = AS_KIND.spot[view === 'aligned' ? 'clear' : view];
   return encode(await treatedCrop(image, face, face.box.join(), treatment), 'png');
@@ -102,6 +95,6 @@ export async function explain(
   const crop = await cropOf(image, task.face);
   return {
     weights: { id: id.weights, spot: spot.weights },
-    contributions: await spot.contributions(crop, task.idEmbedding, isPlain(await appearanceOf(crop))),
+    contributions: await spot.contributions(crop, task.idEmbedding, (await appraise(crop)).plain),
   };
 }

@@ -9,6 +9,8 @@ import { detectAnyWayUp } from '../sideways.ts';
 import { cropOf, detectorOf, embedCrop } from './loaded.ts';
 
 const THUMBNAIL_SIDE = 144;
+/** An image of so few pixels opens in a moment. Most faces are never shown, so its thumbnails are stored empty. */
+const QUICK_TO_OPEN = 640 * 480;
 
 export interface Embedding {
   embedding: Float32Array;
@@ -39,5 +41,6 @@ export function thumbnailOf(image: Pyramid, face: Detection): Promise<Uint8Array
 }
 
 export async function described(image: Pyramid, { crop: _, ...face }: Embedded): Promise<Described> {
-  return { ...face, thumbnail: await thumbnailOf(image, face) };
+  const drawnWhenShown = image.width * image.height <= QUICK_TO_OPEN;
+  return { ...face, thumbnail: drawnWhenShown ? new Uint8Array() : await thumbnailOf(image, face) };
 }

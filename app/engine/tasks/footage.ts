@@ -14,7 +14,7 @@ export async function sight(task: {
   detector: NetworkSpec;
   tower: NetworkSpec;
 }): Promise<{ faces: Embedded[]; scene: Uint8Array }> {
-  const image = new Pyramid(task.pixels);
+  using image = new Pyramid(task.pixels);
   const faces = await embedFaces(image, await facesIn(image, task.detector), task.tower);
   return { faces, scene: await encode(overview(image, SCENE_SIDE), 'jpeg') };
 }

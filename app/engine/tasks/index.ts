@@ -11,7 +11,7 @@ import { readGraph } from '../convert/index.ts';
 import { writeOnnx } from '../onnx/file.ts';
 import * as cases from './cases.ts';
 import * as dataSets from './data-sets.ts';
-import { towerOf } from './loaded.ts';
+import { detectorOf, towerOf } from './loaded.ts';
 import * as review from './review.ts';
 import { inTurn } from './turns.ts';
 
@@ -32,6 +32,11 @@ export { lookAlikes } from '../../domain/pairs.ts';
 export { print } from '../print.ts';
 export { lesson, packAdapter } from './lessons.ts';
 export { exportTowers, saveTraining, startTraining, trainStep } from './training.ts';
+
+/** Loads networks before the first task that needs them. */
+export async function prepare({ detector, tower }: Record<'detector' | 'tower', NetworkSpec>): Promise<void> {
+  await Promise.all([detectorOf(detector), towerOf(tower)]);
+}
 
 export function probe(name: BackendName): Promise<BackendStatus> {
   return openBackend(name).then(

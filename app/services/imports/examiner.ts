@@ -60,6 +60,9 @@ export class Examiner {
     this.#context = context;
     this.#model = model;
     this.#role = role;
+    // Stills follow an ID photo, and another worker has time to get ready for them. What fails here fails again then.
+    if (role === 'id' && context.engine.workers > 1)
+      context.engine.run('prepare', { detector: model.detector, tower: model.towers.spot }).catch(() => {});
   }
 
   async examine(path: string, inspected?: { size: number; format?: Format }): Promise<Contents | Rejection> {

@@ -137,10 +137,7 @@ export class ModelLibrary {
       id: framing === 'landmarks' ? aligned : { ...aligned, framing, key: `${aligned.key} ${framing}` },
       spot,
     };
-    const { roundedFrom } = recogniser;
-    const calibration =
-      this.#calibration(recogniser.name, towerKeys(towers), recogniser.folder) ??
-      (roundedFrom ? (await this.model(roundedFrom)).calibration : null);
+    const calibration = this.#calibration(recogniser.name, towerKeys(towers), recogniser.folder);
     return { ...recogniser, detector: await this.detector(), towers, calibration };
   }
 

@@ -49,19 +49,21 @@ export function rangesIn(folder: string): Record<'own' | 'forPlain', string> {
   return { own: join(folder, 'ranges-adapted.bin'), forPlain: join(folder, 'ranges-base.bin') };
 }
 
-/** An adapted model with its spot tower in 8 bits, if its adapter has ranges. ID photos are few, and stay in floats. */
+/**
+ * An adapted model made fast, if its adapter has ranges: its spot tower runs in 8 bits, and looks once at a plain face.
+ * ID photos are few, and stay in floats.
+ */
 export async function inEightBits(adapted: Recogniser): Promise<Recogniser | undefined> {
   const { id, spot } = adapted.towers;
   const files = adapted.folder === undefined ? undefined : rangesIn(adapted.folder);
   if (!files || !spot.forPlain || !Object.values(files).every((file) => existsSync(file))) return undefined;
   const digests = await Promise.all([files.own, files.forPlain].map(sha256OfFile));
-  const key = `${spot.key} in 8 bits ${hash('sha256', digests.join()).slice(0, 12)}`;
+  const key = `${spot.key} in 8 bits@${hash('sha256', digests.join()).slice(0, 12)}`;
   const forPlain = { ...spot.forPlain, ranges: files.forPlain };
   return {
     ...adapted,
     name: adapted.name + EIGHT_BIT,
     title: `${adapted.title}, in 8 bits`,
-    towers: { id, spot: { ...spot, key, ranges: files.own, forPlain } },
-    roundedFrom: adapted.name,
+    towers: { id, spot: { ...spot, key, ranges: files.own, forPlain, mirrored: 'unless plain' } },
   };
 }
