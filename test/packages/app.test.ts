@@ -87,7 +87,9 @@ describe.runIf(has.electron && process.platform === 'linux')('the packaged app, 
       });
       child.on('close', () => reject(new Error(said)));
     });
-    const [context] = (await chromium.connectOverCDP(address)).contexts();
+    const browser = await chromium.connectOverCDP(address);
+    onTestFinished(() => browser.close());
+    const [context] = browser.contexts();
     const { page, createCase, drop, candidates, complaints } = modelOf(
       context.pages()[0] ?? (await context.waitForEvent('page')),
       child,
