@@ -42,7 +42,9 @@ describe.runIf(has.electron)('the window', () => {
     await inspect('choose-face');
     await button('Face 1').click();
     await expect(candidates.first()).toContainText('3.png');
-    await expect(outcome).toContainText(/Error rates are not known.*2 files are not in this search/);
+    await expect(outcome).toContainText(
+      /Error rates are not known.*1 file could not be looked at and 1 file gave no face/,
+    );
 
     await button('Pick another face…').click();
     await button('Face 2').click();
