@@ -38,6 +38,7 @@ export const INPUTS = {
   createImport: z.strictObject({ galleryId: id, selection, details: details.optional() }),
   createRosterImport: z.strictObject({ galleryId: id, selection }),
   retryImport: z.strictObject({ importId: id }),
+  undoImport: z.strictObject({ importId: id }),
   setProvenance: z.strictObject({ importId: id, provenance }),
   runImport: z.strictObject({ importId: id }),
   cancelImport: z.strictObject({ importId: id }),
@@ -81,6 +82,7 @@ export interface Results extends ReviewResults, AdminResults {
   createRosterImport: number;
   /** How many files the next run reads again. */
   retryImport: number;
+  undoImport: void;
   setProvenance: void;
   /** Answers when the import ends or stops. */
   runImport: void;

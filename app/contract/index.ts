@@ -19,10 +19,8 @@ export {
   positionText,
   provenanceIn,
   spanIn,
-  spanText,
   timeIn,
   timesOf,
-  type Provenance,
   type TypedDetails,
 } from '../domain/origin.ts';
 export type { Point, Size } from '../domain/geometry.ts';

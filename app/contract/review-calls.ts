@@ -17,6 +17,7 @@ export const REVIEW_INPUTS = {
   markSeen: search,
   listGroup: candidate,
   splitGroup: candidate,
+  rejoinGroup: candidate,
 
   listQueue: nothing,
   openReview: search,
@@ -57,6 +58,7 @@ export interface ReviewResults {
   markSeen: void;
   listGroup: Candidate[];
   splitGroup: void;
+  rejoinGroup: void;
 
   listQueue: QueueEntry[];
   /** The search to review. */

@@ -1,7 +1,7 @@
 // prettier-ignore
 export type Action =
   | 'sign-in' | 'sign-in-failed' | 'sign-out' | 'account' | 'password' | 'recovery' | 'policy' | 'sharing'
-  | 'case' | 'case-details' | 'membership' | 'legal-hold' | 'subject' | 'import' | 'import-details' | 'retry' | 'verify' | 'search' | 'search-extended' | 'compare'
+  | 'case' | 'case-details' | 'membership' | 'legal-hold' | 'subject' | 'import' | 'import-details' | 'import-undone' | 'retry' | 'verify' | 'search' | 'search-extended' | 'compare'
   | 'view-list' | 'view-candidate' | 'review' | 'judgement' | 'adjustment' | 'correction' | 'split' | 'offer'
   | 'report' | 'export-list' | 'export-case' | 'export-package' | 'export-review' | 'export-log'
   | 'import-case' | 'import-package' | 'import-review' | 'replay' | 'backup' | 'restore'

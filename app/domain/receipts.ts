@@ -17,6 +17,8 @@ export interface Rejection {
   reason: string;
 }
 
+export const TAKEN_BACK = 'Its import was undone. A retry brings it in again.';
+
 export function isRejection(value: object): value is Rejection {
   return 'status' in value;
 }

@@ -126,8 +126,8 @@ export interface GalleryFace extends CaseFace {
   undecided: boolean;
 }
 
-/** The files that a search lacks: with no face, not read at all, and read in part. */
-export type LeftOut = Record<'faceless' | 'unread' | 'partly', number>;
+/** The files that a search lacks: with no face, not read at all, read in part, and taken back. */
+export type LeftOut = Record<'faceless' | 'unread' | 'partly' | 'undone', number>;
 
 export interface Import extends Stamp, Provenance, Span {
   id: number;

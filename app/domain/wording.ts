@@ -101,10 +101,11 @@ export function rowText({ face, others, times }: Pick<Candidate, 'face' | 'other
   return joined([whenceText(face), others > 0 && `${count(others + 1, 'frame')}${span}`]);
 }
 
-export function leftOutText({ faceless, unread, partly }: LeftOut): string {
+export function leftOutText({ faceless, unread, partly, undone }: LeftOut): string {
   const parts = [
     unread > 0 && `${count(unread, 'file')} could not be looked at`,
     partly > 0 && `${count(partly, 'file was', 'files were')} read only in part`,
+    undone > 0 && `${count(undone, 'file was', 'files were')} taken back`,
     faceless > 0 && `${count(faceless, 'file')} gave no face`,
   ].filter((part) => part !== false);
   return parts.length > 0 ? `${new Intl.ListFormat('en-GB').format(parts)}; the receipts say why.` : '';

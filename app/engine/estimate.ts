@@ -13,8 +13,8 @@ const SLACK = 1e-5;
 
 const graph = new GraphBuilder();
 const zero = graph.weight('zero', { dims: [], data: Uint8Array.of(ZERO) });
-const products = graph.node('MatMulInteger', ['codes', graph.node('Cast', ['digits'], TO_INT8), zero]);
-graph.node('Cast', [products], TO_FLOAT, 'products');
+const sums = graph.node('MatMulInteger', ['codes', graph.node('Cast', ['digits'], TO_INT8), zero]);
+graph.node('Cast', [sums], TO_FLOAT, 'products');
 const session = await ort.InferenceSession.create(
   writeOnnx(graph.build([{ name: 'codes', bytes: true }, { name: 'digits' }], [{ name: 'products' }])),
   { intraOpNumThreads: 1, logSeverityLevel: 3 },

@@ -4,7 +4,7 @@ import { retrainedName } from '../domain/retraining.ts';
 import type { Store } from '../store/workspace.ts';
 import { tidyUp } from './retraining/jobs.ts';
 import { isAlive } from './runners.ts';
-import { summarise } from './searches/summary.ts';
+import { summariseAfterLoss } from './searches/summary.ts';
 import type { Context } from './workbench.ts';
 
 /** The names of what a case holds, for an admin to erase by. */
@@ -63,12 +63,7 @@ export function erase(context: Context, target: ErasureTarget): Erased {
     if (subjectId === undefined && sha256 === undefined) store.erasure.wholeCase(caseId);
     store.erasure.dropUnheld();
     const left = store.searches.list(caseId);
-    for (const search of left) {
-      const { id, galleryId, through } = search;
-      const faces = through === null ? store.scores.count(id, {}) : store.galleries.countBetween(galleryId, 0, through);
-      if (faces !== search.faces)
-        summarise(store, { ...search, faces, unsuitable: Math.min(faces, search.unsuitable) });
-    }
+    for (const search of left) summariseAfterLoss(store, search);
 
     const result = {
       files: images.length,

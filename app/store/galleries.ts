@@ -80,6 +80,10 @@ export const galleryRepository = (db: Database) => ({
       );
   },
 
+  removeMembers(id: number, faceIds: number[]): void {
+    for (const faceId of faceIds) db.run('DELETE FROM gallery_faces WHERE gallery_id = ? AND face_id = ?', id, faceId);
+  },
+
   unembedded: (towers: Record<Role, string>, after: number, limit: number) =>
     db.all<{ faceId: number; role: Role; detectionId: number }>(
       `SELECT face_id AS faceId, role, detection_id AS detectionId FROM (${UNEMBEDDED}) JOIN faces ON faces.id = face_id

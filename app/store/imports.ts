@@ -1,7 +1,7 @@
 import { LITTER } from '../domain/formats.ts';
 import type { Size } from '../domain/geometry.ts';
 import type { Origin, Provenance, Span } from '../domain/origin.ts';
-import type { Receipt, ReceiptStatus } from '../domain/receipts.ts';
+import { TAKEN_BACK, type Receipt, type ReceiptStatus } from '../domain/receipts.ts';
 import type { Import, LeftOut, Page, ReceiptRow, Stamp } from '../domain/records.ts';
 import type { Database } from './database.ts';
 import type { Inside } from './zip.ts';
@@ -32,7 +32,8 @@ const SELECT = `
 /** The receipts by which a case has an original. */
 export function receiptsOf(caseId: string, sha256: string): string {
   return `detections AS own CROSS JOIN receipts ON receipts.detection_id = own.id CROSS JOIN imports ON imports.id = receipts.import_id
-    CROSS JOIN galleries ON galleries.id = imports.gallery_id WHERE own.sha256 = ${sha256} AND galleries.case_id = ${caseId}`;
+    CROSS JOIN galleries ON galleries.id = imports.gallery_id WHERE own.sha256 = ${sha256} AND galleries.case_id = ${caseId}
+    AND receipts.status IS NOT 'refused'`;
 }
 
 /** The origin that says most comes first. */
@@ -41,13 +42,15 @@ export const FULLEST_FIRST = "ORDER BY clock_offset IS NULL, exhibit || camera =
 /** Of the imports that `scope` picks, the latest receipt of each file that never came in whole with a face. */
 function leftOut(scope: string): string {
   const imports = `(SELECT imports.id FROM imports JOIN galleries ON galleries.id = gallery_id WHERE ${scope})`;
-  return `SELECT file, entry, reason, max(import_id), iif(faces > 0, 'partly', iif(status = 'no-face', 'faceless', 'unread')) AS kind
+  return `SELECT file, entry, reason, max(import_id), 
+      CASE WHEN faces > 0 THEN 'partly' WHEN status = 'no-face' THEN 'faceless' WHEN reason = @undone THEN 'undone' ELSE 'unread' END AS kind
     FROM receipts AS short INDEXED BY receipts_short WHERE (faces = 0 OR partial) AND import_id IN ${imports} AND reason IS NOT @litter
     AND NOT EXISTS (SELECT 1 FROM receipts INDEXED BY receipts_by_file WHERE file = short.file AND entry IS short.entry
       AND inbox_key IS short.inbox_key AND faces > 0 AND NOT partial AND +import_id IN ${imports})
     GROUP BY file, entry, inbox_key, sheet_row`;
 }
 
+const REASONS = { litter: LITTER.reason, undone: TAKEN_BACK };
 const ONE = 'import_id = @id AND position = @position';
 
 export const importRepository = (db: Database) => ({
@@ -148,6 +151,29 @@ export const importRepository = (db: Database) => ({
       id,
     ).length,
 
+  /** The members of its gallery whose files no other import brought there. */
+  broughtOnlyBy: (id: number) =>
+    db
+      .all<{ id: number }>(
+        `SELECT DISTINCT faces.id FROM receipts AS given JOIN imports AS job ON job.id = given.import_id
+         JOIN detections AS first ON first.id = given.detection_id JOIN detections ON detections.sha256 = first.sha256
+         JOIN faces ON faces.detection_id = detections.id JOIN gallery_faces ON gallery_faces.face_id = faces.id AND gallery_faces.gallery_id = job.gallery_id
+         LEFT JOIN places ON places.face_id = faces.id
+         WHERE job.id = @id AND NOT EXISTS (SELECT 1 FROM ${receiptsOf('galleries.case_id', 'first.sha256')}
+           AND imports.gallery_id = job.gallery_id AND imports.id != @id
+           AND (stream IS NULL OR last_seen >= imports.span_start AND first_seen < imports.span_end))`,
+        { id },
+      )
+      .map((face) => face.id),
+
+  takeBack(id: number): void {
+    db.run(
+      `UPDATE receipts SET status = 'refused', faces = 0, partial = 0, reason = ?
+       WHERE import_id = ? AND (faces > 0 OR status IS NULL)`,
+      [TAKEN_BACK, id],
+    );
+  },
+
   /** Whether a file of this name has ever been stored. */
   hasHad: (file: string) =>
     db.get('SELECT 1 FROM receipts WHERE file = ? AND detection_id IS NOT NULL', file) !== undefined,
@@ -183,14 +209,20 @@ export const importRepository = (db: Database) => ({
   countLeftOut(galleryId: number, importId: number | null): LeftOut {
     const counts = db.all<{ kind: string; files: number }>(
       `SELECT kind, count(*) AS files FROM (${leftOut('gallery_id = @galleryId AND (@importId IS NULL OR imports.id = @importId)')}) GROUP BY kind`,
-      { galleryId, importId, litter: LITTER.reason },
+      { galleryId, importId, ...REASONS },
     );
-    return { faceless: 0, unread: 0, partly: 0, ...Object.fromEntries(counts.map(({ kind, files }) => [kind, files])) };
+    return {
+      faceless: 0,
+      unread: 0,
+      partly: 0,
+      undone: 0,
+      ...Object.fromEntries(counts.map(({ kind, files }) => [kind, files])),
+    };
   },
 
   leftOutOf: (caseId: number) =>
     db.all<Record<'entry' | 'reason', string | null> & { file: string }>(leftOut('case_id = @caseId'), {
       caseId,
-      litter: LITTER.reason,
+      ...REASONS,
     }),
 });

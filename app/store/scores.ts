@@ -17,7 +17,10 @@ const BY_RANK = 'ORDER BY score DESC, scores.face_id';
 const BEFORE = 'score >= @score AND (score > @score OR face_id < @faceId)';
 const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
 const OF_IMAGE = `JOIN faces ON faces.id = scores.face_id ${WITH_IMAGE}`;
-const WORK = ['assignments', 'judgements', 'adjustments', 'corrections', 'packages'];
+/** The faces that somebody has been given, or has judged, adjusted or corrected. */
+const WORKED_ON = ['assignments', 'judgements', 'adjustments', 'corrections', 'packages']
+  .map((table) => `SELECT face_id FROM ${table} WHERE search_id = @id`)
+  .join(' UNION ');
 const CASE = '(SELECT case_id FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = @id)';
 
 /** A track passes if any of its time does. The answer is for its first and its last moment. */
@@ -95,11 +98,15 @@ export const scoreRepository = (db: Database) => ({
   dropBelow: (id: number, floor: number) =>
     void db.run('DELETE FROM scores WHERE search_id = ? AND score < ?', id, floor),
 
-  /** Of the faces that somebody has been given, or has judged, adjusted or corrected. */
+  remove(id: number, faceIds: number[]): void {
+    for (const faceId of faceIds) db.run('DELETE FROM scores WHERE search_id = ? AND face_id = ?', id, faceId);
+  },
+
+  workedOn: (id: number) => db.all<{ face_id: number }>(WORKED_ON, { id }).map((row) => row.face_id),
+
   lowestWorkedOn: (id: number) =>
     db.get<{ score: number | null }>(
-      `SELECT min(+score) AS score FROM scores WHERE search_id = @id AND face_id IN (
-         ${WORK.map((table) => `SELECT face_id FROM ${table} WHERE search_id = @id`).join(' UNION ')})`,
+      `SELECT min(+score) AS score FROM scores WHERE search_id = @id AND face_id IN (${WORKED_ON})`,
       { id },
     )!.score,
 
@@ -155,12 +162,21 @@ export const scoreRepository = (db: Database) => ({
     );
   },
 
-  /** Gives a face that is listed under another a row of its own, for good. */
+  /** Gives a face that is listed under another a row of its own. */
   setApart(id: number, faceId: number): void {
     db.run(
       'UPDATE scores SET apart = 1, leader = NULL WHERE search_id = ? AND face_id = ? AND leader IS NOT NULL',
       id,
       faceId,
+    );
+  },
+
+  /** Lets a face be grouped again, unless it has been judged. */
+  rejoin(id: number, faceId: number): void {
+    db.run(
+      `UPDATE scores SET apart = 0 WHERE search_id = @id AND face_id = @faceId
+       AND face_id NOT IN (SELECT face_id FROM judgements WHERE search_id = @id)`,
+      { id, faceId },
     );
   },
 

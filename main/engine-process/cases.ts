@@ -5,6 +5,7 @@ import { diagnose, modelsStatus } from '../../app/services/doctor.ts';
 import * as galleries from '../../app/services/galleries.ts';
 import * as imports from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
+import { undoImport } from '../../app/services/imports/undo.ts';
 import { installModels } from '../../app/services/models/install.ts';
 import { listTrackFrames } from '../../app/services/pictures.ts';
 import * as results from '../../app/services/searches/results.ts';
@@ -29,6 +30,7 @@ export function caseHandlers(desk: Desk) {
     createRosterImport: ({ galleryId, selection }) =>
       run(imports.createRosterImport, galleryId, pathOf(desk, selection)),
     retryImport: ({ importId }) => run(imports.retryImport, importId),
+    undoImport: ({ importId }) => run(undoImport, importId),
     setProvenance: ({ importId, provenance }) => run(imports.setProvenance, importId, provenance),
     runImport: ({ importId }) => run(runImport, importId),
     cancelImport: ({ importId }) => run(imports.cancelImport, importId),

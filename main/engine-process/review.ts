@@ -7,7 +7,7 @@ import { writeReport } from '../../app/services/handover/report.ts';
 import { revealList } from '../../app/services/review/blindness.ts';
 import * as judging from '../../app/services/review/judging.ts';
 import { correctCandidate, correctProbe, markInGallery } from '../../app/services/review/marking.ts';
-import { listGroup, markSeen, splitGroup } from '../../app/services/searches/results.ts';
+import { listGroup, markSeen, rejoinGroup, splitGroup } from '../../app/services/searches/results.ts';
 import { listSubjects, nameSubject } from '../../app/services/subjects.ts';
 import { pathOf, sealingOf, type Desk } from './desk.ts';
 
@@ -19,6 +19,7 @@ export function reviewHandlers(desk: Desk) {
     revealList: ({ searchId }) => run(revealList, searchId),
     markSeen: ({ searchId }) => run(markSeen, searchId),
     listGroup: ({ searchId, faceId }) => run(listGroup, searchId, faceId),
+    rejoinGroup: ({ searchId, faceId }) => run(rejoinGroup, searchId, faceId),
     splitGroup: ({ searchId, faceId }) => run(splitGroup, searchId, faceId),
 
     listQueue: () => run(judging.listQueue),

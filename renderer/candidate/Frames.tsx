@@ -1,8 +1,14 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { scoreText, whenceText, type Candidate, type Search } from '../../app/contract/index.ts';
+import { scoreText, whenceText, type Candidate, type Input, type Search } from '../../app/contract/index.ts';
 import { act, query } from '../shared/api.ts';
 import { fileName, Picture } from '../shared/pictures.tsx';
+import { offerUndo } from '../shared/undo.tsx';
+
+async function split(candidate: Input<'splitGroup'>): Promise<void> {
+  await act('splitGroup', candidate);
+  offerUndo('It now has a row of its own.', 'Undo', () => act('rejoinGroup', candidate));
+}
 
 /** The frames that are listed under a candidate. */
 export function Frames({ search: { id: searchId }, candidate }: { search: Search; candidate: Candidate }) {
@@ -26,11 +32,7 @@ export function Frames({ search: { id: searchId }, candidate }: { search: Search
             {face.id === candidate.face.id ? (
               <Text size="xs">The best frame, at {scoreText(score)}</Text>
             ) : (
-              <Button
-                variant="default"
-                size="compact-xs"
-                onClick={() => void act('splitGroup', { searchId, faceId: face.id })}
-              >
+              <Button variant="default" size="compact-xs" onClick={() => void split({ searchId, faceId: face.id })}>
                 Split off
               </Button>
             )}

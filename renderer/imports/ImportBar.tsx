@@ -1,9 +1,10 @@
-import { Button, Group, Progress, Text } from '@mantine/core';
+import { Button, Group, Progress, Text, type ButtonProps } from '@mantine/core';
 import { count, tallyText, type Import } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { act } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
 import { useWorkbench } from '../shared/state.ts';
+import { offerUndo } from '../shared/undo.tsx';
 import { runImport } from './bring.ts';
 
 function showReceipts(job: Import | undefined): void {
@@ -12,6 +13,27 @@ function showReceipts(job: Import | undefined): void {
 
 function cancel({ id }: Import): Promise<void> {
   return act('cancelImport', { importId: id });
+}
+
+function canUndo({ state, counts }: Import): boolean {
+  return state !== 'running' && Boolean(counts.ok ?? counts.duplicate);
+}
+
+export function UndoButton({ job, ...look }: { job: Import } & ButtonProps) {
+  return (
+    canUndo(job) && (
+      <Button variant="default" flex="none" {...look} onClick={() => void undo(job)}>
+        Undo
+      </Button>
+    )
+  );
+}
+
+async function undo({ id: importId }: Import): Promise<void> {
+  await act('undoImport', { importId });
+  offerUndo('Its faces have left the gallery. The files stay in the case.', 'Bring them back', () =>
+    act('retryImport', { importId }).then(() => runImport(importId)),
+  );
 }
 
 function ImportRow({ job }: { job: Import }) {
@@ -40,6 +62,7 @@ function ImportRow({ job }: { job: Import }) {
           Resume
         </Button>
       )}
+      <UndoButton job={job} size="compact-xs" />
       <Button variant="default" size="compact-xs" onClick={() => showReceipts(job)}>
         Receipts
       </Button>
@@ -51,6 +74,7 @@ function ImportRow({ job }: { job: Import }) {
 export function ImportBar() {
   const { imports } = useCase();
   useKey('receipts', () => showReceipts(imports[0]));
+  useKey('undoImport', () => imports[0] && canUndo(imports[0]) && undo(imports[0]));
   useKey('cancel', () => Promise.all(imports.filter(({ state }) => state === 'running').map(cancel)));
   return (
     <section aria-label="Imports" style={{ flex: 'none', maxHeight: 110, overflowY: 'auto' }}>

@@ -17,6 +17,7 @@ import { PagedList } from '../shared/PagedList.tsx';
 import { useWorkbench } from '../shared/state.ts';
 import { runImport } from './bring.ts';
 import { EditProvenance } from './Details.tsx';
+import { UndoButton } from './ImportBar.tsx';
 
 const COLOURS: Record<ReceiptStatus, string> = {
   ok: 'blue',
@@ -53,6 +54,7 @@ function Origin({ job }: { job: Import }) {
         {importText(job) || 'No exhibit, camera or clock offset is set.'}
       </Text>
       <EditProvenance job={job} />
+      <UndoButton job={job} size="xs" />
       {failed > 0 && (
         <Button variant="default" size="xs" flex="none" disabled={job.state === 'running'} onClick={() => void retry()}>
           Retry {count(failed, 'file')}

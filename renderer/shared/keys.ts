@@ -12,6 +12,7 @@ export const KEYS = {
   newGallery: ['mod+G', 'New gallery'],
   rename: ['F2', 'Rename the gallery'],
   receipts: ['mod+J', 'Receipts of the latest import'],
+  undoImport: ['mod+U', 'Undo the latest import'],
   cancel: ['mod+.', 'Cancel running imports'],
   next: ['ArrowDown', 'Next candidate'],
   previous: ['ArrowUp', 'Previous candidate'],

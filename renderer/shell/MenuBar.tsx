@@ -19,7 +19,7 @@ function menusOf(offered: Action[], recent: Case[]): Menus {
       'separator',
       ...entries('newSearch', 'newGallery', 'rename'),
       'separator',
-      ...entries('addId', 'addStills', 'addFolder', 'cancel'),
+      ...entries('addId', 'addStills', 'addFolder', 'cancel', 'undoImport'),
       'separator',
       ...entries('lock'),
     ],

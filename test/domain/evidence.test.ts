@@ -24,8 +24,8 @@ test('offsets and places read as people type them, and what could mean two thing
     expect(() => timeIn(typed)).toThrow('year first');
 });
 
-test('what is printed reads back as the same, and an offset can be undone', () => {
-  fc.assert(
+test('what is printed reads back as the same, and an offset can be undone', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: -1e9, max: 1e9 }), (seconds) => {
       expect(offset(offsetText(seconds))).toBe(seconds);
       expect(spanIn({ from: positionText(Math.abs(seconds)) }).start).toBe(Math.abs(seconds));
@@ -34,11 +34,11 @@ test('what is printed reads back as the same, and an offset can be undone', () =
   );
 });
 
-test('filling the first gap until there is none covers a span exactly once', () => {
+test('filling the first gap until there is none covers a span exactly once', async () => {
   const span = fc
     .tuple(fc.nat(30), fc.integer({ min: 1, max: 12 }))
     .map(([start, length]) => ({ start, end: start + length }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(span), (wanted) => {
       const stretches: any[] = [];
       for (const each of wanted)
@@ -56,10 +56,10 @@ test('filling the first gap until there is none covers a span exactly once', () 
   );
 });
 
-test('however people cross and hide, every sighting is in one track, and no track holds two people', () => {
+test('however people cross and hide, every sighting is in one track, and no track holds two people', async () => {
   const condition = { covering: 'clear', sharpness: 0.5, eyeDistance: 30, turn: 0 };
   const frame = fc.uniqueArray(fc.record({ person: fc.nat(3), x: fc.nat(300) }), { selector: ({ person }) => person });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(frame, { maxLength: 30 }), (frames) => {
       const tracker = new Tracker<any>();
       const tracks = frames

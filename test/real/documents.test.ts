@@ -79,7 +79,7 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
     const bytes = readFileSync(join(DATA, 'formats/libheif/example.heic'));
     const [river, palace]: any[] = await Promise.all([0, 1].map((number) => decode(bytes, number)));
     expect(river).toMatchObject({ width: 1280, height: 854, pages: 2, caveat: null });
-    const at = ({ data }, x, y) => [...data.subarray(3 * (1280 * y + x)).slice(0, 3)];
+    const at = ({ data }, x, y) => [0, 1, 2].map((channel) => data[3 * (1280 * y + x) + channel]);
     const [red, green, blue] = at(river, 1100, 30);
     expect([red < green, green < blue, at(palace, 1100, 30).join() === [red, green, blue].join()]).toEqual([
       true,

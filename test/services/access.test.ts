@@ -14,7 +14,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   [
     [I],
     true,
-    `createGallery renameGallery chooseFace createImport createRosterImport runImport cancelImport retryImport setProvenance
+    `createGallery renameGallery chooseFace createImport createRosterImport runImport cancelImport retryImport undoImport setProvenance
      createSearch nameSubject`,
   ],
   [[A], true, 'openReview getReview judge exportReview'],
@@ -22,7 +22,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     [I, A],
     true,
     `listGalleries listGalleryFaces listFacesBeside listTrackFrames listImports listReceipts firstFaceOf extendSearch listMore listSearches getSearch
-     countCandidates listCandidates getCandidate explainCandidate listSubjects revealList markSeen listGroup splitGroup viewCandidate
+     countCandidates listCandidates getCandidate explainCandidate listSubjects revealList markSeen listGroup splitGroup rejoinGroup viewCandidate
      adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage`,
   ],
   [

@@ -42,7 +42,7 @@ test('a nested ZIP gives a receipt an entry, and a face is traced to every entry
   const entries = ['copy.png', 'more/inner.dat/камера 1/監視.png'];
   expect(candidates).toMatchObject(entries.map((entry) => ({ file: zip, entry })));
   expect(faces()[1].origins).toMatchObject(entries.map((entry) => ({ file: zip, entry })));
-  expect(search.leftOut).toEqual({ unread: 1, faceless: 0, partly: 0 });
+  expect(search.leftOut).toEqual({ unread: 1, faceless: 0, partly: 0, undone: 0 });
 
   run(erase, { caseId, sha256: faces()[1].sha256 });
   expect(run(({ read }) => read((store) => store.imports.counts(2)))).toEqual([

@@ -56,8 +56,8 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
       const other = await begun();
       await other.run(runImport, other.id);
       unbroken = outcome(other);
-      expect([unbroken.receipts.length, unbroken.faces.length]).toEqual([22, 23]);
     }
+    expect([unbroken.receipts.length, unbroken.faces.length]).toEqual([22, 23]);
     expect(outcome(opened)).toEqual(unbroken);
     expect((await opened.run(verifyOriginals)).faults).toEqual([]);
   }
@@ -101,7 +101,7 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
         }
         const [status, signal] = await ended;
         if (signal) kills++;
-        else expect(status).toBe(0);
+        expect(signal ?? status).toBeOneOf(['SIGKILL', 0]);
         outcome(opened);
       }
       await expectWhole(opened);
@@ -153,7 +153,7 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
   test('gives receipts for a source that vanishes midway, and ends the same after a retry', async () => {
     const opened = await begun();
     const away = `${evidence} away`;
-    await opened.run(runImport, opened.id, (done) => void (done > 0 && spawnSync('mv', [evidence, away])));
+    await opened.run(runImport, opened.id, (done) => done > 0 && spawnSync('mv', [evidence, away]));
     expect(opened.run(getImport, opened.id).counts.unreadable).toBeGreaterThan(8);
     spawnSync('mv', [away, evidence]);
     opened.run(retryImport, opened.id);

@@ -7,6 +7,7 @@ import { cancelImport, createImport, listImports } from '../../app/services/impo
 import { runImport } from '../../app/services/imports/run.ts';
 import { photoOf, photoOfTwo } from '../support/drawn.ts';
 import { openCase, statuses } from '../support/imports.ts';
+import { desk, NO_LEAD } from '../support/team.ts';
 
 const ALL = { offset: 0, limit: 500 };
 const POSIX = process.platform !== 'win32';
@@ -95,4 +96,23 @@ test("an ID photo stands by its main face until the user picks, and the pick out
   run(chooseFace, caseId, main.id, left.id);
   await bring([photo], ids);
   expect(run(listGalleryFaces, ids, ALL)).toMatchObject([{ id: left.id, undecided: false }]);
+});
+
+test('an undone import leaves its gallery and searches, says so, and comes back by a retry, unless it is in a review', async () => {
+  const { site, solo, searchedCase, bring } = desk();
+  const { stills, importId, searchId, list, faceId } = await searchedCase(solo);
+  site.put('wrong/new.png', await photoOf(20));
+  site.put('wrong/copy.png', await photoOf(0, 1));
+  const wrong = await bring(solo, stills, 'wrong');
+  expect(await list()).toHaveLength(9);
+
+  await solo('undoImport', { importId: wrong });
+  expect(await solo('getSearch', { searchId })).toMatchObject({ faces: 8, unscored: 0, leftOut: { undone: 2 } });
+  expect((await list()).flatMap(({ face }) => face.origins)).toHaveLength(8);
+  await solo('retryImport', { importId: wrong });
+  await solo('runImport', { importId: wrong });
+  expect(await solo('getSearch', { searchId })).toMatchObject({ faces: 9, leftOut: { undone: 0 } });
+
+  await solo('judge', { searchId, faceId, ...NO_LEAD });
+  await expect(solo('undoImport', { importId })).rejects.toThrow('in a review');
 });

@@ -4,7 +4,7 @@ import { contenders, encoded, lowestOfBest } from '../../app/domain/codes.ts';
 import { scoreOf, unit } from '../../app/domain/embeddings.ts';
 import { estimate } from '../../app/engine/estimate.ts';
 import { probeOf } from '../../app/services/searches/scoring.ts';
-import { addCrowd } from '../../bench/crowd.ts';
+import { addCrowd } from '../../bench/scale/crowd.ts';
 import { noise } from '../support/random.ts';
 import { desk, NO_LEAD } from '../support/team.ts';
 
@@ -51,7 +51,7 @@ test('a large search lists exactly the top of the whole ranking as its gallery g
   async function listed() {
     const { faces, unlisted } = await solo('getSearch', { searchId });
     await run(async (context) => {
-      const [model, search] = [await context.models.model(), context.read((store) => store.searches.get(searchId)!)];
+      const [model, search] = [await context.models.model(), context.read((store) => store.searches.get(searchId))];
       const embedding = await probeOf(context, search, model);
       const [all, rows] = context.read(
         (store) =>
@@ -61,7 +61,7 @@ test('a large search lists exactly the top of the whole ranking as its gallery g
           ] as const,
       );
       const whole = all
-        .map((each) => [each.faceId, scoreOf(embedding, each.embedding!)])
+        .map((each) => [each.faceId, scoreOf(embedding, each.embedding)])
         .toSorted((p, q) => q[1] - p[1] || p[0] - q[0]);
       expect([faces, rows.map(({ faceId, score }) => [faceId, score]).join()]).toEqual([
         whole.length,

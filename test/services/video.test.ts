@@ -1,10 +1,13 @@
 import { once } from 'node:events';
+import { globSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { extractText } from 'unpdf';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { scoreOf } from '../../app/domain/embeddings.ts';
 import { decode } from '../../app/imaging/decode.ts';
 import { embeddingsOf } from '../../app/services/embeddings.ts';
+import { replay } from '../../app/services/handover/replay.ts';
 import { retryImport } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { listTrackFrames } from '../../app/services/pictures.ts';
@@ -14,6 +17,7 @@ import { openCase, statuses } from '../support/imports.ts';
 import { asDav, converted, filmed, RATE } from '../support/media.ts';
 import { has } from '../support/real.ts';
 import { seededSite } from '../support/site.ts';
+import { desk, LEAD, PASSWORD } from '../support/team.ts';
 
 /** Person 1 walks through, nobody is there for a while, and then 2 and 3 stand side by side. */
 function scene(t) {
@@ -165,6 +169,45 @@ describe.runIf(has.ffmpeg)('videos', () => {
       expect(again).toEqual(first);
       expect(scoreOf(first, first)).toBeLessThan(1);
     });
+  });
+
+  test('a track is exported, replayed, corrected, reported and erased whole, and a reviewer elsewhere gets one frame', async () => {
+    const [here, there] = [desk(), desk()];
+    const { caseId, stills, searchId, list } = await here.searchedCase(here.solo);
+    await here.bring(here.solo, stills, here.site.put('a.mp4', film));
+    const { face } = (await list()).find((each) => each.face.track);
+    const faceId = await here.solo('correctCandidate', {
+      searchId,
+      faceId: face.id,
+      detectionId: face.detectionId,
+      beside: face.id,
+      landmarks: face.landmarks,
+    });
+    expect((await here.solo('getCandidate', { searchId, faceId })).face).toMatchObject({
+      picture: face.picture,
+      track: { frame: face.track.frame, sightings: 1 },
+    });
+    await here.solo('judge', { searchId, faceId: face.id, ...LEAD });
+    await here.solo('writeReport', { caseId, showAllFaces: false, selection: here.pick('report.pdf') });
+    const { text } = await extractText(new Uint8Array(readFileSync(join(here.site.folder, 'report.pdf'))), {
+      mergePages: true,
+    });
+    expect(text).toContain(`frame ${face.track.frame}`);
+
+    const sealed = (name, by = here) => ({ passphrase: PASSWORD, selection: by.pick(join(here.site.folder, name)) });
+    const stored = ({ site }) => globSync('originals/*/*', { cwd: site.workspace }).map((path) => basename(path));
+    await here.solo('exportPackage', { searchId, ...sealed('package') });
+    await there.solo('openArchive', sealed('package', there));
+    expect([stored(there).includes(face.picture), stored(there).includes(face.sha256)]).toEqual([true, false]);
+
+    await here.solo('exportCase', { caseId, ...sealed('case') });
+    const [replayed] = await there.site
+      .open()
+      .run(replay, { passphrase: PASSWORD, path: join(here.site.folder, 'case') });
+    expect(replayed).toMatchObject({ faces: 12, reproduced: true });
+
+    await here.solo('erase', { caseId, sha256: face.sha256 });
+    expect(stored(here)).toHaveLength(9);
   });
 
   test('a second, wider part adds only what is new, and the same part again is a duplicate', async () => {

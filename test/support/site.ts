@@ -32,7 +32,7 @@ export function entry(name, bytes, changes = {}, server = 'http://127.0.0.1:1') 
   };
 }
 
-function seededCatalogue(server) {
+export function seededCatalogue(server?) {
   const licence = {
     name: 'Research terms',
     terms: 'Research only.',

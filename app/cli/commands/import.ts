@@ -6,6 +6,7 @@ import { caseNamed, openOrCreateCase } from '../../services/cases.ts';
 import { galleryFor } from '../../services/galleries.ts';
 import * as jobs from '../../services/imports/jobs.ts';
 import { runImport } from '../../services/imports/run.ts';
+import { undoImport } from '../../services/imports/undo.ts';
 import { perform, type Tools } from '../action.ts';
 import { caseOption, positiveInteger, withProvenance, withSpan } from '../options.ts';
 import { receiptLines, table, type Report } from '../output.ts';
@@ -52,7 +53,9 @@ export const roster = withProvenance(new Command('roster'))
     }),
   );
 
-export const imports = new Command('imports').description('list, resume and retry imports, and read their receipts');
+export const imports = new Command('imports').description(
+  'list, resume, retry and undo imports, and read their receipts',
+);
 
 imports
   .command('list')
@@ -85,6 +88,10 @@ onImport('resume', 'go on with an import that was stopped', ran);
 onImport('retry', 'read the unreadable and refused files again', (tools, id) => {
   tools.workbench.run(jobs.retryImport, id);
   return ran(tools, id);
+});
+onImport('undo', "take an import's faces back out of their gallery; its files stay in the case", (tools, id) => {
+  tools.workbench.run(undoImport, id);
+  return receiptsOf(tools, id);
 });
 withProvenance(
   onImport('set', "change an import's exhibit, camera or clock offset", ({ workbench: { run } }, id, typed) => {

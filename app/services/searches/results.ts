@@ -7,6 +7,7 @@ import { lookAt, revealedTo, sightOf } from '../review/blindness.ts';
 import type { Context } from '../workbench.ts';
 import { candidatesOf, describeSearch, pageOf } from './candidates.ts';
 import { modelOf, probeOf } from './scoring.ts';
+import { summarise } from './summary.ts';
 
 export function listSearches(context: Context, caseId: number): Search[] {
   context.permit('look', { caseId });
@@ -58,6 +59,15 @@ export function splitGroup(context: Context, id: number, faceId: number): void {
   context.write((store, _, log) => {
     store.scores.setApart(id, faceId);
     log('split', { search: id, face: faceId });
+  });
+}
+
+export function rejoinGroup(context: Context, id: number, faceId: number): void {
+  lookAt(context, id);
+  context.write((store, _, log) => {
+    store.scores.rejoin(id, faceId);
+    summarise(store, found(store.searches.get(id), 'search'));
+    log('split', { search: id, face: faceId, undone: true });
   });
 }
 

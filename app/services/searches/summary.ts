@@ -48,3 +48,10 @@ export function summarise(store: Store, search: StoredSearch): void {
     leadersOf(groupable, (faceId) => store.faces.get(faceId)!.picture),
   );
 }
+
+/** For a search whose gallery may have lost faces. A large one keeps its rating, which fewer faces only make cautious. */
+export function summariseAfterLoss(store: Store, search: StoredSearch): void {
+  const { id, galleryId, through } = search;
+  const faces = through === null ? store.scores.count(id, {}) : store.galleries.countBetween(galleryId, 0, through);
+  if (faces !== search.faces) summarise(store, { ...search, faces, unsuitable: Math.min(faces, search.unsuitable) });
+}

@@ -1,0 +1,128 @@
+// A gallery of a million synthetic faces: the top 100 beside FAISS, a whole search, and the window.
+import { execFileSync } from 'node:child_process';
+import { closeSync, globSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { pooled } from '../../app/domain/baselines.ts';
+import { contenders } from '../../app/domain/codes.ts';
+import { embedFiles } from '../../app/services/embed-files.ts';
+import { estimated, floorFor, rescored } from '../../app/services/searches/large.ts';
+import { resolveSettings } from '../../app/services/settings.ts';
+import { openWorkbench, type Context } from '../../app/services/workbench.ts';
+import { DATA, scratch } from '../places.ts';
+import { pythonWith } from '../python.ts';
+import { addCrowd } from './crowd.ts';
+import { ID_PHOTO, likeness, milliseconds, openWindow, quantileOf } from './tools.ts';
+
+const FACES = 1_000_000;
+/** In a new workspace. */
+const [STILLS, PROBE] = [2, 1];
+
+async function besideFaiss(context: Context): Promise<object> {
+  const [faces, probeFile] = [join(scratch(), 'faces'), join(scratch(), 'probes')];
+  const file = openSync(faces, 'w');
+  await addCrowd(context, STILLS, PROBE, FACES, (embedding) => writeSync(file, embedding));
+  closeSync(file);
+
+  const [model, photos] = [await context.models.model(), globSync(join(DATA, 'london/neutral_front/0[0-3]*'))];
+  const probes = (await embedFiles(context, model, { id: photos, spot: [] }, { pick: 'main' })).id.map(
+    (each) => each.embedding!,
+  );
+  writeFileSync(probeFile, pooled(probes));
+  const peer = [join(import.meta.dirname, 'faiss_peer.py'), faces, probeFile, String(probes[0]!.length)];
+  const faiss: { milliseconds: number; tops: number[][] } = JSON.parse(
+    execFileSync(pythonWith('faiss-cpu'), peer, { encoding: 'utf8' }),
+  );
+
+  const [tower, times]: [string, number[]] = [model.towers.spot.key, []];
+  const encoding = await milliseconds(() => context.codes.of(context, STILLS, tower));
+  let same = 0;
+  for (const [i, probe] of probes.entries()) {
+    let top: number[] = [];
+    const search = async (): Promise<void> => {
+      const estimates = await estimated(await context.codes.of(context, STILLS, tower), Infinity, probe);
+      const floor = floorFor(estimates, 100);
+      top = (await rescored(context, contenders(estimates, floor), { tower, probe, floor }))
+        .slice(0, 100)
+        .map(({ position }) => position);
+    };
+    times.push(await milliseconds(search));
+    same += Number(new Set(top).isSubsetOf(new Set(faiss.tops[i])));
+  }
+  return {
+    'Making the codes, once, ms': encoding,
+    'Top 100, ms': quantileOf(times),
+    'FAISS, ms': Number(faiss.milliseconds.toFixed(1)),
+    'Against FAISS': `${(faiss.milliseconds / quantileOf(times)).toFixed(2)}×`,
+    'The same top 100': `${same} of ${probes.length}`,
+  };
+}
+
+/** Scrolls a list by a row a frame, and gives the time that 95% of frames stay under. */
+const SCROLLING = `(async (list, times = []) => {
+  for (let last = await new Promise(requestAnimationFrame); times.length < 300; list.scrollTop += 116)
+    times.push(-last + (last = await new Promise(requestAnimationFrame)));
+  return Math.round(times.sort((p, q) => p - q)[285]);
+})`;
+
+export async function inWindow(workspace: string): Promise<object> {
+  const start = performance.now();
+  const window = await openWindow(workspace);
+  const { page, call } = window;
+  await page.getByText('Unfiled').click();
+  await page.getByLabel('Faces in Stills').getByRole('button').first().waitFor();
+  const opening = Math.round(performance.now() - start);
+  const grid = await page.evaluate(`${SCROLLING}(document.querySelector('[aria-label="Faces in Stills"]'))`);
+
+  const [answers, clicks]: [number[], number[]] = [[], []];
+  async function search(): Promise<void> {
+    const searchId = await call('createSearch', { galleryId: STILLS, probeFaceId: PROBE });
+    await call('extendSearch', { searchId });
+    await call('listCandidates', { searchId, filter: { grouped: true }, offset: 0, limit: 100 });
+  }
+  for (let run = 0; run < 10; run++) answers.push(await milliseconds(search));
+  for (let run = 0; run < 3; run++) {
+    await page.getByRole('button', { name: 'New search' }).click();
+    const photo = page.getByLabel('Faces in ID photos').getByRole('button').first();
+    await photo.hover();
+    clicks.push(
+      await milliseconds(() =>
+        Promise.all([
+          page.mouse.down(),
+          page.mouse.up(),
+          page.waitForFunction("document.querySelector('#candidate-0')"),
+        ]),
+      ),
+    );
+  }
+  const list = await page.evaluate(`${SCROLLING}(document.querySelector('[aria-label=Candidates]'))`);
+  const filter = await milliseconds(() => call('countCandidates', { searchId: 1, filter: { camera: 'Camera 3' } }));
+  const deeper = await milliseconds(() => call('listMore', { searchId: 1, rows: 100_000 }));
+  const byTime = await milliseconds(() =>
+    call('listGalleryFaces', { galleryId: STILLS, byTime: true, offset: 0, limit: 100 }),
+  );
+  const megabytes = await window.megabytes();
+  await window.app.close();
+  return {
+    'From launch to the gallery, ms': opening,
+    'First search, ms': answers[0],
+    'Later searches, ms': quantileOf(answers.slice(1)),
+    'From a click to the list drawn, ms': quantileOf(clicks),
+    'A frame of the scrolling gallery, ms': grid,
+    'A frame of the scrolling list, ms': list,
+    'A filter by camera, ms': filter,
+    'Listing 100,000 rows, ms': deeper,
+    'First ordering by time, ms': byTime,
+    'Memory, MB': megabytes,
+  };
+}
+
+export async function million(): Promise<void> {
+  const workspace = scratch();
+  likeness(workspace, 'import', '--as', 'id', ID_PHOTO);
+  const workbench = openWorkbench(resolveSettings({ workspace }));
+  console.table(await workbench.run(besideFaiss).finally(() => workbench.close()));
+  console.table({
+    ...(await inWindow(workspace)),
+    '"likeness rank", ms': await milliseconds(() => likeness(workspace, 'rank', ID_PHOTO)),
+  });
+}

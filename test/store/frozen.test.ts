@@ -1,0 +1,58 @@
+// What earlier versions stored, and showed of it, is frozen in test/fixtures. Never change one: add the next.
+import { execFileSync } from 'node:child_process';
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { replay } from '../../app/services/handover/replay.ts';
+import { verifyOriginals } from '../../app/services/verify.ts';
+import { MIGRATIONS } from '../../app/store/migrations/index.ts';
+import { ROOT } from '../support/real.ts';
+import { site as newSite } from '../support/site.ts';
+import { desk, PASSWORD } from '../support/team.ts';
+
+const FIXTURES = globSync('*.tar.gz', { cwd: join(ROOT, 'test/fixtures') });
+const ALL = { offset: 0, limit: 100 };
+
+test("today's schema is frozen", () => expect(FIXTURES).toContain(`schema-${MIGRATIONS.length}.tar.gz`));
+
+test.each(FIXTURES)('the workspace and the exported case in %s open whole, and can be worked on', async (fixture) => {
+  const site = newSite();
+  const at = (name) => join(site.folder, name);
+  execFileSync('tar', ['-xzf', join(ROOT, 'test/fixtures', fixture)], { cwd: site.folder });
+  Object.assign(site.env, {
+    LIKENESS_WORKSPACE: at('workspace'),
+    LIKENESS_MODELS: at('models'),
+    LIKENESS_CATALOGUE: at('catalogue.json'),
+  });
+  const { api, as, pick, bring } = desk(site);
+  const token = await as()('signIn', { name: 'all roles', password: PASSWORD });
+  const [call, run, shown] = [as(token), site.open().as(token), JSON.parse(readFileSync(at('shown.json'), 'utf8'))];
+
+  const candidates = await call('listCandidates', { searchId: 1, ...ALL });
+  expect(candidates).toMatchObject(shown.candidates);
+  expect(await call('listReceipts', { importId: 2, ...ALL })).toMatchObject(shown.receipts);
+  expect(await call('listJudgements', { searchId: 1, faceId: candidates[0].face.id })).toMatchObject(shown.judgements);
+  expect(await call('listImports', { caseId: 1 })).toMatchObject([
+    { files: shown.receipts.length, state: 'done' },
+    { files: 1 },
+  ]);
+  for (const { face } of candidates) expect((await api.picture(token, face.id, 'region')).length).toBeGreaterThan(100);
+  expect([(await call('verifyAudit')).fault, (await run(verifyOriginals)).faults]).toEqual([null, []]);
+
+  const sealing = { passphrase: PASSWORD, path: at('case.likeness') };
+  expect(await run(replay, sealing)).toMatchObject([{ faces: candidates.length, reproduced: true }]);
+  await call('openArchive', { passphrase: PASSWORD, selection: pick(sealing.path) });
+  const bare = ({ face: { id, detectionId, ...face }, ...rest }) => ({ ...rest, face });
+  expect((await call('listCandidates', { searchId: 2, ...ALL })).map(bare)).toEqual(candidates.map(bare));
+  expect(await call('listGalleries', { caseId: 2 })).toMatchObject([{ faces: 1 }, { faces: candidates.length }]);
+
+  // The earliest version read only a file's first page.
+  await bring(call, 2, 'in/pages.tif');
+  const faces = (await call('listCandidates', { searchId: 1, ...ALL })).map(({ face }) => face);
+  expect(
+    faces
+      .filter(({ file }) => file.endsWith('.tif'))
+      .map(({ page }) => page ?? 1)
+      .toSorted((p, q) => p - q),
+  ).toEqual([1, 2]);
+});
