@@ -10,7 +10,7 @@ import { forbidNavigation, sealedSession } from './security.ts';
 import { supervise } from './supervisor.ts';
 import { openWindow } from './window.ts';
 
-const OPTIONS = ['workspace', 'models', 'model', 'detector', 'backend'] as const;
+const OPTIONS = ['workspace', 'models', 'model', 'detector', 'backend', 'device'] as const;
 
 function start(): Promise<void> {
   const { values } = parseArgs({

@@ -36,6 +36,8 @@ export async function perform(
     }
     const progress: ImportProgress = (done, total, detail) => bar.show('Files', done, total, detail);
     const report = await work({ workbench, bar, progress }).finally(() => bar.stop());
+    const device = workbench.run(({ engine }) => engine.gpu?.status);
+    if (device?.failed) note(device.note!);
     await printReport(report, options.json === true);
     if (report.failed) process.exitCode = 1;
   } finally {

@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { messageOf } from '../domain/errors.ts';
-import { BACKENDS, FRAMINGS } from '../domain/models.ts';
+import { BACKENDS, DEVICES, FRAMINGS } from '../domain/models.ts';
 import { DESCRIPTION, VERSION } from '../services/settings.ts';
 import { accounts, login, logout, policy } from './commands/accounts.ts';
 import { audit } from './commands/audit.ts';
@@ -33,6 +33,7 @@ const program = new Command('likeness')
   .option('--model <name>', 'the recogniser to use, from "models list", or the folder of a trained one')
   .option('--detector <name>', 'the detector to use, from "models list"')
   .addOption(new Option('--backend <name>', `what runs the networks (default: ${BACKENDS[0]})`).choices(BACKENDS))
+  .addOption(new Option('--device <name>', 'auto takes a GPU where it is faster (default: auto)').choices(DEVICES))
   .addOption(
     new Option('--id-crop <by>', "how ID photos are cut; box is the paper's (default: landmarks)").choices(FRAMINGS),
   )

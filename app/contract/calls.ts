@@ -18,7 +18,7 @@ import type {
   TrackFrame,
 } from '../domain/records.ts';
 
-import type { Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
+import type { DeviceStatus, Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
 import { ADMIN_INPUTS, type AdminResults } from './admin-calls.ts';
 import { details, filter, id, name, nothing, page, provenance, selection } from './fields.ts';
 import { REVIEW_INPUTS, type ReviewResults } from './review-calls.ts';
@@ -61,6 +61,7 @@ export const INPUTS = {
   installation: nothing,
   cancelInstallation: nothing,
   diagnose: nothing,
+  deviceAtWork: nothing,
 
   ...REVIEW_INPUTS,
   ...ADMIN_INPUTS,
@@ -106,6 +107,7 @@ export interface Results extends ReviewResults, AdminResults {
   installation: Installation;
   cancelInstallation: void;
   diagnose: Diagnosis;
+  deviceAtWork: DeviceStatus;
 }
 
 export type Method = keyof Results;

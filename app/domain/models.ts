@@ -105,6 +105,10 @@ export interface NetworkSpec extends WeightFiles {
 export const BACKENDS = ['onnxruntime', 'tfjs'] as const;
 export type BackendName = (typeof BACKENDS)[number];
 
+/** `auto` takes a GPU where that is faster, and `gpu` wherever it gives the CPU's results. */
+export const DEVICES = ['auto', 'cpu', 'gpu'] as const;
+export type Device = (typeof DEVICES)[number];
+
 export interface Recogniser extends ModelInfo {
   towers: Record<Role, NetworkSpec>;
   /** The fingerprints of the people in a data set that it was trained on, as far as its card says. */

@@ -3,6 +3,16 @@ import type { BackendName, ModelInfo } from './models.ts';
 
 export type BackendStatus = { name: BackendName } & ({ version: string; device: string } | { problem: string });
 
+/** What runs the networks now. */
+export interface DeviceStatus {
+  /** How a GPU is reached, such as WebGPU, if one is at work. */
+  gpu: string | null;
+  /** Why a GPU does none of the work, or not all that it could. */
+  note: string | null;
+  /** A GPU was at work, and the CPU has taken over. */
+  failed: boolean;
+}
+
 export interface ModelStatus extends ModelInfo {
   installed: boolean;
   inUse: boolean;
@@ -33,6 +43,8 @@ export interface Diagnosis {
   backend: BackendName;
   workers: number;
   backends: BackendStatus[];
+  device: DeviceStatus;
+  /** NVIDIA's cards, by name. */
   gpus: string[];
   /** The libraries that tfjs needs to use a GPU, and that are not installed. */
   missingForCuda: string[];

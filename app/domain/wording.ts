@@ -6,7 +6,7 @@ import { kindOf } from './models.ts';
 import { isWhole, offsetText, positionText, spanText, timesOf, type Provenance, type Times } from './origin.ts';
 import { RECEIPT_STATUSES, type ReceiptStatus } from './receipts.ts';
 import type { Candidate, CaseFace, Erased, Face, Import, LeftOut, OriginalsCheck, Search } from './records.ts';
-import type { Diagnosis, ModelStatus } from './system.ts';
+import type { DeviceStatus, Diagnosis, ModelStatus } from './system.ts';
 
 export const LEAD_ONLY = 'A candidate is a lead, not an identification.';
 
@@ -204,12 +204,17 @@ export function modelCautions(model: ModelStatus): string[] {
   ];
 }
 
+export function deviceName({ gpu }: DeviceStatus): string {
+  return gpu ? `GPU (${gpu})` : 'CPU';
+}
+
 export function diagnosisRows({
   node,
   workspace,
   backend,
   workers,
   backends,
+  device,
   gpus,
   missingForCuda,
   models,
@@ -224,9 +229,10 @@ export function diagnosisRows({
       status.name,
       'problem' in status
         ? status.problem
-        : `${status.version} on ${status.device}${status.name === backend ? `, in use with ${count(workers, 'worker')}` : ''}`,
+        : `${status.version} on ${status.name === backend ? deviceName(device) : status.device}${status.name === backend ? `, in use with ${count(workers, 'worker')}` : ''}`,
     ]),
-    ['GPU', gpus.join(', ') || 'No NVIDIA card was found'],
+    ['Device at work', [deviceName(device), ...(device.note ? [device.note] : [])].join('. ')],
+    ['NVIDIA cards', gpus.join(', ') || 'None was found'],
     ['Missing for CUDA', missingForCuda.join(', ') || 'No library'],
     ['Models folder', models.folder],
     ['Models in use', models.problem ?? inUse.join('; ')],

@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
+import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import { BACKENDS, type BackendName } from '../domain/models.ts';
-import type { BackendStatus } from '../domain/system.ts';
+import { BACKENDS, type BackendName, type Device } from '../domain/models.ts';
+import type { BackendStatus, DeviceStatus } from '../domain/system.ts';
 import { prepareForWorkers } from './environment.ts';
+import { GpuLink } from './gpu/link.ts';
 import type * as tasks from './tasks/index.ts';
 
 type Tasks = typeof tasks;
@@ -17,13 +19,16 @@ const TASKS_A_WORKER = 2;
 export class Engine {
   readonly backend: BackendName;
   readonly workers: number;
+  /** onnxruntime's. TensorFlow finds its own. */
+  readonly gpu: GpuLink | undefined;
   #pool?: Piscina;
   #backends?: Promise<BackendStatus[]>;
 
-  constructor(backend: BackendName) {
+  constructor(backend: BackendName, device: Device = 'auto') {
     this.backend = backend;
     // TensorFlow's binding loads in only one thread of a process, and spreads its own work over the cores.
     this.workers = backend === 'tfjs' ? 1 : Math.min(availableParallelism(), MOST_WORKERS);
+    this.gpu = backend === 'tfjs' ? undefined : new GpuLink(device, this.workers);
   }
 
   /** How many tasks a caller should keep under way for no worker to idle. */
@@ -44,8 +49,8 @@ export class Engine {
       idleTimeout: Infinity,
       atomics: 'disabled',
       env: prepareForWorkers(),
-      workerData: { backend: this.backend },
-    });
+      workerData: { backend: this.backend, device: this.gpu?.device ?? 'cpu' },
+    }).on('message', ({ gpu }: { gpu: MessagePort }) => this.gpu?.accept(gpu));
     return this.#pool.run(task, { name });
   }
 
@@ -54,8 +59,15 @@ export class Engine {
     return (this.#backends ??= Promise.all(BACKENDS.map((name) => this.run('probe', name))));
   }
 
+  async device(): Promise<DeviceStatus> {
+    if (this.gpu) return this.gpu.status;
+    const onCuda = (await this.backends()).some((status) => 'device' in status && status.device === 'CUDA');
+    return { gpu: onCuda ? 'CUDA' : null, note: null, failed: false };
+  }
+
   /** Waits for running tasks, because native code does not survive losing its thread. */
   async close(): Promise<void> {
     await this.#pool?.close({ force: true });
+    await this.gpu?.close();
   }
 }

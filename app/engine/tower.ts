@@ -50,7 +50,7 @@ export async function loadLooks<Loaded>(
 }
 
 export async function loadTower(backend: Backend, spec: NetworkSpec): Promise<Tower> {
-  const { looksAt } = await loadLooks(spec, (graph) => backend.load(graph));
+  const { looksAt } = await loadLooks(spec, (graph) => backend.load(graph, () => true));
   return async (crop, plain) => {
     const outputs = await Promise.all(looksAt(crop, plain).map(({ network, input }) => network(input)));
     return unit(outputs.map(([output]) => unit(output!.data)).reduce(sum));

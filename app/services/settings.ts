@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { findPackageJSON } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { BACKENDS, type BackendName, type Framing } from '../domain/models.ts';
+import { BACKENDS, DEVICES, type BackendName, type Device, type Framing } from '../domain/models.ts';
 
 const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
 
@@ -24,12 +24,15 @@ export interface Settings {
   model?: string;
   detector?: string;
   backend: BackendName;
+  device: Device;
   idCrop: Framing;
   /** Says who acts, where the workspace has accounts. */
   token?: string;
 }
 
-export type Options = Partial<Record<'workspace' | 'models' | 'model' | 'detector' | 'backend' | 'idCrop', string>>;
+export type Options = Partial<
+  Record<'workspace' | 'models' | 'model' | 'detector' | 'backend' | 'device' | 'idCrop', string>
+>;
 
 /** An option outranks its environment variable, which outranks the default. An empty variable counts as unset. */
 export function resolveSettings(options: Options, env = process.env): Settings {
@@ -39,6 +42,8 @@ export function resolveSettings(options: Options, env = process.env): Settings {
   const models = given('models');
   const backend = BACKENDS.find((name) => name === (given('backend') ?? BACKENDS[0]));
   if (!backend) throw new Error(`The back end must be ${BACKENDS.join(' or ')}, not ${given('backend')}.`);
+  const device = DEVICES.find((name) => name === (given('device') ?? DEVICES[0]));
+  if (!device) throw new Error(`The device must be ${DEVICES.join(' or ')}, not ${given('device')}.`);
   return {
     workspace: resolve(given('workspace') ?? join(home, 'workspace')),
     installedModels: join(home, 'models'),
@@ -50,6 +55,7 @@ export function resolveSettings(options: Options, env = process.env): Settings {
     model: given('model'),
     detector: given('detector'),
     backend,
+    device,
     idCrop: options.idCrop === 'box' ? 'box' : 'landmarks',
   };
 }

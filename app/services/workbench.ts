@@ -47,7 +47,7 @@ export interface Workbench {
 export function openWorkbench(settings: Settings): Workbench {
   const models = new ModelLibrary(settings, () => store.promotions.standing()[0]?.model);
   const { database, store, ...files } = openWorkspace(settings.workspace);
-  const engine = new Engine(settings.backend);
+  const engine = new Engine(settings.backend, settings.device);
   const codes = new CodeCache();
   const trainingEngine = settings.backend === 'tfjs' ? engine : new Engine('tfjs');
 

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../app/contract/calls.ts';
 import type { Installation } from '../../app/domain/system.ts';
 import * as cases from '../../app/services/cases.ts';
-import { diagnose, modelsStatus } from '../../app/services/doctor.ts';
+import { deviceAtWork, diagnose, modelsStatus } from '../../app/services/doctor.ts';
 import * as galleries from '../../app/services/galleries.ts';
 import * as imports from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
@@ -65,5 +65,6 @@ export function caseHandlers(desk: Desk) {
         new Error('The download was cancelled. It goes on from where it stopped.'),
       ),
     diagnose: () => run(diagnose),
+    deviceAtWork: () => run(deviceAtWork),
   } satisfies Partial<Handlers>;
 }

@@ -11,6 +11,7 @@ import { query } from '../shared/api.ts';
 import { KEYS, useKey } from '../shared/keys.ts';
 import { fileName } from '../shared/pictures.tsx';
 import { openCase, useWorkbench } from '../shared/state.ts';
+import { DeviceBadge } from './DeviceBadge.tsx';
 
 const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
 
@@ -58,6 +59,7 @@ export function Header() {
       </Text>
       {left > 0 && <Text size="xs">Embedding {count(left, 'face')} again</Text>}
       {model && <Cautions model={model} />}
+      {model && <DeviceBadge />}
       {admin && (
         <Button variant={overdue > 0 ? 'filled' : 'default'} size="compact-sm" onClick={toggle('admin')}>
           {area === 'admin'

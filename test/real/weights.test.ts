@@ -3,6 +3,8 @@ import { cpSync, globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scoreOf } from '../../app/domain/embeddings.ts';
+import { writeOnnx } from '../../app/engine/onnx/file.ts';
+import { runningGraph } from '../../app/engine/tower.ts';
 import { embedFiles } from '../../app/services/embed-files.ts';
 import { put, scratch } from '../support/files.ts';
 import { DATA, has, MODELS, ROOT } from '../support/real.ts';
@@ -53,6 +55,23 @@ describe.runIf(has.data)('real weights', () => {
       sha256: conversions[0].sha256,
       bytes: conversions[0].bytes,
     });
+  });
+
+  test('the 8-bit towers are still those that stored searches name', async () => {
+    const { spot } = (
+      await realSite()
+        .open()
+        .run(({ models }) => models.model('y1-adapted-8bit'))
+    ).towers;
+    const digests = [spot, spot.forPlain].map(async (spec) =>
+      hash('sha256', writeOnnx(await runningGraph(spec))).slice(0, 12),
+    );
+    // Other weights need another key, and the old ones must stay loadable, or earlier searches no longer replay.
+    expect([spot.key, ...(await Promise.all(digests))]).toEqual([
+      'y1@53edd02f9fc4+a318a786d0af leaning on y1@53edd02f9fc4 in 8 bits@281f1defb92c',
+      '975b38ae60e2',
+      'ca345f44ba5c',
+    ]);
   });
 
   test.runIf(has.tensorflow)('both back ends agree to a cosine of 0.9999, with each detector', async () => {

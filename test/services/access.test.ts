@@ -5,7 +5,11 @@ import { desk, LEAD, PASSWORD, team } from '../support/team.ts';
 const [I, A, M] = ['investigator', 'analyst', 'admin'];
 const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   [[I, A, M, 'nobody'], false, 'whoAmI signIn'],
-  [[I, A, M], false, 'stayAwake changePassword listCases modelsStatus diagnose listPromotions reembed signOut'],
+  [
+    [I, A, M],
+    false,
+    'stayAwake changePassword listCases modelsStatus diagnose deviceAtWork listPromotions reembed signOut',
+  ],
   [[I, A], false, 'openArchive'],
   [[I], false, 'createCase'],
   [[A], false, 'listQueue'],

@@ -11,5 +11,6 @@ export interface Backend {
   version: string;
   device: 'CPU' | 'CUDA';
   raster: Raster;
-  load(graph: Graph): Promise<Network>;
+  /** @param mayMove tells the runs that a GPU beside this back end may take over */
+  load(graph: Graph, mayMove?: (input: Input) => boolean): Promise<Network>;
 }

@@ -18,7 +18,7 @@ import { cutOut, release, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { alignment } from '../align.ts';
 import { suppress, transformDetection, type Detector } from './detector.ts';
-import { LARGEST_STRIDE, type Pass } from './yunet.ts';
+import { LARGEST_STRIDE, LARGEST_VIEW, type Pass } from './yunet.ts';
 
 /** The confidence that each look asks for. A face of 20 px is 10 px to the survey, which sees it only faintly. */
 const FAINT = 0.1;
@@ -54,7 +54,7 @@ interface View {
   box: number;
 }
 
-const CLOSE: View = { side: 128, box: 80 };
+const CLOSE: View = { side: LARGEST_VIEW, box: 80 };
 const GLANCE: View = { side: 64, box: 44 };
 /** The whole image is also seen this small, for a face that fills it, unless the survey is sure of a large face. */
 const OVERVIEW: View = { side: 96, box: 54 };

@@ -12,6 +12,9 @@ import { CELL, STRIDES, withJoinedHeads } from './yunet-heads.ts';
 /** The input's sides must be multiples of this. */
 export const LARGEST_STRIDE = 32;
 
+/** Views up to this side stay on the CPU. They are too small to gain from a GPU, and so a face's landmarks never depend on one. */
+export const LARGEST_VIEW = 128;
+
 /** Every cell whose confidence reaches `floor`, in the input's coordinates. */
 export type Pass = (input: Pixels, floor: number) => Promise<Detection[]>;
 
@@ -31,7 +34,10 @@ function detectionAt(values: Float32Array, [column, row]: Point, stride: number,
 
 export async function loadYunet(backend: Backend, published: Graph, preprocessing: Preprocessing): Promise<Pass> {
   const { graph, logits } = withJoinedHeads(published);
-  const network = await backend.load(takingPixels(graph, preprocessing));
+  const network = await backend.load(
+    takingPixels(graph, preprocessing),
+    ({ data }) => data.length > 3 * LARGEST_VIEW ** 2,
+  );
   const chanceOf = logits ? sigmoid : Number;
 
   return async (pixels, floor) => {

@@ -31,26 +31,34 @@ export function codesOf(stem: Graph, ranges: Ranges): Map<string, Code[]> {
   const readersOf = (name: string): Node[] => stem.nodes.filter(({ inputs }) => inputs.includes(name));
   const isCentred = (name: string): boolean =>
     name === stem.outputs[0]!.name || readersOf(name).some((node) => listAttribute(node, 'pads', []).some(Boolean));
-  /** A value and the sums that are made of it, one after another. */
-  function withSums(name: string): string[] {
-    const sum = readersOf(name).find(({ op }) => op === 'Add');
-    return [name, ...(sum ? withSums(sum.outputs[0]!) : [])];
+  const spansOf = (name: string): Code[] => {
+    const centred = isCentred(name);
+    return ranges.get(name)!.map(({ low, high }) => spanning(low, high, centred));
+  };
+
+  /** The two sides of a sum have the same step, so that it is a sum of whole numbers. That step must span every sum to come. */
+  function widened(name: string, own: Code[]): Code[] {
+    const sum = readersOf(name).find(({ op }) => op === 'Add')?.outputs[0];
+    if (sum === undefined) return own;
+    const later = widened(sum, spansOf(sum));
+    return own.map(({ middle, step }, c) => ({
+      middle,
+      step: Math.sign(step) * Math.max(Math.abs(step), later[c]!.step),
+    }));
   }
 
   function afterConvolution(name: string): Code[] {
-    const [own, reader] = [ranges.get(name)!, readersOf(name)[0]];
-    if (reader?.op === 'PRelu') {
-      const [slopes, centred] = [floatWeight(stem, reader.inputs[1]!).data, isCentred(reader.outputs[0]!)];
-      return own.map((range, c) => beforePRelu(range, slopes[c]!, centred));
+    const { op, inputs = [], outputs: [next = ''] = [] } = readersOf(name)[0] ?? {};
+    if (op === 'PRelu') {
+      const [slopes, centred] = [floatWeight(stem, inputs[1]!).data, isCentred(next)];
+      return widened(
+        next,
+        ranges.get(name)!.map((range, c) => beforePRelu(range, slopes[c]!, centred)),
+      );
     }
-    // The two sides of a sum have the same step, so that it is a sum of whole numbers.
-    const other = reader?.op === 'Add' && codes.get(reader.inputs.find((input) => input !== name)!);
-    const chain = withSums(name).map((each) => {
-      const centred = isCentred(each);
-      return ranges.get(each)!.map(({ low, high }) => spanning(low, high, centred));
-    });
-    if (other) return other.map(({ middle, step }, c) => ({ middle: chain[1]![c]!.middle - middle, step }));
-    return chain[0]!.map(({ middle }, c) => ({ middle, step: Math.max(...chain.map((each) => each[c]!.step)) }));
+    const other = op === 'Add' && codes.get(inputs.find((input) => input !== name)!);
+    if (!other) return widened(name, spansOf(name));
+    return spansOf(next).map(({ middle }, c) => ({ middle: middle - other[c]!.middle, step: other[c]!.step }));
   }
 
   function after({ op, inputs: [x = '', second = ''], outputs: [y = ''] }: Node): Code[] {

@@ -5,13 +5,14 @@ import type { BackendName, NetworkSpec, WeightFiles } from '../../domain/models.
 import type { BackendStatus } from '../../domain/system.ts';
 import { preview } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
+import { Pyramid } from '../../imaging/pyramid.ts';
 import { CROP_SIDE } from '../align.ts';
 import { openBackend } from '../backends/index.ts';
 import { readGraph } from '../convert/index.ts';
 import { writeOnnx } from '../onnx/file.ts';
 import * as cases from './cases.ts';
 import * as dataSets from './data-sets.ts';
-import { detectorOf, towerOf } from './loaded.ts';
+import { detectorOf, sharing, towerOf } from './loaded.ts';
 import * as review from './review.ts';
 import { inTurn } from './turns.ts';
 
@@ -38,6 +39,16 @@ export async function prepare({ detector, tower }: Record<'detector' | 'tower', 
   await Promise.all([detectorOf(detector), towerOf(tower)]);
 }
 
+function stripes(every: number, width = CROP_SIDE, height = width): Pixels {
+  return { width, height, data: new Uint8Array(3 * width * height).map((_, at) => at % every) };
+}
+
+/** Has the GPU tried on a still and a crop, without waiting for enough work. */
+export async function tryGpu({ detector, tower }: Record<'detector' | 'tower', NetworkSpec>): Promise<void> {
+  const [detect, embedCrop, still] = [await detectorOf(detector), await towerOf(tower), stripes(251, 1280, 720)];
+  await sharing?.rehearse(async () => [await detect(new Pyramid(still)), await embedCrop(stripes(97))]);
+}
+
 export function probe(name: BackendName): Promise<BackendStatus> {
   return openBackend(name).then(
     ({ version, device }) => ({ name, version, device }),
@@ -48,11 +59,6 @@ export function probe(name: BackendName): Promise<BackendStatus> {
 /** Fails unless the network turns two different crops into two different embeddings. */
 export async function tryTower(spec: NetworkSpec): Promise<void> {
   const tower = await towerOf(spec);
-  const stripes = (every: number): Pixels => ({
-    width: CROP_SIDE,
-    height: CROP_SIDE,
-    data: new Uint8Array(3 * CROP_SIDE ** 2).map((_, at) => at % every),
-  });
   const [first, second] = [await tower(stripes(97)), await tower(stripes(251))];
   if (first.length < 32 || first.length > 4096) throw new Error(`It gives ${first.length} values.`);
   if (!(scoreOf(first, second) < 0.9999)) throw new Error('It gives the same result for every picture.');

@@ -11,17 +11,21 @@ import { loadAppearance, type Appraisal } from '../appearance.ts';
 import type { Backend } from '../backends/backend.ts';
 import { openBackend } from '../backends/index.ts';
 import { loadDetector } from '../detect/index.ts';
+import { reachHost, Sharing } from '../gpu/sharing.ts';
 import { loadHeatmaps } from '../heatmaps/index.ts';
 import { loadTower } from '../tower.ts';
 
 /** A long training validates many towers, so the oldest are let go. */
 const MOST_KEPT = 6;
 
+/** Absent where no GPU may be used. */
+export const sharing = workerData.device === 'cpu' ? undefined : new Sharing(reachHost, workerData.device === 'gpu');
+
 let backend: Promise<Backend> | undefined;
 let appraiser: ReturnType<typeof loadAppearance> | undefined;
 
 export function ownBackend(): Promise<Backend> {
-  return (backend ??= openBackend(workerData.backend));
+  return (backend ??= openBackend(workerData.backend).then((own) => sharing?.beside(own) ?? own));
 }
 
 function cached<T>(load: (on: Backend, spec: NetworkSpec) => Promise<T>): (spec: NetworkSpec) => Promise<T> {
