@@ -1,90 +1,109 @@
-// From files to a stored ranking, start-up included: `likeness search` beside a Python pipeline, on the same inputs.
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, globSync, readFileSync } from 'node:fs';
+// From files to a stored ranking, start-up included: `likeness search` with its defaults, beside its peers on the same inputs.
+import { copyFileSync, globSync } from 'node:fs';
 import { join } from 'node:path';
-import { sharp } from '../app/imaging/sharp.ts';
-import { mustRun, ROOT, TOOLS } from '../scripts/node.js';
-import { DATA, MODELS, scratch } from './places.ts';
+import type { Size } from '../app/domain/geometry.ts';
+import { quietenLibraries } from '../app/engine/environment.ts';
+import { ROOT } from '../scripts/node.js';
+import { nodeModulesWith, pythonWith } from './peers/install.ts';
+import { DATA, inWorkbench, MODELS, scratch } from './places.ts';
+import { foundText, sittersOf, writeScene, type Sighting, type Sitter } from './scenes.ts';
+import { watch, type Watched } from './watch.ts';
 
 const RUNS = 3;
-const PHOTOS = globSync(join(DATA, 'lfw/*/*_0001.jpg')).toSorted();
-const ID_PHOTO = PHOTOS[0]!;
+const [ID_PHOTO = '', ...PHOTOS] = globSync(join(DATA, 'lfw/*/*_0001.jpg')).toSorted();
+const LEAST_WIDTH = 32;
 
-/** A launch with no people in it, with four LFW photos pasted on. Their faces are about 0.4 of their side. */
-async function scenes(count: number, width: number, height: number, sides: number[]): Promise<string> {
-  const folder = scratch();
-  const ground = await sharp(readFileSync(join(DATA, 'nasa/no-face/expedition_13_launch.jpg')))
-    .resize(width, height)
-    .toBuffer();
+interface Input {
+  folder: string;
+  /** The pasted faces. The photos' bystanders are not among them. */
+  truth?: Sighting[];
+}
+
+type Program = (folder: string) => string[];
+type Run = Watched & { faces: Sighting[] };
+
+/** @param widths of each scene's faces */
+async function scenes(sitters: Sitter[], count: number, size: Size, widths: number[]): Promise<Input> {
+  const [folder, truth]: [string, Sighting[]] = [scratch(), []];
   for (let scene = 0; scene < count; scene++) {
-    const layers = sides.map(async (side, i) => ({
-      input: await sharp(readFileSync(PHOTOS[scene * sides.length + i]!))
-        .resize(side)
-        .toBuffer(),
-      left: Math.floor((i * width) / sides.length),
-      top: (scene * 97 + i * 211) % (height - side),
-    }));
-    await sharp(ground)
-      .composite(await Promise.all(layers))
-      .jpeg({ quality: 90 })
-      .toFile(join(folder, `${scene}.jpg`));
+    const photos = widths.map((width, i) => {
+      const sitter = sitters[(scene * widths.length + i) % sitters.length]!;
+      const side = Math.min(Math.ceil(width / sitter.box[2]), size.width / widths.length);
+      const at = [(i * size.width) / widths.length, (scene * 97 + i * 211) % (size.height - side)] as const;
+      return { ...sitter, side, at };
+    });
+    truth.push(...(await writeScene(join(folder, `${scene}.jpg`), size, photos)));
   }
-  return folder;
+  return { folder, truth };
 }
 
-function copies(count: number): string {
+function copies(count: number): Input {
   const folder = scratch();
-  PHOTOS.slice(1, count + 1).forEach((photo, i) => copyFileSync(photo, join(folder, `${i}.jpg`)));
-  return folder;
+  PHOTOS.slice(0, count).forEach((photo, i) => copyFileSync(photo, join(folder, `${i}.jpg`)));
+  return { folder };
 }
 
-function peerPython(): string {
-  const home = join(TOOLS, 'peer');
-  const python = join(home, 'bin', 'python');
-  if (!existsSync(python)) mustRun('python3', ['-m', 'venv', home]);
-  mustRun(python, ['-m', 'pip', 'install', 'numpy', 'onnxruntime', 'opencv-python-headless']);
-  return python;
+async function run(command: string[]): Promise<Run> {
+  const watched = await watch(command);
+  return { ...watched, faces: JSON.parse(watched.output).candidates };
 }
 
-function timed(command: string, args: string[]): { seconds: number; faces: number } {
-  const start = performance.now();
-  const { faces } = JSON.parse(execFileSync(command, args, { encoding: 'utf8', stdio: 'pipe' }));
-  return { seconds: (performance.now() - start) / 1000, faces };
+function median(runs: Run[]): Run {
+  return runs.toSorted((p, q) => p.seconds - q.seconds)[runs.length >> 1]!;
+}
+
+const likeness: Program = (folder) => {
+  const options = ['--workspace', scratch(), '--json'];
+  return [process.execPath, join(ROOT, 'bin/likeness'), ...options, 'search', ID_PHOTO, folder, '--top', '10000'];
+};
+
+/** @param slow peers that run only once */
+async function race(name: string, { folder, truth }: Input, python: Program, slow: Record<string, Program> = {}) {
+  const [own, peer]: [Run[], Run[]] = [[], []];
+  for (let turn = 0; turn < RUNS; turn++) {
+    own.push(await run(likeness(folder)));
+    peer.push(await run(python(folder)));
+  }
+  const [ours, peers] = [median(own), new Map([['Python', median(peer)]])];
+  for (const [title, program] of Object.entries(slow)) peers.set(title, await run(program(folder)));
+
+  const figures = ({ seconds, megabytes, faces }: Run) => ({
+    Seconds: Number(seconds.toFixed(2)),
+    'Peak MB': Math.round(megabytes),
+    Faces: faces.length,
+    ...(truth && { 'Pasted faces found': foundText(truth, faces) }),
+  });
+  const against = ({ seconds, faces }: Run) => ({
+    'Likeness is': `${(seconds / ours.seconds).toFixed(2)}×`,
+    'Its faces that Likeness finds': foundText(faces, ours.faces),
+    [`Those from ${LEAST_WIDTH} px`]: foundText(
+      faces.filter(({ box }) => box[2] >= LEAST_WIDTH),
+      ours.faces,
+    ),
+  });
+  console.log(name);
+  console.table({
+    Likeness: figures(ours),
+    ...Object.fromEntries([...peers].map(([title, its]) => [title, { ...figures(its), ...against(its) }])),
+  });
 }
 
 export async function speed(): Promise<void> {
-  const python = peerPython();
-  const inputs = {
-    '1 small image': copies(1),
-    '2,000 small images': copies(2000),
-    '200 stills, 1080p': await scenes(200, 1920, 1080, [80, 120, 200, 300]),
-    '40 photos, 12 MP': await scenes(40, 4000, 3000, [120, 250, 500, 900]),
-  };
-  const table = Object.entries(inputs).map(([input, folder]) => {
-    const runs = Array.from({ length: RUNS }, () => [
-      timed(process.execPath, [
-        join(ROOT, 'bin/likeness'),
-        '--workspace',
-        scratch(),
-        '--model',
-        'y1',
-        '--json',
-        'search',
-        ID_PHOTO,
-        folder,
-      ]),
-      timed(python, [join(ROOT, 'bench/peer.py'), MODELS, scratch(), ID_PHOTO, folder]),
-    ]);
-    const [ours, peer] = [0, 1].map(
-      (side) => runs.map((run) => run[side]!).toSorted((p, q) => p.seconds - q.seconds)[RUNS >> 1]!,
-    );
-    const cell = ({ seconds, faces }: ReturnType<typeof timed>): string => `${seconds.toFixed(2)} s, ${faces} faces`;
-    return {
-      input,
-      Likeness: cell(ours!),
-      Python: cell(peer!),
-      ratio: `${(peer!.seconds / ours!.seconds).toFixed(2)}×`,
-    };
-  });
-  console.table(table);
+  quietenLibraries();
+  const peer = (file: string): string => join(import.meta.dirname, 'peers', file);
+  const interpreter = pythonWith('onnxruntime', ['numpy', 'onnxruntime', 'opencv-python-headless']);
+  const python: Program = (folder) => [interpreter, peer('pipeline.py'), MODELS, scratch(), ID_PHOTO, folder];
+  const modules = nodeModulesWith(['@vladmandic/human', '@vladmandic/face-api']);
+  const onTfjs = ['human', 'face-api'].map((name): [string, Program] => [
+    name,
+    (folder) => [process.execPath, peer('tfjs.ts'), name, modules, scratch(), ID_PHOTO, folder],
+  ]);
+
+  const sitters = await inWorkbench({}, (context) => sittersOf(context, PHOTOS.slice(0, 800)));
+  const stills = await scenes(sitters, 200, { width: 1920, height: 1080 }, [LEAST_WIDTH, 48, 80, 120]);
+  const photos = await scenes(sitters, 40, { width: 4000, height: 3000 }, [48, 100, 200, 360]);
+  await race('1 small image', copies(1), python);
+  await race('2,000 small images', copies(2000), python);
+  await race('200 stills, 1080p', stills, python, Object.fromEntries(onTfjs));
+  await race('40 photos, 12 MP', photos, python);
 }

@@ -1,6 +1,6 @@
 """The peer: InsightFace's method in Python, with the same detector and recogniser, one process a core.
 
-Usage: peer.py MODELS OUTPUT ID_PHOTO FOLDER. Saves the embeddings and prints the faces found, as JSON.
+Usage: pipeline.py MODELS OUTPUT ID_PHOTO FOLDER. Saves the embeddings and prints the faces found, as JSON.
 """
 
 import json
@@ -42,23 +42,26 @@ def detect(image):
         boxes += np.hstack([(grid + box[cells, :2]) * stride - size / 2, size]).tolist()
         scores += score[cells].tolist()
         landmarks += list((grid[:, None] + points[cells].reshape(-1, 5, 2)) * stride)
-    return [landmarks[i] for i in cv2.dnn.NMSBoxes(boxes, scores, 0.5, 0.3)]
+    return [(boxes[i], landmarks[i]) for i in cv2.dnn.NMSBoxes(boxes, scores, 0.5, 0.3)]
 
 
 def embed(path):
     image = cv2.imread(str(path))
     embeddings = []
-    for points in detect(image):
+    for box, points in detect(image):
         matrix, _ = cv2.estimateAffinePartial2D(np.float32(points), TEMPLATE, method=cv2.LMEDS)
         crop = cv2.dnn.blobFromImage(cv2.warpAffine(image, matrix, (112, 112)), swapRB=True)
         vector = recogniser.run(None, {"data": crop})[0][0]
-        embeddings.append(vector / np.linalg.norm(vector))
+        embeddings.append((box, vector / np.linalg.norm(vector)))
     return embeddings
 
 
 if __name__ == "__main__":
+    files = sorted(Path(FOLDER).iterdir())
     with multiprocessing.Pool(initializer=load) as pool:
-        probe, *stills = pool.map(embed, [ID_PHOTO, *sorted(Path(FOLDER).iterdir())], chunksize=1)
-    spots = np.array([vector for still in stills for vector in still])
+        probe, *stills = pool.map(embed, [ID_PHOTO, *files], chunksize=1)
+    faces = [(str(file), box, vector) for file, still in zip(files, stills) for box, vector in still]
+    spots = np.array([vector for _, _, vector in faces])
     np.save(f"{OUTPUT}/spots.npy", spots)
-    print(json.dumps({"faces": len(spots), "best": float((spots @ probe[0]).max())}))
+    scores = (spots @ probe[0][1]).tolist()
+    print(json.dumps({"candidates": [{"file": file, "box": box, "score": score} for (file, box, _), score in zip(faces, scores)]}))
