@@ -9,7 +9,7 @@ export const MOST = {
   videoMegapixels: 40,
   archiveDepth: 5,
   archiveEntries: 200_000,
-  /** Unpacked size over packed size, through all levels. Below `freelyUnpackedMegabytes` it does not count. */
+  /** Unpacked size over packed size, through all levels. The outermost may unpack to `freelyUnpackedMegabytes` anyway. */
   archiveExpansion: 200,
   freelyUnpackedMegabytes: 100,
   sheetMegabytes: 20,

@@ -106,6 +106,21 @@ function takenAtIn(exif: Uint8Array | undefined): string | null {
   }
 }
 
+const MOTION_JPEG = 'It is a bare Motion JPEG stream, of which only the first frame was read. Export it as AVI or MP4.';
+/** A photo can carry a few more pictures after its own, such as a preview and a depth map. */
+const MOST_JPEGS_IN_A_PHOTO = 8;
+
+function isMotionJpeg(bytes: Uint8Array): boolean {
+  if (formatOf(bytes) !== 'JPEG') return false;
+  const [all, endAndStart] = [
+    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
+    Buffer.from('ffd9ffd8', 'hex'),
+  ];
+  let at = 0;
+  for (let seen = 0; seen < MOST_JPEGS_IN_A_PHOTO && at >= 0; seen++) at = all.indexOf(endAndStart, at + 1);
+  return at >= 0;
+}
+
 export interface Decoded extends Pixels, Pick<Opened, 'pages' | 'drawn'> {
   /** What of the page the pixels may leave out. */
   caveat: string | null;
@@ -118,7 +133,7 @@ export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Rej
     const opened = await openImage(bytes, page);
     if (isRejection(opened)) return opened;
     const { pages, drawn, exif } = opened;
-    let caveat: string | null = null;
+    let caveat = isMotionJpeg(bytes) ? MOTION_JPEG : null;
     const read = (failOn?: 'warning') => opened.image(failOn).raw({ depth: 'uchar' }).toUint8Array();
     // A damaged image may still show the face that matters, so it is searched, and its receipt says so.
     const { data, info } = await read('warning').catch((error: unknown) => {

@@ -1,6 +1,7 @@
 // The formats that libvips's build lacks, read by ImageMagick in WebAssembly, where it can reach no file.
 import { readFile } from 'node:fs/promises';
 import {
+  ColorSpace,
   CompressionMethod,
   ImageMagick,
   initializeImageMagick,
@@ -26,6 +27,9 @@ export function asTiff(bytes: ByteArray, format: MagickFormat, page: number): { 
   return ImageMagick.read(bytes, new MagickReadSettings({ format, frameIndex: page, frameCount: 1 }), (image) => {
     image.settings.compression = CompressionMethod.NoCompression;
     image.depth = 8;
+    // JPEG 2000 is often in YCbCr, which TIFF would take for RGB.
+    if (image.colorSpace !== ColorSpace.Gray && image.colorSpace !== ColorSpace.CMYK)
+      image.colorSpace = ColorSpace.sRGB;
     return {
       exif: image.getProfile('exif')?.data.slice(),
       tiff: image.write(MagickFormat.Tiff, (data) => data.slice()),

@@ -10,7 +10,7 @@ import { readSource } from './sources.ts';
 import { entriesIn, unpackedSize } from './zip.ts';
 
 /** A workbook is a ZIP file, and is read whole. */
-const MOST_UNPACKED_MEGABYTES = 60;
+const MOST_UNPACKED_MEGABYTES = 30;
 /** Room for a title and empty rows. */
 const ROWS_READ = MOST.sheetRows + 1000;
 

@@ -28,7 +28,7 @@ function damaged(path: string, error: unknown): Rejection {
   if (error instanceof Error && 'syscall' in error) return unreadable(path, error);
   return {
     status: 'unreadable',
-    reason: `The ZIP file is damaged, cut off or one of several parts. Copy it again, or unpack it. (${messageOf(error)})`,
+    reason: `The ZIP file is damaged, cut off, one of several parts, or packed in a rare way. Copy it again, or unpack it. (${messageOf(error)})`,
   };
 }
 
@@ -89,7 +89,7 @@ export class ZipFiles {
       const [entries, { size }] = await Promise.all([entriesIn(path), stat(path)]);
       if (isRejection(entries)) return entries;
       const [packed, unpacked] = [outer?.packed ?? size, ((outer?.unpacked ?? size) * unpackedSize(entries)) / size];
-      if (unpacked > Math.max(MOST.archiveExpansion * packed, MOST.freelyUnpackedMegabytes * 1e6))
+      if (unpacked > Math.max(MOST.archiveExpansion * packed, outer ? 0 : MOST.freelyUnpackedMegabytes * 1e6))
         return tooLarge(`contents ${Math.round(unpacked / packed)} times its size`, `${MOST.archiveExpansion}`, UNPACK);
       return { entries, packed, unpacked };
     } catch (error) {

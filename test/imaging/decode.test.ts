@@ -74,6 +74,7 @@ test.runIf(has.ffmpeg).each([
   ['PPM', '', 'a.ppm'],
   ['16-bit PPM', '-pix_fmt rgb48be', 'a.ppm'],
   ['JPEG 2000', '-c:v jpeg2000 -pred dwt53', 'a.jp2'],
+  ['JPEG 2000 in YCbCr', '-vf scale=out_range=full -pix_fmt yuv444p -c:v jpeg2000 -pred dwt53', 'a.jp2'],
   ['a bare JPEG 2000 code stream, as in a passport chip,', '-c:v jpeg2000 -pred dwt53 -format j2k', 'a.j2k'],
 ])('%s gives the clean pixels', async (_, options, name) => {
   expect(difference(await decode(await converted(await image().png().toBuffer(), options, name)))).toBeLessThan(1);
@@ -104,6 +105,14 @@ test('what is not an image is named as such', async () => {
       reason: expect.stringContaining(cause),
     })),
   );
+});
+
+test('a Motion JPEG stream does not pass for a photo', async () => {
+  const jpeg = await image().jpeg().toBuffer();
+  const caveats = await Promise.all(
+    [2, 9].map(async (frames) => ((await decode(Buffer.concat(Array(frames).fill(jpeg)))) as any).caveat),
+  );
+  expect(caveats).toEqual([null, expect.stringContaining('Motion JPEG')]);
 });
 
 test('a JPEG with its end cut off gives what it has, and says so', async () => {
