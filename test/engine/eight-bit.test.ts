@@ -4,6 +4,7 @@ import { openBackend } from '../../app/engine/backends/index.ts';
 import { stemOf } from '../../app/engine/eight-bit/quantise.ts';
 import { measureRanges } from '../../app/engine/eight-bit/ranges.ts';
 import { loadHeatmaps } from '../../app/engine/heatmaps/index.ts';
+import { subgraph } from '../../app/engine/onnx/graph.ts';
 import { pixelTensor } from '../../app/engine/tensor.ts';
 import { loadTower, runningGraph } from '../../app/engine/tower.ts';
 import { BACKENDS_HERE, specOf } from '../support/engine.ts';
@@ -34,11 +35,13 @@ test('in 8 bits a tower points where it does in floats, and its heatmap still su
   expect(cells.reduce((sum, cell) => sum + cell, bias)).toBeCloseTo(scoreOf(other, await tower(crops[1])), 4);
 });
 
-test('every back end rounds to the very same feature map', async () => {
-  const stem = stemOf(await runningGraph(rounded));
+test('every back end rounds to the very same bytes', async () => {
+  const tower = await runningGraph(rounded);
+  const [name] = tower.nodes.find(({ op }) => op === 'DequantizeLinear')!.outputs;
+  const stem = subgraph(tower, tower.inputs[0], [{ name }]);
   const maps: Float32Array[] = [];
-  for (const name of BACKENDS_HERE)
-    maps.push((await (await (await openBackend(name)).load(stem))(pixelTensor(crops[0])))[0].data);
+  for (const each of BACKENDS_HERE)
+    maps.push((await (await (await openBackend(each)).load(stem))(pixelTensor(crops[0])))[0].data);
   for (const map of maps) expect(map.every((value, at) => value === maps[0][at])).toBe(true);
 });
 

@@ -68,9 +68,9 @@ describe.runIf(has.data)('real weights', () => {
     );
     // Other weights need another key, and the old ones must stay loadable, or earlier searches no longer replay.
     expect([spot.key, ...(await Promise.all(digests))]).toEqual([
-      'y1@53edd02f9fc4+a318a786d0af leaning on y1@53edd02f9fc4 in 8 bits@281f1defb92c',
-      '975b38ae60e2',
-      'ca345f44ba5c',
+      'y1@53edd02f9fc4+a318a786d0af leaning on y1@53edd02f9fc4 in 8 bits@2133eeb3e143',
+      'f618de92213a',
+      'e00891207e2f',
     ]);
   });
 

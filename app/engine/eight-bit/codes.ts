@@ -14,7 +14,7 @@ export interface Code {
   step: number;
 }
 
-/** @param centred padding, or the head, must be able to take the middle byte for zero */
+/** @param centred padding, or the layers in floats, must be able to take the middle byte for zero */
 function spanning(low: number, high: number, centred: boolean): Code {
   const middle = centred ? 0 : (low + high) / 2;
   return { middle, step: Math.max(high - middle, middle - low, 1e-6) / REACH };

@@ -1,15 +1,32 @@
-// A tower whose stem computes in whole numbers of 8 bits. Each step is exact, or one multiplication of 32-bit floats
-// that is then rounded, so the same crop gives the same feature map on every device.
-import { splitTower } from '../heatmaps/head.ts';
+// A tower that computes most of its layers in whole numbers of 8 bits. Each step there is exact, or one multiplication
+// of 32-bit floats that is then rounded, so a crop gives the same bytes on every device.
 import { foldBatchNorm } from '../onnx/fold-batch-norm.ts';
-import { floatWeight, GraphBuilder, type Graph, type Node, type Weight } from '../onnx/graph.ts';
+import {
+  floatWeight,
+  GraphBuilder,
+  listAttribute,
+  subgraph,
+  type Graph,
+  type Node,
+  type Weight,
+} from '../onnx/graph.ts';
 import { codesOf, MIDDLE } from './codes.ts';
 import { roundedKernel, type Kernel } from './kernels.ts';
 import { readRanges, type Ranges } from './ranges.ts';
 
-/** The part of a tower that ranges are measured on. */
+/**
+ * Splits a tower where its map shrinks for the last time. The channels after that answer to whole faces, and some reach
+ * six times their range on people unlike those that it was measured on. So they stay in floats, which costs little.
+ */
+function parts(tower: Graph): { stem: Graph; rest: Graph } {
+  const at = tower.nodes.findLastIndex((node) => listAttribute(node, 'strides', []).some((stride) => stride > 1));
+  const cut = { name: tower.nodes.slice(at).find(({ op }) => op === 'PRelu')!.outputs[0]! };
+  return { stem: foldBatchNorm(subgraph(tower, tower.inputs[0]!, [cut])), rest: subgraph(tower, cut, tower.outputs) };
+}
+
+/** The part of a tower that runs in 8 bits, and that ranges are measured on. */
 export function stemOf(tower: Graph): Graph {
-  return foldBatchNorm(splitTower(tower).stem);
+  return parts(tower).stem;
 }
 
 function quantised(stem: Graph, ranges: Ranges): Graph {
@@ -52,17 +69,14 @@ function quantised(stem: Graph, ranges: Ranges): Graph {
   return graph.build(stem.inputs, stem.outputs);
 }
 
-/**
- * The head stays in floats, so a score still splits exactly over the feature map's cells.
- * @param tower takes pixels
- */
+/** @param tower takes pixels */
 export function inEightBits(tower: Graph, rangesFile: Uint8Array): Graph {
-  const [{ head }, floats] = [splitTower(tower), stemOf(tower)];
+  const { stem: floats, rest } = parts(tower);
   const stem = quantised(floats, readRanges(floats, rangesFile));
   return {
     ...stem,
-    outputs: head.outputs,
-    nodes: [...stem.nodes, ...head.nodes],
-    weights: new Map([...stem.weights, ...head.weights]),
+    outputs: rest.outputs,
+    nodes: [...stem.nodes, ...rest.nodes],
+    weights: new Map([...stem.weights, ...rest.weights]),
   };
 }

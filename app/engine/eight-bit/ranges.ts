@@ -18,7 +18,7 @@ const FIELDS = 3;
 const FIELD_BYTES = 2;
 
 /** The share of faces that may pass each end of a range. Leaving those out makes the steps finer for all others. */
-const CLIPPED = 0.004;
+const CLIPPED = 0.002;
 
 /** How many channels each measured value has. */
 function measured(stem: Graph): Map<string, number> {
