@@ -13,6 +13,15 @@ export async function ask(command: Command, question: string, option: string): P
   return (await terminal.question(question).finally(() => terminal.close())).trim();
 }
 
+/** Fails, saying that nothing was `done`, unless the user says yes. */
+export async function confirm(command: Command, question: string, option: string, done: string): Promise<void> {
+  if (!/^y/i.test(await ask(command, `${question} [y/N] `, option))) throw new Error(`Nothing was ${done}.`);
+}
+
+export function acceptLicences(command: Command): Promise<void> {
+  return confirm(command, 'Accept these licences?', '--accept-licence', 'installed');
+}
+
 const VARIABLES = {
   Password: 'LIKENESS_PASSWORD',
   'New password': 'LIKENESS_NEW_PASSWORD',

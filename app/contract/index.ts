@@ -41,6 +41,7 @@ export {
   type RetrainingProgress,
 } from '../domain/retraining.ts';
 export * from '../domain/retraining-wording.ts';
+export * from '../domain/evidence-wording.ts';
 export * from '../domain/wording.ts';
 
 /** Errors lose their form on the way between processes, so they travel as values. */

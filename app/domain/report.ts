@@ -12,19 +12,8 @@ import {
   type Judgement,
   type LoggedAdjustment,
 } from './review.ts';
-import {
-  chanceHitsText,
-  conditionText,
-  count,
-  joined,
-  leftOutText,
-  outcomeText,
-  provenanceText,
-  rangeText,
-  rowText,
-  scoreText,
-  whenceText,
-} from './wording.ts';
+import { leftOutText, provenanceText, rowText, whenceText } from './evidence-wording.ts';
+import { chanceHitsText, conditionText, count, joined, outcomeText, rangeText, scoreText } from './wording.ts';
 
 export interface SearchRecord {
   search: Search;

@@ -78,6 +78,7 @@ export interface Promotion extends Stamp {
 export interface Reembedding {
   /** Where the next step goes on, or null at the end. */
   after: number | null;
+  /** At most. 0 if this step found nothing to do. */
   left: number;
   /** Of this step: each names a face that could not be embedded, and why. */
   problems: string[];

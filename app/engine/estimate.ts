@@ -1,7 +1,7 @@
 // One photo against many faces in 8 bits, as an integer matrix product.
-import ort from 'onnxruntime-node';
 import { RUN, ZERO, type CodeBlock, type Estimates } from '../domain/codes.ts';
 import { norm } from '../domain/embeddings.ts';
+import { quietenLibraries } from './environment.ts';
 import { writeOnnx } from './onnx/file.ts';
 import { GraphBuilder, TO_FLOAT } from './onnx/graph.ts';
 
@@ -10,6 +10,9 @@ const BASE = 126;
 const TO_INT8 = { to: 3 };
 /** For the rounding of 32-bit floats. */
 const SLACK = 1e-5;
+
+quietenLibraries();
+const { default: ort } = await import('onnxruntime-node');
 
 const graph = new GraphBuilder();
 const zero = graph.weight('zero', { dims: [], data: Uint8Array.of(ZERO) });

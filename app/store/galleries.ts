@@ -15,12 +15,6 @@ const TIME = `(SELECT iif(${TAKEN_AT} IS NULL, NULL, datetime(substr(${TAKEN_AT}
 const OF_ORIGINAL =
   'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ? AND detection_id != ?)';
 
-/** The faces in galleries, past a given one, that their role's tower has not embedded. */
-const UNEMBEDDED = `
-  SELECT DISTINCT face_id, role FROM gallery_faces JOIN galleries ON galleries.id = gallery_id
-  WHERE face_id > @after AND NOT EXISTS (
-    SELECT 1 FROM embeddings WHERE embeddings.face_id = gallery_faces.face_id AND tower = iif(role = 'id', @id, @spot))`;
-
 export interface Member {
   faceId: number;
   undecided: 0 | 1;
@@ -84,15 +78,18 @@ export const galleryRepository = (db: Database) => ({
     for (const faceId of faceIds) db.run('DELETE FROM gallery_faces WHERE gallery_id = ? AND face_id = ?', id, faceId);
   },
 
-  unembedded: (towers: Record<Role, string>, after: number, limit: number) =>
+  /** The faces in galleries, in a range of ids, that their role's tower has not embedded. */
+  unembedded: (towers: Record<Role, string>, after: number, upTo: number) =>
     db.all<{ faceId: number; role: Role; detectionId: number }>(
-      `SELECT face_id AS faceId, role, detection_id AS detectionId FROM (${UNEMBEDDED}) JOIN faces ON faces.id = face_id
-       WHERE face_id <= (SELECT max(face_id) FROM (${UNEMBEDDED} ORDER BY face_id LIMIT @limit)) ORDER BY face_id`,
-      { ...towers, after, limit },
+      `SELECT DISTINCT face_id AS faceId, role, (SELECT detection_id FROM faces WHERE id = face_id) AS detectionId
+       FROM gallery_faces INDEXED BY gallery_faces_by_face CROSS JOIN galleries ON galleries.id = gallery_id
+       WHERE face_id > @after AND face_id <= @upTo AND NOT EXISTS (
+         SELECT 1 FROM embeddings WHERE embeddings.face_id = gallery_faces.face_id AND tower = iif(role = 'id', @id, @spot))
+       ORDER BY face_id`,
+      { ...towers, after, upTo },
     ),
 
-  countUnembedded: (towers: Record<Role, string>, after: number) =>
-    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM (${UNEMBEDDED})`, { ...towers, after })!.faces,
+  lastMember: () => db.get<{ id: number | null }>('SELECT max(face_id) AS id FROM gallery_faces')!.id ?? 0,
 
   isUndecided: (id: number, faceId: number) =>
     db.get<Member>(`${MEMBERS} AND face_id = ?`, id, faceId)?.undecided === 1,

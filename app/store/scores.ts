@@ -1,8 +1,8 @@
-import { LIMITS, type Crowd, type Filter } from '../domain/condition.ts';
+import type { Crowd, Filter } from '../domain/condition.ts';
 import type { Page } from '../domain/records.ts';
 import type { Database } from './database.ts';
 import { TAKEN_AT, WITH_IMAGE } from './faces.ts';
-import { receiptsOf } from './imports.ts';
+import { filtered } from './score-filter.ts';
 
 export interface Scored {
   faceId: number;
@@ -15,63 +15,11 @@ export type Listed = Scored & { fresh: 0 | 1 };
 const SELECT = 'SELECT scores.face_id AS faceId, score, crowd, fresh';
 const BY_RANK = 'ORDER BY score DESC, scores.face_id';
 const BEFORE = 'score >= @score AND (score > @score OR face_id < @faceId)';
-const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
 const OF_IMAGE = `JOIN faces ON faces.id = scores.face_id ${WITH_IMAGE}`;
 /** The faces that somebody has been given, or has judged, adjusted or corrected. */
 const WORKED_ON = ['assignments', 'judgements', 'adjustments', 'corrections', 'packages']
   .map((table) => `SELECT face_id FROM ${table} WHERE search_id = @id`)
   .join(' UNION ');
-const CASE = '(SELECT case_id FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = @id)';
-
-/** A track passes if any of its time does. The answer is for its first and its last moment. */
-function moments(shift = '0'): string[] {
-  return ['first_seen', 'last_seen'].map(
-    (end) => `datetime(substr(${TAKEN_AT}, 1, 19), (${shift} + round(coalesce(${end} - seconds, 0))) || ' seconds')`,
-  );
-}
-
-/** What a face's file and time must be. One of its origins has to meet all of it. */
-function ofOrigin(filter: Filter): string | false {
-  const [recorded, corrected] = [moments(), moments('clock_offset')];
-  const tests = [
-    filter.exhibit && 'exhibit = @exhibit COLLATE NOCASE',
-    filter.camera && 'camera = @camera COLLATE NOCASE',
-    filter.recordedFrom && `${recorded[1]} >= @recordedFrom`,
-    filter.recordedTo && `substr(${recorded[0]}, 1, length(@recordedTo)) <= @recordedTo`,
-    filter.correctedFrom && `${corrected[1]} >= @correctedFrom`,
-    filter.correctedTo && `substr(${corrected[0]}, 1, length(@correctedTo)) <= @correctedTo`,
-    filter.frameFrom !== undefined && 'frame >= @frameFrom',
-    filter.frameTo !== undefined && 'frame <= @frameTo',
-  ].filter(Boolean);
-  return (
-    tests.length > 0 &&
-    `EXISTS (SELECT 1 FROM faces ${WITH_IMAGE} CROSS JOIN ${receiptsOf(CASE, 'detections.sha256')}
-       AND faces.id = scores.face_id AND ${tests.join(' AND ')})`
-  );
-}
-
-/** The search's scores that a filter lets through. */
-function filtered(filter: Filter): string {
-  const ofCondition = [
-    filter.covering && "covering IN (@covering, iif(@covering = 'clear', '', 'both'))",
-    filter.minEyeDistance && 'round(eye_distance) >= @minEyeDistance',
-    filter.sharp && `sharpness >= ${LIMITS.sharpness.poor}`,
-    filter.frontal && `turn <= ${LIMITS.turn.frontal}`,
-  ].filter(Boolean);
-  const ofScore = [
-    filter.suitable && "crowd != 'unsuitable'",
-    filter.standingOut && STANDS_OUT,
-    filter.fresh && 'fresh',
-    filter.grouped && 'leader IS NULL',
-    ofOrigin(filter),
-  ].filter(Boolean);
-  const join = ofCondition.length > 0 ? 'JOIN conditions USING (face_id)' : '';
-  return `scores ${filter.fresh ? 'INDEXED BY fresh_scores' : ''} ${join} WHERE ${['search_id = @id', ...ofCondition, ...ofScore].join(' AND ')}`;
-}
-
-function parameters(id: number, filter: Filter): object {
-  return { ...filter, id };
-}
 
 /** Each call takes a search's id first. */
 export const scoreRepository = (db: Database) => ({
@@ -116,7 +64,8 @@ export const scoreRepository = (db: Database) => ({
   /** How many of the faces that a filter lets through rank before this one. */
   position: (id: number, { faceId, score }: Scored, filter: Filter = {}) =>
     db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)} AND ${BEFORE}`, {
-      ...parameters(id, filter),
+      ...filter,
+      id,
       faceId,
       score,
     })!.faces,
@@ -129,11 +78,12 @@ export const scoreRepository = (db: Database) => ({
     )!.faces,
 
   count: (id: number, filter: Filter) =>
-    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)}`, parameters(id, filter))!.faces,
+    db.get<{ faces: number }>(`SELECT count(*) AS faces FROM ${filtered(filter)}`, { ...filter, id })!.faces,
 
   ranked: (id: number, page: Page, filter: Filter = {}) =>
     db.all<Listed>(`${SELECT} FROM ${filtered(filter)} ${BY_RANK} LIMIT @limit OFFSET @offset`, {
-      ...parameters(id, filter),
+      ...filter,
+      id,
       ...page,
     }),
 

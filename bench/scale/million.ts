@@ -9,7 +9,7 @@ import { estimated, floorFor, rescored } from '../../app/services/searches/large
 import { resolveSettings } from '../../app/services/settings.ts';
 import { openWorkbench, type Context } from '../../app/services/workbench.ts';
 import { DATA, scratch } from '../places.ts';
-import { pythonWith } from '../python.ts';
+import { pythonWith } from '../peers/install.ts';
 import { addCrowd } from './crowd.ts';
 import { ID_PHOTO, likeness, milliseconds, openWindow, quantileOf } from './tools.ts';
 
@@ -28,9 +28,9 @@ async function besideFaiss(context: Context): Promise<object> {
     (each) => each.embedding!,
   );
   writeFileSync(probeFile, pooled(probes));
-  const peer = [join(import.meta.dirname, 'faiss_peer.py'), faces, probeFile, String(probes[0]!.length)];
+  const peer = [join(import.meta.dirname, '../peers/top_100.py'), faces, probeFile, String(probes[0]!.length)];
   const faiss: { milliseconds: number; tops: number[][] } = JSON.parse(
-    execFileSync(pythonWith('faiss-cpu'), peer, { encoding: 'utf8' }),
+    execFileSync(pythonWith('faiss', ['faiss-cpu']), peer, { encoding: 'utf8' }),
   );
 
   const [tower, times]: [string, number[]] = [model.towers.spot.key, []];

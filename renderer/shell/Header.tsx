@@ -57,7 +57,7 @@ export function Header() {
       <Text size="sm" c="dimmed" flex={1} ta="center" truncate>
         {LEAD_ONLY}
       </Text>
-      {left > 0 && <Text size="xs">Embedding {count(left, 'face')} again</Text>}
+      {left > 0 && <Text size="xs">Embedding up to {count(left, 'face')} again</Text>}
       {model && <Cautions model={model} />}
       {model && <DeviceBadge />}
       {admin && (

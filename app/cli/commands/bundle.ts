@@ -4,7 +4,7 @@ import { installBundle, packBundle, type Manifest } from '../../services/bundle.
 import { perform } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
 import { note } from '../output.ts';
-import { ask } from '../secrets.ts';
+import { acceptLicences } from '../secrets.ts';
 
 function* contentsOf({ models, ffmpeg }: Manifest): Generator<string> {
   for (const { title, licence } of models) yield `  ${title}: ${licence.name}. ${licence.terms} ${licence.url}`;
@@ -38,9 +38,7 @@ bundle
     perform(command, async ({ workbench }) => {
       await workbench.run(installBundle, dir, async (manifest) => {
         for (const line of ['The bundle holds:', ...contentsOf(manifest)]) note(line);
-        if (!acceptLicence && !/^y/i.test(await ask(command, 'Accept these licences? [y/N] ', '--accept-licence'))) {
-          throw new Error('Nothing was installed.');
-        }
+        if (!acceptLicence) await acceptLicences(command);
       });
       return modelListing(workbench);
     }),

@@ -13,7 +13,7 @@ import type { Run } from '../../services/workbench.ts';
 import { perform } from '../action.ts';
 import { yesOrNo } from '../options.ts';
 import { done, note, table, type Report } from '../output.ts';
-import { ask, secret } from '../secrets.ts';
+import { confirm, secret } from '../secrets.ts';
 
 export const cases = new Command('case').description('keep, hand over and erase cases');
 
@@ -145,8 +145,7 @@ cases
   .action((name: string, options: { file?: string; subject?: string; yes?: true }, command: Command) =>
     perform(command, async ({ workbench: { run } }) => {
       const target = targetOf(run, run(caseNamed, name).id, options);
-      if (!options.yes && !/^y/i.test(await ask(command, 'This cannot be undone. Erase? [y/N] ', '--yes')))
-        throw new Error('Nothing was erased.');
+      if (!options.yes) await confirm(command, 'This cannot be undone. Erase?', '--yes', 'erased');
       const erased = run(erase, target);
       return { json: erased, lines: () => [erasedText(erased)] };
     }),

@@ -7,7 +7,7 @@ import { replay as replayCase } from '../../services/handover/replay.ts';
 import { perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, table } from '../output.ts';
-import { ask, secret } from '../secrets.ts';
+import { confirm, secret } from '../secrets.ts';
 
 const PASSPHRASE = '(env: LIKENESS_PASSPHRASE)';
 
@@ -91,11 +91,7 @@ export const restore = new Command('restore')
   .option('--yes', 'do not ask')
   .action((path: string, { yes }: { yes?: true }, command: Command) =>
     perform(command, async ({ workbench }) => {
-      if (
-        !yes &&
-        !/^y/i.test(await ask(command, 'All that is not in the backup will be lost. Restore? [y/N] ', '--yes'))
-      )
-        throw new Error('Nothing was restored.');
+      if (!yes) await confirm(command, 'All that is not in the backup will be lost. Restore?', '--yes', 'restored');
       await workbench.run(restoreBackup, { path, passphrase: await secret(command, 'Passphrase') });
       return done('The workspace is as it was backed up.');
     }),

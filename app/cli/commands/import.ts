@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
 import type { TypedDetails } from '../../domain/origin.ts';
 import { EVERYTHING } from '../../domain/records.ts';
-import { importText, tallyText } from '../../domain/wording.ts';
+import { importText } from '../../domain/evidence-wording.ts';
+import { tallyText } from '../../domain/wording.ts';
 import { caseNamed, openOrCreateCase } from '../../services/cases.ts';
 import { galleryFor } from '../../services/galleries.ts';
 import * as jobs from '../../services/imports/jobs.ts';

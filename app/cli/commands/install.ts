@@ -7,7 +7,7 @@ import { installModels } from '../../services/models/install.ts';
 import { perform } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
 import { note } from '../output.ts';
-import { ask } from '../secrets.ts';
+import { acceptLicences, ask } from '../secrets.ts';
 
 interface InstallOptions {
   use?: Use;
@@ -50,12 +50,7 @@ export const install = new Command('install')
         note(`  ${[`${model.title}, ${model.megabytes} MB`, ...modelCautions(model)].join(' · ')}`);
         note(`    ${model.licence.name}. ${model.licence.terms} ${model.licence.url}`);
       }
-      if (
-        !options.acceptLicence &&
-        !/^y/i.test(await ask(command, 'Accept these licences? [y/N] ', '--accept-licence'))
-      ) {
-        throw new Error('Nothing was installed.');
-      }
+      if (!options.acceptLicence) await acceptLicences(command);
 
       let noted = 0;
       const onProgress = ({ download, notes }: Installation): void => {

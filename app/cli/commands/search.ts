@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { COVERINGS, type Filter } from '../../domain/condition.ts';
+import { leftOutText, placeText, timeText } from '../../domain/evidence-wording.ts';
 import { fullName, timeIn, type TypedDetails } from '../../domain/origin.ts';
 import * as words from '../../domain/wording.ts';
 import { searchFiles, searchGallery, type FileSearch } from '../../services/searches/search-files.ts';
@@ -19,7 +20,7 @@ function oneFile(path: string): string {
 
 function* lines({ search, candidates, receipts }: FileSearch): Generator<string> {
   const { headline, detail } = words.outcomeText(search);
-  yield* [`${headline} (model ${search.model}).`, `${detail} ${words.leftOutText(search.leftOut)}`.trim(), ''];
+  yield* [`${headline} (model ${search.model}).`, `${detail} ${leftOutText(search.leftOut)}`.trim(), ''];
   yield* table(
     ['Rank', 'Score', 'False match rate', 'Chance hits', '', 'Condition', 'Box', 'File'],
     candidates.map((candidate) => [
@@ -30,7 +31,7 @@ function* lines({ search, candidates, receipts }: FileSearch): Generator<string>
       candidate.standsOut ? 'stands out' : candidate.unsuitable ? 'unsuitable' : '',
       words.conditionText(candidate.condition),
       candidate.box.join(','),
-      words.joined([fullName(candidate), candidate.subject, words.placeText(candidate), words.timeText(candidate)]),
+      words.joined([fullName(candidate), candidate.subject, placeText(candidate), timeText(candidate)]),
     ]),
   );
   yield* ['', ...receiptLines(receipts)];
@@ -40,7 +41,7 @@ function reportOf(result: FileSearch): Report {
   const { search, probe, candidates, receipts } = result;
   const { file, faces } = receipts[0]!;
   if (faces > 1) {
-    const where = words.joined([probe.box.join(','), words.placeText(probe)]);
+    const where = words.joined([probe.box.join(','), placeText(probe)]);
     const which = probe.undecided ? 'its main face' : 'the one that stands for it';
     note(
       `The ${search.role === 'spot' ? 'ID photo' : 'still'} shows ${faces} faces. The search used ${which}, at ${where}.`,

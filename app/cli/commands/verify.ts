@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { originalsCheckLines } from '../../domain/wording.ts';
+import { originalsCheckLines } from '../../domain/evidence-wording.ts';
 import { verifyOriginals } from '../../services/verify.ts';
 import { perform } from '../action.ts';
 

@@ -1,7 +1,8 @@
 import { found } from '../../domain/errors.ts';
 import { timesOf } from '../../domain/origin.ts';
 import { standingText } from '../../domain/review.ts';
-import { conditionText, LEAD_NOTICE, leftOutText, outcomeText } from '../../domain/wording.ts';
+import { leftOutText } from '../../domain/evidence-wording.ts';
+import { conditionText, LEAD_NOTICE, outcomeText } from '../../domain/wording.ts';
 import { writeSheet } from '../../store/sheet-writing.ts';
 import { lookAt } from '../review/blindness.ts';
 import { describeSearch, pageOf } from '../searches/candidates.ts';

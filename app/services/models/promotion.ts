@@ -8,7 +8,8 @@ import { embeddingsOf } from '../embeddings.ts';
 import { listRetrainings } from '../retraining/jobs.ts';
 import type { Context } from '../workbench.ts';
 
-const FACES_A_STEP = 100;
+/** One step embeds at most so many faces, among so many ids. */
+const STEP = { embedded: 100, checked: 2000 };
 
 export function listPromotions(context: Context): Promotion[] {
   context.permit('signedIn');
@@ -61,7 +62,9 @@ export function rollBack(context: Context): void {
 export async function reembed(context: Context, after: number): Promise<Reembedding> {
   context.permit('signedIn');
   const { towers } = await context.models.model();
-  const faces = context.read((store) => store.galleries.unembedded(towerKeys(towers), after, FACES_A_STEP));
+  const lacking = context.read((store) => store.galleries.unembedded(towerKeys(towers), after, after + STEP.checked));
+  const reached = lacking[STEP.embedded]?.faceId ?? after + STEP.checked;
+  const faces = lacking.filter(({ faceId }) => faceId <= reached);
   const failures = await pMap(
     Map.groupBy(faces, ({ role, detectionId }) => `${role} ${detectionId}`).values(),
     (some) =>
@@ -75,7 +78,6 @@ export async function reembed(context: Context, after: number): Promise<Reembedd
       ),
     { concurrency: context.engine.capacity },
   );
-  const last = faces.at(-1)?.faceId ?? null;
-  const left = last === null ? 0 : context.read((store) => store.galleries.countUnembedded(towerKeys(towers), last));
-  return { after: left > 0 ? last : null, left, problems: failures.flat() };
+  const rest = Math.max(0, context.read((store) => store.galleries.lastMember()) - reached);
+  return { after: rest > 0 ? reached : null, left: faces.length > 0 ? rest : 0, problems: failures.flat() };
 }

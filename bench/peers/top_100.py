@@ -1,6 +1,6 @@
 """The peer: FAISS's exact inner-product index, at whichever number of threads is faster.
 
-Usage: faiss_peer.py FACES PROBES SIZE, with two files of 32-bit floats. Prints the median milliseconds and each top 100.
+Usage: top_100.py FACES PROBES SIZE, with two files of 32-bit floats. Prints the median milliseconds and each top 100.
 """
 
 import json
