@@ -18,6 +18,8 @@ export interface StreamCoverage {
   length: number | null;
   /** The usual time from one frame to the next. */
   interval: number;
+  /** Its times come from counting frames, so lost frames shift them. */
+  counted: boolean;
   /** Why none of it could be decoded, if so. */
   failure?: string;
 }
@@ -50,7 +52,12 @@ function lossIn(stream: StreamCoverage, wanted: Span): string | undefined {
   const stopsShort = searched.end < Math.min(wanted.end, length) - SLACK_SECONDS - 2 * stream.interval;
   const damage = decoded.filter(({ damaged }) => damaged);
   if (!stopsShort && damage.length === 0) return undefined;
-  const where = damage[0] && spanText({ start: damage[0].firstFrame!, end: damage.at(-1)!.lastFrame! });
+  const where =
+    damage[0] &&
+    spanText({ start: damage[0].start, end: Math.min(damage.at(-1)!.end, Math.max(length, searched.end)) });
+  if (stream.counted) {
+    return `It is damaged or cut off. ${positionText(searched.end - searched.start)}${length ? ` of its ${positionText(length)}` : ''} could be decoded, and was searched. Frames may be missing anywhere, so times and frame numbers may be too early.`;
+  }
   return [
     `${stopsShort ? 'Only ' : ''}${spanText(searched)}${stopsShort ? ` of its ${positionText(length)}` : ''} could be decoded, and was searched.`,
     where && `It has damage within ${where}, where faces may be lost.`,

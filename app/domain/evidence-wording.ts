@@ -26,7 +26,14 @@ export function importText(job: Import): string {
 
 /** Where and when a face was recorded, as far as that is known. */
 export function whenceText(face: CaseFace): string {
-  return joined([placeText(face), timeText(timesOf(face)), provenanceText({ ...face.origins[0], clockOffset: null })]);
+  const [times, offsetGiven] = [timesOf(face), face.origins.some(({ clockOffset }) => clockOffset !== null)];
+  const disputed = times.recordedAt !== null && times.correctedAt === null && offsetGiven;
+  return joined([
+    placeText(face),
+    timeText(times),
+    disputed && 'its imports give different clock offsets',
+    provenanceText({ ...face.origins[0], clockOffset: null }),
+  ]);
 }
 
 /** The same for a row, with the other frames that it stands for. */

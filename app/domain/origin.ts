@@ -101,7 +101,9 @@ export interface Times {
 }
 
 export function timesOf({ takenAt, origins }: { takenAt: string | null; origins: Provenance[] }): Times {
-  return { recordedAt: takenAt, correctedAt: corrected(takenAt, origins[0]?.clockOffset ?? null) };
+  // Where two imports of one file disagree, to pick one would be a guess.
+  const [offset = null, other] = new Set(origins.flatMap(({ clockOffset }) => clockOffset ?? []));
+  return { recordedAt: takenAt, correctedAt: other === undefined ? corrected(takenAt, offset) : null };
 }
 
 /** A day, minute or second to filter by. */

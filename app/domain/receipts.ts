@@ -27,6 +27,8 @@ export interface Findings {
   faces: number;
   /** What of the file was not, or may not have been, looked at. */
   caveat: string | null;
+  /** Only a part of it was asked for. */
+  inPart?: boolean;
   /** What else a user should know of it. */
   note?: string;
   /** The name under which the case already holds the same bytes. */

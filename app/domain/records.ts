@@ -82,6 +82,8 @@ export interface InVideo {
   seconds: number;
   firstSeen: number;
   lastSeen: number;
+  firstFrame: number;
+  lastFrame: number;
   sightings: number;
   /** Of the video, if it says. */
   length: number | null;

@@ -17,12 +17,14 @@ const ALIKE = { last: 0.5, best: 0.35 };
 
 export interface Sighting extends Detection {
   seconds: number;
+  frame: number;
   embedding: Float32Array;
   condition: Condition;
 }
 
 export interface Track<Seen extends Sighting> {
   firstSeen: number;
+  firstFrame: number;
   sightings: number;
   last: Seen;
   missed: number;
@@ -86,7 +88,14 @@ export class Tracker<Seen extends Sighting> {
     }
     for (const track of waiting) track.missed++;
     for (const face of unclaimed)
-      this.#open.push({ firstSeen: seconds, sightings: 1, last: face, missed: 0, best: [face] });
+      this.#open.push({
+        firstSeen: seconds,
+        firstFrame: face.frame,
+        sightings: 1,
+        last: face,
+        missed: 0,
+        best: [face],
+      });
     return ended;
   }
 

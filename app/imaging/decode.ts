@@ -7,6 +7,7 @@ import { clockText } from '../domain/origin.ts';
 import { isRejection, type Rejection } from '../domain/receipts.ts';
 import type { Pixels } from './pixels.ts';
 import { sharp } from './sharp.ts';
+import { unreadPartOf } from './unread.ts';
 
 // Evidence is untrusted, so libvips's other parsers never see it. SVG, for one, can name other files. They are named,
 // since the setting is shared: blocking all and unblocking some would fail the images of a worker that is already running.
@@ -15,6 +16,9 @@ sharp.block({ operation: OTHER_LOADERS.map((loader) => `VipsForeignLoad${loader}
 
 const BY_MAGICK = ['HEIC', 'BMP', 'JP2', 'J2K', 'PNM'] as const;
 
+/** With `pages`, the file's other pages may still be readable. */
+export type Unopened = Rejection & { pages?: number };
+
 /** One page of a file, within the limits and ready to be read. */
 interface Opened {
   /** How many the file has, counting an animation's frames. */
@@ -22,6 +26,7 @@ interface Opened {
   /** Set if the page is drawn, and so has no pixels of its own in the file. */
   drawn?: true;
   exif?: Uint8Array;
+  caveat?: string;
   /** The image upright, in 8-bit sRGB, on white where it is transparent. */
   image(failOn?: SharpOptions['failOn']): Sharp;
 }
@@ -41,26 +46,47 @@ function headerOf(bytes: Uint8Array, page: number): Promise<Metadata> {
   return headers.get(bytes)!.header;
 }
 
-function pastLimits({ width, height }: Size, pages: number): Rejection | undefined {
+function pastLimits({ width, height }: Size, pages: number): Unopened | undefined {
   if (pages > MOST.pages) return tooLarge(`${pages} pages or frames`, `${MOST.pages}`, 'Save it in parts.');
   if (width * height <= MOST.megapixels * 1e6) return undefined;
-  return tooLarge(`${width}×${height} pixels`, `${MOST.megapixels} million`, 'Save it in parts.');
+  return { ...tooLarge(`${width}×${height} pixels`, `${MOST.megapixels} million`, 'Save it in parts.'), pages };
 }
 
-async function openPdf(bytes: Uint8Array, page: number): Promise<Opened | Rejection> {
-  const { withPdfPage } = await import('./pdf.ts');
-  const opened = withPdfPage(bytes, page, ({ pages, largest, draw }): Opened | Rejection => {
-    const refusal = pastLimits(largest, pages);
-    if (refusal) return refusal;
-    const { rgba, ...size } = draw();
-    return { pages, drawn: true, image: () => upright(rgba, { raw: { ...size, channels: 4 } }) };
+function damageIn(error: unknown): string {
+  return `It is damaged or cut off, and faces may be lost; copy it from its source again. (${messageOf(error).split('\n')[0]})`;
+}
+
+/** PDFium draws a damaged scan without a word. */
+async function damageInScan(scan: Uint8Array): Promise<string | undefined> {
+  if (formatOf(scan) !== 'JPEG') return undefined;
+  return upright(scan, { failOn: 'warning' })
+    .resize(16)
+    .raw()
+    .toUint8Array()
+    .then(() => undefined, damageIn);
+}
+
+async function openPdf(bytes: Uint8Array, index: number): Promise<Opened | Unopened> {
+  const { withPdf } = await import('./pdf.ts');
+  const opened = withPdf(bytes, index, ({ pages, attachments, page }) => {
+    const refusal = pastLimits(page?.largest ?? { width: 0, height: 0 }, pages);
+    if (refusal || !page) return refusal ?? { ...rejectionFor('PDFium cannot open the page'), pages };
+    return { pages, attachments, scan: page.scan(), ...page.draw() };
   });
-  return opened === 'locked'
-    ? { status: 'refused', reason: 'It needs a password. Open it with that, and save or print a copy without one.' }
-    : opened;
+  if (opened === 'locked')
+    return {
+      status: 'refused',
+      reason: 'It needs a password. Open it with that, and save or print a copy without one.',
+    };
+  if (isRejection(opened)) return opened;
+  const { pages, attachments, scan, rgba, ...size } = opened;
+  const attached =
+    index === 0 && attachments > 0 ? 'The files attached to it were not read. Save them, and add them.' : undefined;
+  const caveat = (await damageInScan(scan)) ?? attached;
+  return { pages, caveat, drawn: true, image: () => upright(rgba, { raw: { ...size, channels: 4 } }) };
 }
 
-export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | Rejection> {
+export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | Unopened> {
   const format = formatOf(bytes);
   const rejection = whyNoPicture(format);
   if (rejection) return rejection;
@@ -76,8 +102,9 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | R
     return { pages: sizes.length, exif, image: (failOn) => upright(tiff, { failOn }) };
   }
 
-  const { pages = 1, exif, ...size } = await headerOf(bytes, page);
-  return pastLimits(size, pages) ?? { pages, exif, image: (failOn) => upright(bytes, { page, failOn }) };
+  const { pages = 1, exif, subifds, ...size } = await headerOf(bytes, page);
+  const caveat = unreadPartOf(bytes, subifds);
+  return pastLimits(size, pages) ?? { pages, exif, caveat, image: (failOn) => upright(bytes, { page, failOn }) };
 }
 
 /** From the header alone; 0 for what libvips does not read, since the other readers hold their thread anyway. */
@@ -106,21 +133,6 @@ function takenAtIn(exif: Uint8Array | undefined): string | null {
   }
 }
 
-const MOTION_JPEG = 'It is a bare Motion JPEG stream, of which only the first frame was read. Export it as AVI or MP4.';
-/** A photo can carry a few more pictures after its own, such as a preview and a depth map. */
-const MOST_JPEGS_IN_A_PHOTO = 8;
-
-function isMotionJpeg(bytes: Uint8Array): boolean {
-  if (formatOf(bytes) !== 'JPEG') return false;
-  const [all, endAndStart] = [
-    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
-    Buffer.from('ffd9ffd8', 'hex'),
-  ];
-  let at = 0;
-  for (let seen = 0; seen < MOST_JPEGS_IN_A_PHOTO && at >= 0; seen++) at = all.indexOf(endAndStart, at + 1);
-  return at >= 0;
-}
-
 export interface Decoded extends Pixels, Pick<Opened, 'pages' | 'drawn'> {
   /** What of the page the pixels may leave out. */
   caveat: string | null;
@@ -128,16 +140,16 @@ export interface Decoded extends Pixels, Pick<Opened, 'pages' | 'drawn'> {
 }
 
 /** @param page from 0 */
-export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Rejection> {
+export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Unopened> {
   try {
     const opened = await openImage(bytes, page);
     if (isRejection(opened)) return opened;
     const { pages, drawn, exif } = opened;
-    let caveat = isMotionJpeg(bytes) ? MOTION_JPEG : null;
+    let caveat = opened.caveat ?? null;
     const read = (failOn?: 'warning') => opened.image(failOn).raw({ depth: 'uchar' }).toUint8Array();
     // A damaged image may still show the face that matters, so it is searched, and its receipt says so.
     const { data, info } = await read('warning').catch((error: unknown) => {
-      caveat = `It is damaged or cut off, and faces may be lost; copy it from its source again. (${messageOf(error).split('\n')[0]})`;
+      caveat = damageIn(error);
       return read();
     });
     return { width: info.width, height: info.height, data, pages, drawn, caveat, takenAt: takenAtIn(exif) };
@@ -147,7 +159,7 @@ export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Rej
 }
 
 /** For an image that was readable before. */
-export function stillReadable<T extends object>(outcome: T | Rejection): T {
+export function stillReadable<T extends object>(outcome: T | Unopened): T {
   if (isRejection(outcome)) throw new Error(`An image can no longer be read. ${outcome.reason}`);
   return outcome;
 }

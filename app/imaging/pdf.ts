@@ -1,6 +1,7 @@
 // A PDF's pages as pixels, drawn by PDFium in WebAssembly at the resolution of the scan on them.
 import { readFile } from 'node:fs/promises';
 import { init } from '@embedpdf/pdfium';
+import { best } from '../domain/faces.ts';
 import type { Size } from '../domain/geometry.ts';
 
 const pdf = await init({ wasmBinary: await readFile(new URL(import.meta.resolve('@embedpdf/pdfium/pdfium.wasm'))) });
@@ -10,6 +11,7 @@ const { malloc, free } = pdf.pdfium.wasmExports;
 // From PDFium's public headers.
 const [IMAGE, FORM] = [3, 5];
 const WRONG_PASSWORD = 4;
+const [AS_DISPLAYED, FLATTENED] = [0, 1];
 const WITH_ANNOTATIONS_IN_RGB_ORDER = 0x01 | 0x10;
 
 /** Pixels a point, which is 1/72 inch. */
@@ -20,10 +22,18 @@ const [SMALL_PAGE_SIDE, MOST_PIXELS] = [4000, 40e6];
 const LEAST_IMAGE_SIDE = 48;
 
 export interface PdfPage {
-  pages: number;
   /** Of the largest image on it, which has to be decoded whole. */
   largest: Size;
+  /** That image as it is stored. */
+  scan: () => Uint8Array;
   draw: () => Size & { rgba: Uint8Array };
+}
+
+export interface Pdf {
+  pages: number;
+  attachments: number;
+  /** Null if it cannot be read. */
+  page: PdfPage | null;
 }
 
 /** What a call writes through a pointer. */
@@ -35,7 +45,7 @@ function written(count: number, type: 'i32' | 'float', call: (pointer: number) =
   return values;
 }
 
-function imagesIn(object: number, outerScale = 1): (Size & { scale: number })[] {
+function imagesIn(object: number, outerScale = 1): (Size & { scale: number; object: number })[] {
   const type = pdf.FPDFPageObj_GetType(object);
   if (type !== IMAGE && type !== FORM) return [];
   const [a = 1, b = 0] = written(6, 'float', (matrix) => pdf.FPDFPageObj_GetMatrix(object, matrix));
@@ -46,7 +56,7 @@ function imagesIn(object: number, outerScale = 1): (Size & { scale: number })[] 
     ).flat();
   }
   const [width = 0, height = 0] = written(2, 'i32', (at) => pdf.FPDFImageObj_GetImagePixelSize(object, at, at + 4));
-  return Math.min(width, height) >= LEAST_IMAGE_SIDE ? [{ width, height, scale: width / stretch }] : [];
+  return Math.min(width, height) >= LEAST_IMAGE_SIDE ? [{ width, height, object, scale: width / stretch }] : [];
 }
 
 function draw(page: number, wanted: number): ReturnType<PdfPage['draw']> {
@@ -69,26 +79,46 @@ function heap(): Uint8Array {
   return Reflect.get(pdf.pdfium, 'HEAPU8');
 }
 
+function storedBytesOf(image: number): Uint8Array {
+  const length = image && pdf.FPDFImageObj_GetImageDataRaw(image, 0, 0);
+  const memory = malloc(length);
+  if (length) pdf.FPDFImageObj_GetImageDataRaw(image, memory, length);
+  const bytes = heap().slice(memory, memory + length);
+  free(memory);
+  return bytes;
+}
+
+/** With its form fields and stamps, which often hold the photo, made part of it. */
+function loadFlat(document: number, index: number): number {
+  const page = pdf.FPDF_LoadPage(document, index);
+  if (!page || pdf.FPDFPage_Flatten(page, AS_DISPLAYED) !== FLATTENED) return page;
+  pdf.FPDF_ClosePage(page);
+  return pdf.FPDF_LoadPage(document, index);
+}
+
+function describe(page: number): PdfPage {
+  const images = Array.from({ length: pdf.FPDFPage_CountObjects(page) }, (_, i) =>
+    imagesIn(pdf.FPDFPage_GetObject(page, i)),
+  ).flat();
+  const largest = best(images, ({ width, height }) => width * height) ?? { width: 0, height: 0, object: 0 };
+  return {
+    largest,
+    scan: () => storedBytesOf(largest.object),
+    draw: () => draw(page, best(images, ({ scale }) => scale)?.scale ?? SCALE.withNoImage),
+  };
+}
+
 /** The page is open for as long as `use` runs. */
-export function withPdfPage<T>(bytes: Uint8Array, index: number, use: (page: PdfPage) => T): T | 'locked' {
+export function withPdf<T>(bytes: Uint8Array, index: number, use: (opened: Pdf) => T): T | 'locked' {
   const memory = malloc(bytes.length);
   heap().set(bytes, memory);
   const document = pdf.FPDF_LoadMemDocument(memory, bytes.length, '');
-  const page = document && pdf.FPDF_LoadPage(document, index);
+  const page = document && loadFlat(document, index);
   try {
     if (!document && pdf.FPDF_GetLastError() === WRONG_PASSWORD) return 'locked';
-    if (!page) throw new Error(`PDFium cannot open ${document ? 'the page' : 'it'}`);
-    const images = Array.from({ length: pdf.FPDFPage_CountObjects(page) }, (_, i) =>
-      imagesIn(pdf.FPDFPage_GetObject(page, i)),
-    ).flat();
-    return use({
-      pages: pdf.FPDF_GetPageCount(document),
-      largest: images.reduce<Size>((p, q) => (q.width * q.height > p.width * p.height ? q : p), {
-        width: 0,
-        height: 0,
-      }),
-      draw: () => draw(page, images.reduce((most, { scale }) => Math.max(most, scale), 0) || SCALE.withNoImage),
-    });
+    if (!document) throw new Error('PDFium cannot open it');
+    const [pages, attachments] = [pdf.FPDF_GetPageCount(document), pdf.FPDFDoc_GetAttachmentCount(document)];
+    return use({ pages, attachments, page: page ? describe(page) : null });
   } finally {
     if (page) pdf.FPDF_ClosePage(page);
     if (document) pdf.FPDF_CloseDocument(document);

@@ -21,6 +21,7 @@ export function requireQuiet(store: Store): void {
     throw new Error('An import or a retraining is running. Wait for it to end, or stop it.');
 }
 
+/** The originals to erase. For a subject it also drops their roster rows, which may have no original. */
 function imagesOf(store: Store, { caseId, subjectId, sha256 }: ErasureTarget): string[] {
   if (sha256 !== undefined) {
     found(store.cases.fileName(caseId, sha256), 'file in this case');
@@ -31,7 +32,8 @@ function imagesOf(store: Store, { caseId, subjectId, sha256 }: ErasureTarget): s
     store.subjects.list(caseId).find(({ id }) => id === subjectId),
     'subject in this case',
   );
-  return subject.faceIds.map((id) => store.faces.get(id)!.sha256);
+  const photos = subject.faceIds.map((id) => store.faces.get(id)!.sha256);
+  return [...new Set([...photos, ...store.erasure.rosterRowsOf(caseId, subject.name)])];
 }
 
 /** The retrained models that learnt from these, and those that were trained on from them. */

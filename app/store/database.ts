@@ -56,6 +56,10 @@ export class Database {
     return this.#prepare<Row>(sql).all(...parameters);
   }
 
+  each<Row>(sql: string, ...parameters: unknown[]): IterableIterator<Row> {
+    return this.#prepare<Row>(sql).iterate(...parameters);
+  }
+
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
     return this.#prepare<Row>(sql).get(...parameters);
   }

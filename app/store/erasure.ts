@@ -36,6 +36,21 @@ export const erasureRepository = (db: Database) => ({
     for (const rows of FROM_CASE) db.run(`DELETE FROM ${rows}`, { caseId, images: JSON.stringify(images) });
   },
 
+  /** Forgets a roster's rows for a subject, and gives the originals among them in which no face was found. */
+  rosterRowsOf(caseId: number, subject: string): string[] {
+    const rows = db.all<{ sha256: string | null }>(
+      `DELETE FROM receipts WHERE subject = @subject AND import_id IN (SELECT id FROM imports WHERE gallery_id IN ${GALLERIES})
+       RETURNING (SELECT sha256 FROM detections WHERE id = detection_id AND NOT EXISTS (SELECT 1 FROM faces WHERE faces.detection_id = detections.id)) AS sha256`,
+      { caseId, subject },
+    );
+    db.run(
+      `UPDATE receipts SET reason = replace(reason, @subject, 'a subject since erased')
+       WHERE sheet_row IS NOT NULL AND import_id IN (SELECT id FROM imports WHERE gallery_id IN ${GALLERIES})`,
+      { caseId, subject },
+    );
+    return rows.flatMap(({ sha256 }) => sha256 ?? []);
+  },
+
   wholeCase(caseId: number): void {
     db.run(`DELETE FROM searches WHERE gallery_id IN ${GALLERIES}`, { caseId });
     db.run('DELETE FROM cases WHERE id = ?', caseId);

@@ -44,7 +44,7 @@ const SELECT = `
     ${PICTURE} AS picture, ${TAKEN_AT} AS takenAt, ${conditionSql('faces.id')} AS condition,
     coalesce(places.width, originals.width) AS width, coalesce(places.height, originals.height) AS height,
     iif(stream IS NULL, NULL, json_object('stream', stream, 'frame', frame, 'seconds', seconds, 'firstSeen', first_seen,
-      'lastSeen', last_seen, 'sightings', sightings, 'length', length)) AS track
+      'lastSeen', last_seen, 'sightings', sightings, 'length', length, 'firstFrame', first_frame, 'lastFrame', last_frame)) AS track
   FROM faces ${WITH_IMAGE}`;
 
 function toFace({ box, landmarks, condition, track, ghost, width, height, ...rest }: FaceRow): Face {
@@ -68,6 +68,8 @@ const NOWHERE = {
   lastSeen: null,
   sightings: null,
   length: null,
+  firstFrame: null,
+  lastFrame: null,
 };
 
 export const faceRepository = (db: Database) => ({
@@ -99,7 +101,14 @@ export const faceRepository = (db: Database) => ({
   /** For a new face in the same picture as this one, if that is a page or a frame. */
   placeBeside(face: Face): Place | undefined {
     const { picture, sha256, image, takenAt, page, track } = face;
-    const alone = track && { ...track, firstSeen: track.seconds, lastSeen: track.seconds, sightings: 1 };
+    const alone = track && {
+      ...track,
+      firstSeen: track.seconds,
+      lastSeen: track.seconds,
+      firstFrame: track.frame,
+      lastFrame: track.frame,
+      sightings: 1,
+    };
     return picture === sha256
       ? undefined
       : { ...image, ...alone, picture, takenAt, page, boxes: this.boxesAround(face) };
@@ -129,7 +138,7 @@ export const faceRepository = (db: Database) => ({
     if (!place) return id;
     db.run(
       `INSERT INTO places VALUES (@id, @picture, @width, @height, @boxes, @takenAt, @page, @stream, @frame, @seconds,
-         @firstSeen, @lastSeen, @sightings, @length)`,
+         @firstSeen, @lastSeen, @sightings, @length, @firstFrame, @lastFrame)`,
       { ...NOWHERE, ...place, id, boxes: JSON.stringify(place.boxes) },
     );
     return id;

@@ -91,6 +91,12 @@ export const galleryRepository = (db: Database) => ({
 
   lastMember: () => db.get<{ id: number | null }>('SELECT max(face_id) AS id FROM gallery_faces')!.id ?? 0,
 
+  holdsAsIdPhoto: (caseId: number, faceId: number) =>
+    db.get(
+      "SELECT 1 FROM gallery_faces JOIN galleries ON galleries.id = gallery_id WHERE face_id = ? AND case_id = ? AND role = 'id'",
+      [faceId, caseId],
+    ) !== undefined,
+
   isUndecided: (id: number, faceId: number) =>
     db.get<Member>(`${MEMBERS} AND face_id = ?`, id, faceId)?.undecided === 1,
 

@@ -39,14 +39,14 @@ export function receiptsOf(caseId: string, sha256: string): string {
 /** The origin that says most comes first. */
 export const FULLEST_FIRST = "ORDER BY clock_offset IS NULL, exhibit || camera = '', imports.id, position";
 
-/** Of the imports that `scope` picks, the latest receipt of each file that never came in whole with a face. */
+/** Of the imports that `scope` picks, the latest receipt of each file that has not since come in whole with a face. */
 function leftOut(scope: string): string {
   const imports = `(SELECT imports.id FROM imports JOIN galleries ON galleries.id = gallery_id WHERE ${scope})`;
   return `SELECT file, entry, reason, max(import_id), 
       CASE WHEN faces > 0 THEN 'partly' WHEN status = 'no-face' THEN 'faceless' WHEN reason = @undone THEN 'undone' ELSE 'unread' END AS kind
     FROM receipts AS short INDEXED BY receipts_short WHERE (faces = 0 OR partial) AND import_id IN ${imports} AND reason IS NOT @litter
     AND NOT EXISTS (SELECT 1 FROM receipts INDEXED BY receipts_by_file WHERE file = short.file AND entry IS short.entry
-      AND inbox_key IS short.inbox_key AND faces > 0 AND NOT partial AND +import_id IN ${imports})
+      AND inbox_key IS short.inbox_key AND faces > 0 AND NOT partial AND +import_id >= short.import_id AND +import_id IN ${imports})
     GROUP BY file, entry, inbox_key, sheet_row`;
 }
 
@@ -163,6 +163,17 @@ export const importRepository = (db: Database) => ({
            AND imports.gallery_id = job.gallery_id AND imports.id != @id
            AND (stream IS NULL OR last_seen >= imports.span_start AND first_seen < imports.span_end))`,
         { id },
+      )
+      .map((face) => face.id),
+
+  /** The faces that bear a name from its roster, and from no other. */
+  namedBy: (id: number) =>
+    db
+      .all<{ id: number }>(
+        `SELECT faces.id FROM receipts AS given JOIN faces USING (detection_id) JOIN subject_faces ON face_id = faces.id
+         JOIN subjects ON subjects.id = subject_id AND name = subject WHERE import_id = ? AND NOT EXISTS (
+           SELECT 1 FROM receipts WHERE detection_id = given.detection_id AND subject = given.subject AND import_id != given.import_id AND faces > 0)`,
+        id,
       )
       .map((face) => face.id),
 

@@ -23,8 +23,8 @@ function ofOrigin(filter: Filter): string | false {
     filter.recordedTo && `substr(${recorded[0]}, 1, length(@recordedTo)) <= @recordedTo`,
     filter.correctedFrom && `${corrected[1]} >= @correctedFrom`,
     filter.correctedTo && `substr(${corrected[0]}, 1, length(@correctedTo)) <= @correctedTo`,
-    filter.frameFrom !== undefined && 'frame >= @frameFrom',
-    filter.frameTo !== undefined && 'frame <= @frameTo',
+    filter.frameFrom !== undefined && 'last_frame >= @frameFrom',
+    filter.frameTo !== undefined && 'first_frame <= @frameTo',
   ].filter(Boolean);
   return (
     tests.length > 0 &&

@@ -43,7 +43,7 @@ const UNSCORED = `
     SELECT face_id FROM gallery_faces WHERE gallery_id = @galleryId AND @importId IS NULL
     UNION ALL SELECT DISTINCT faces.id FROM receipts JOIN imports ON imports.id = import_id JOIN faces USING (detection_id)
       LEFT JOIN places ON places.face_id = faces.id
-      WHERE import_id = @importId AND (stream IS NULL OR last_seen >= span_start AND first_seen < span_end)
+      WHERE import_id = @importId AND status IS NOT 'refused' AND (stream IS NULL OR last_seen >= span_start AND first_seen < span_end)
   ) AS covered
   WHERE NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND scores.face_id = covered.face_id)`;
 

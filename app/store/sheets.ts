@@ -11,6 +11,8 @@ import { entriesIn, unpackedSize } from './zip.ts';
 
 /** A workbook is a ZIP file, and is read whole. */
 const MOST_UNPACKED_MEGABYTES = 30;
+/** A later line of a cell that names a picture. */
+const ROWS_IN_A_CELL = /[\r\n].*\.(jpe?g|png|tiff?|pdf|heic|bmp|webp)\b/i;
 /** Room for a title and empty rows. */
 const ROWS_READ = MOST.sheetRows + 1000;
 
@@ -80,29 +82,31 @@ export async function readSheet<Column extends string>(
   const headings = new Map(names.flatMap((name) => columns[name].map((each) => [letters(each), name])));
   const columnOf = (heading: string): Column | undefined => headings.get(letters(heading));
 
-  const found: { header: string[]; body: SheetRow<Column>[]; cut: boolean }[] = [];
+  const known = (header: string[]): number => header.filter(columnOf).length;
+  let found: { header: string[]; body: SheetRow<Column>[]; cut: boolean; swallowing: number }[] = [];
   try {
     for (const grid of await gridsIn(path, bytes)) {
-      const isHeader = (row: string[]): boolean =>
-        required.every((name) => row.some((cell) => columnOf(cell) === name));
-      const top = grid.findIndex(isHeader);
+      const top = grid.findIndex((row) => required.every((name) => row.some((cell) => columnOf(cell) === name)));
       if (top < 0) continue;
       const header = grid[top]!;
       const positions = byKey(names, (name) => header.map(columnOf).indexOf(name));
       const body = grid.flatMap((row, i) =>
-        i > top && row.some(Boolean) && !isHeader(row)
+        i > top && row.some(Boolean) && !header.every((cell, x) => cell === row[x])
           ? {
               number: i + 1,
               cells: byKey(names, (name) => (positions[name] < 0 ? undefined : (row[positions[name]] ?? ''))),
             }
           : [],
       );
-      found.push({ header, body, cut: grid.length >= ROWS_READ && grid.at(-1)!.some(Boolean) });
+      const swallowing = 1 + grid.findIndex((row) => row.some((cell) => ROWS_IN_A_CELL.test(cell)));
+      found.push({ header, body, swallowing, cut: grid.length >= ROWS_READ && grid.at(-1)!.some(Boolean) });
     }
   } catch (error) {
     if (found.length === 0)
       throw new Error(`${path} is not a CSV or XLSX sheet that can be read. ${messageOf(error)}`, { cause: error });
   }
+  // Left whole, the line "id,photo" would read as the one heading "ID photo".
+  if (formatOf(bytes) !== 'ZIP') found = found.toSorted((p, q) => known(q.header) - known(p.header)).slice(0, 1);
 
   const [first, second] = found;
   const wanted = required.map((name) => `"${columns[name][0]}"`).join(' and ');
@@ -114,6 +118,10 @@ export async function readSheet<Column extends string>(
       `${path} has more than the limit of ${MOST.sheetRows.toLocaleString('en')} rows. Save it in parts.`,
     );
   if (first.body.length === 0) throw new Error(`${path} has no rows under its header.`);
+  if (first.swallowing)
+    throw new Error(
+      `In ${path}, row ${first.swallowing} opens a quotation mark that takes in the rows after it. Remove or close it.`,
+    );
   const twice = names.find((name) => first.header.filter((cell) => columnOf(cell) === name).length > 1);
   if (twice) throw new Error(`${path} has more than one column that could be "${columns[twice][0]}". Keep one.`);
   return { rows: first.body, unknown: first.header.filter((cell) => cell && !columnOf(cell)) };

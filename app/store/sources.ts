@@ -19,24 +19,26 @@ const CAUSES: Record<string, string> = {
  * @param skip real paths to pass over inside folders
  */
 export async function listFiles(paths: readonly string[], skip: readonly string[] = []): Promise<string[]> {
-  const files = new Set<string>();
+  // Names that are not UTF-8 can read alike, and must each get their receipt.
+  const files = new Map<string | symbol, string>();
+  const add = (path: string): void => void files.set(path.includes('\uFFFD') ? Symbol(path) : path, path);
   const visited = new Set<string>();
 
   async function visit(path: string): Promise<void> {
     const entries = await readdir(path, { withFileTypes: true }).catch(() => undefined);
-    if (!entries) return void files.add(path);
+    if (!entries) return add(path);
     const real = await realpath(path);
     if (visited.has(real)) return;
     visited.add(real);
     for (const entry of entries.toSorted((p, q) => byName(p.name, q.name))) {
       if (skip.includes(join(real, entry.name))) continue;
-      if (entry.isFile()) files.add(join(path, entry.name));
+      if (entry.isFile()) add(join(path, entry.name));
       else await visit(join(path, entry.name));
     }
   }
 
   for (const path of paths) await visit(resolve(path));
-  return [...files];
+  return [...files.values()];
 }
 
 /** Why a source cannot be read. */

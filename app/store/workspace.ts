@@ -150,6 +150,13 @@ export function openWorkspace(folder: string) {
       }
     },
 
+    /** @param use reads the workspace as it is at one moment, however long it takes */
+    async withReader(use: (store: Store) => Promise<void>): Promise<void> {
+      const reader = openDatabase(folder);
+      reader.run('BEGIN');
+      await use(storeOn(reader)).finally(() => reader.close());
+    },
+
     /** Other connections stay open, and see the new content. */
     async replaceWith(path: string): Promise<void> {
       const source = new Database(path);

@@ -64,6 +64,10 @@ const SCROLLING = `(async (list, times = []) => {
   return Math.round(times.sort((p, q) => p - q)[285]);
 })`;
 
+const LIST_DRAWN = `(async () => {
+  while (!document.querySelector('#candidate-0')) await new Promise(requestAnimationFrame);
+})()`;
+
 export async function inWindow(workspace: string): Promise<object> {
   const start = performance.now();
   const window = await openWindow(workspace);
@@ -84,15 +88,7 @@ export async function inWindow(workspace: string): Promise<object> {
     await page.getByRole('button', { name: 'New search' }).click();
     const photo = page.getByLabel('Faces in ID photos').getByRole('button').first();
     await photo.hover();
-    clicks.push(
-      await milliseconds(() =>
-        Promise.all([
-          page.mouse.down(),
-          page.mouse.up(),
-          page.waitForFunction("document.querySelector('#candidate-0')"),
-        ]),
-      ),
-    );
+    clicks.push(await milliseconds(() => Promise.all([page.mouse.down(), page.mouse.up(), page.evaluate(LIST_DRAWN)])));
   }
   const list = await page.evaluate(`${SCROLLING}(document.querySelector('[aria-label=Candidates]'))`);
   const filter = await milliseconds(() => call('countCandidates', { searchId: 1, filter: { camera: 'Camera 3' } }));

@@ -107,6 +107,19 @@ test('what is not an image is named as such', async () => {
   );
 });
 
+test('a PDF shows the photo in a form field, and says when its scan is damaged', async () => {
+  const jpeg = await image().jpeg({ quality: 95 }).toBuffer();
+  expect(difference(await decode(await pdfOf([jpeg], { inField: true })))).toBeLessThan(2);
+  expect(await decode(await pdfOf([Buffer.from(jpeg).fill(0, jpeg.length - 600)]))).toMatchObject({
+    caveat: expect.stringContaining('damaged'),
+  });
+});
+
+test.runIf(has.ffmpeg)('an animated PNG does not pass for a still', async () => {
+  const animated = await converted(await image().png().toBuffer(), '-vf loop=2:1', 'a.apng');
+  expect(await decode(animated)).toMatchObject({ caveat: expect.stringContaining('only the first frame') });
+});
+
 test('a Motion JPEG stream does not pass for a photo', async () => {
   const jpeg = await image().jpeg().toBuffer();
   const caveats = await Promise.all(
@@ -147,7 +160,7 @@ test('too many pixels or pages are refused from the header alone', async () => {
     await pdfOf([small], { claim: 50_000 }),
     await pdfOf(Array(1001).fill(small)),
   ];
-  expect(await Promise.all(files.map((bytes) => decode(bytes)))).toEqual(
+  expect(await Promise.all(files.map((bytes) => decode(bytes)))).toMatchObject(
     ['40000×30000 pixels; the limit is 120 million', '20000×20000 pixels', '50000×50000 pixels', '1001 pages'].map(
       (cause) => ({
         status: 'refused',

@@ -19,7 +19,7 @@ function bytesOf({ site }, { id, sha256, file }) {
       name: file,
       sha256,
       original: readFileSync(file),
-      thumbnail: store.faces.thumbnail(id).subarray(-200),
+      thumbnail: store.faces.thumbnail(id).subarray(-700, -500),
       embedding: Buffer.from(store.faces.embedding(id, store.searches.list(1)[0].model.towers.spot).buffer),
     })),
   );

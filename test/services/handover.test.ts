@@ -53,7 +53,8 @@ test('a review package holds no score, name or judgement, and its review comes b
   await investigator('exportPackage', { searchId, passphrase, selection: pick('package') });
   const there = desk();
   await there.solo('openArchive', { passphrase, selection: there.pick(join(site.folder, 'package')) });
-  const rows = there.site.open().run((context) => context.read((store) => store.rows.ofCase(1)));
+  const tables = there.site.open().run((context) => context.read((store) => store.rows.ofCase(1)));
+  const rows = Object.fromEntries(Object.entries(tables).map(([table, each]) => [table, [...each]]));
   expect([rows.scores, rows.judgements, rows.originals.length]).toEqual([[], [], 6]);
   expect(JSON.stringify(rows)).not.toMatch(/private|still|investigator/);
 

@@ -5,8 +5,9 @@ import { expect, test, vi } from 'vitest';
 import { chooseFace, listFacesBeside, listGalleryFaces } from '../../app/services/galleries.ts';
 import { cancelImport, createImport, listImports } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
-import { photoOf, photoOfTwo } from '../support/drawn.ts';
+import { draw, photoOf, photoOfTwo } from '../support/drawn.ts';
 import { openCase, statuses } from '../support/imports.ts';
+import { pdfOf } from '../support/media.ts';
 import { desk, NO_LEAD } from '../support/team.ts';
 
 const ALL = { offset: 0, limit: 500 };
@@ -115,4 +116,23 @@ test('an undone import leaves its gallery and searches, says so, and comes back 
 
   await solo('judge', { searchId, faceId, ...NO_LEAD });
   await expect(solo('undoImport', { importId })).rejects.toThrow('in a review');
+});
+
+test('a bad first page loses no other, and a file that was whole does not hide a later one of its name', async () => {
+  const { site, run, stills, bring, faces } = openCase();
+  const jpeg = await draw([{ person: 1 }])
+    .jpeg()
+    .toBuffer();
+  expect(
+    await bring([site.put('scan', await pdfOf([jpeg, jpeg], { claim: 50_000 })), site.put('IMG_0001.JPG', jpeg)]),
+  ).toMatchObject([
+    { status: 'ok', faces: 1, reason: expect.stringMatching(/^Page 1: It has 50000/) },
+    { status: 'ok' },
+  ]);
+  expect(faces()[0].page).toBe(2);
+  await bring([site.put('IMG_0001.JPG', jpeg.subarray(0, 40))]);
+  expect(run(({ read }) => read((store) => store.imports.countLeftOut(stills, null)))).toMatchObject({
+    unread: 1,
+    partly: 1,
+  });
 });

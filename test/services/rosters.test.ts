@@ -1,11 +1,14 @@
 import { hash } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
+import { erase } from '../../app/services/erasure.ts';
 import { createRosterImport, retryImport } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
+import { undoImport } from '../../app/services/imports/undo.ts';
+import { listSubjects } from '../../app/services/subjects.ts';
 import { readRoster } from '../../app/store/rosters.ts';
-import { photoOf } from '../support/drawn.ts';
+import { draw, photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
 import { openCase } from '../support/imports.ts';
 import { seededSite } from '../support/site.ts';
@@ -47,6 +50,35 @@ test('a sheet past the limit of rows, or with nobody named, is refused whole', a
   const read = (rows) => readRoster(put(scratch(), 'roster.csv', rows));
   await expect(read(`name,photo\n${'a,b\n'.repeat(100_001)}`)).rejects.toThrow('100,000 rows');
   await expect(read('photo,remark\na.png,x')).rejects.toThrow('"name" or "reference"');
+});
+
+test('no row is lost to a cell that reads like a heading, or to a quotation mark left open', async () => {
+  const read = (rows) => readRoster(put(scratch(), 'roster.csv', rows));
+  expect(await read('id,photo\n1,a.png')).toMatchObject([{ subject: '1' }]);
+  expect(await read('name,photo,source\nA,a.png,ID photo\nname,photo,source\nB,b.png,File')).toMatchObject([
+    { subject: 'A' },
+    { subject: 'B' },
+  ]);
+  await expect(read('name,photo,note\nA,a.png,"tall\nB,b.png,\nC,c.png,"scar"')).rejects.toThrow(
+    'row 2 opens a quotation mark',
+  );
+});
+
+test('a wrong roster can be undone and replaced, and an erased subject leaves no row', async () => {
+  const { site, run, caseId, ids, faces } = openCase();
+  for (const person of [1, 2]) site.put(`${person}.png`, await photoOf(person));
+  site.put('blank.png', await draw([]).png().toBuffer());
+  async function roster(...rows) {
+    const id = await run(createRosterImport, ids, site.put('roster.csv', ['name,photo', ...rows].join('\n')));
+    await run(runImport, id);
+    return id;
+  }
+  run(undoImport, await roster('Second,1.png', 'First,2.png'));
+  await roster('First,1.png', 'Second,2.png', 'First,blank.png', 'First,missing.png', 'Third,1.png');
+  expect(faces(ids).map(({ subject }) => subject)).toEqual(['First', 'Second']);
+
+  expect(run(erase, { caseId, subjectId: run(listSubjects, caseId)[0].id }).files).toBe(2);
+  expect(readFileSync(`${site.workspace}/likeness.sqlite`).includes('First')).toBe(false);
 });
 
 test('a bad row is named and stops no other, namesakes stay apart, and a photo that turns up can be retried', async () => {

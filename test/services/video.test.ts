@@ -147,7 +147,7 @@ describe.runIf(has.ffmpeg)('videos', () => {
     expect(await found({ recordedTo: '2030-01-31' })).toBe(1);
     expect(await found({ recordedFrom: '2030-02-01 00:59', recordedTo: '2030-02-01 00:59' })).toBe(2);
     expect(await found({ correctedTo: '2030-01-31', camera: 'door', exhibit: '007/A' })).toBe(3);
-    expect(await found({ correctedFrom: '2030-02-01', frameFrom: 0, frameTo: 40 })).toBe(1);
+    expect(await found({ correctedFrom: '2030-02-01', frameFrom: 20, frameTo: 21 })).toBe(1);
     expect(await found({ camera: 'Yard' })).toBe(0);
   });
 
@@ -226,6 +226,30 @@ describe.runIf(has.ffmpeg)('videos', () => {
       'refused 0',
     ]);
     expect(faces()).toHaveLength(3);
+  });
+
+  test('a hole in a video is placed, or said to shift its times, and a clock with no time zone gets none', async () => {
+    const { site, bring, faces } = openCase();
+    const holed = async (options, name) => {
+      const bytes = await converted(film, options, name);
+      return site.put(name, bytes.fill(0, Math.round(0.4 * bytes.length), Math.round(0.7 * bytes.length)));
+    };
+    const [ts, avi] = await bring([
+      await holed('-c:v mpeg2video -g 1 -q 2', 'a.ts'),
+      await holed('-c:v mjpeg -q 2', 'a.avi'),
+    ]);
+    expect([ts.reason, avi.reason]).toEqual([
+      expect.stringMatching(/damage within 0:0[0-4] to 0:(0[89]|1\d)/),
+      expect.stringContaining('may be too early'),
+    ]);
+
+    const dated = await converted(film, '-t 3 -c:v mjpeg -q 2', 'a.avi');
+    // A camera's date goes where ffmpeg leaves room.
+    const room = dated.lastIndexOf('JUNK', dated.indexOf('movi'));
+    dated.writeUInt32LE(dated.readUInt32LE(room + 4) - 34, room + 38);
+    dated.write('IDIT\x1A\0\0\0Thu Jan 31 14:00:00 2030\n\0JUNK', room, 'latin1');
+    await bring([site.put('dated.avi', dated)]);
+    expect(faces().at(-1).takenAt).toMatch(/^2030-01-31 14:00:0[12]$/);
   });
 
   test('a cut-off video says which part was searched, and what cannot be decoded says what to do', async () => {

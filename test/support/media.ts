@@ -57,7 +57,10 @@ export function asDav(h264: Buffer, timeOf: (frame: number) => Date) {
 }
 
 /** One JPEG a page, as a scanner writes it. */
-export async function pdfOf(jpegs: Buffer[], { dpi = 300, rotate = 0, claim = undefined as any } = {}) {
+export async function pdfOf(
+  jpegs: Buffer[],
+  { dpi = 300, rotate = 0, claim = undefined as any, inField = false } = {},
+) {
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Count ${jpegs.length} /Kids [${jpegs.map((_, i) => `${3 + 3 * i} 0 R`).join(' ')}] >>`,
@@ -69,11 +72,15 @@ export async function pdfOf(jpegs: Buffer[], { dpi = 300, rotate = 0, claim = un
   for (const jpeg of jpegs) {
     const [{ width, height }, own] = [sizes.get(jpeg)!, objects.length + 1];
     const [across, down] = [(72 * width) / dpi, (72 * height) / dpi];
+    const field = `/Annots [<< /Subtype /Widget /FT /Btn /F 4 /Rect [0 0 ${across} ${down}] /AP << /N ${own + 1} 0 R >> >>]`;
     objects.push(
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 ${across} ${down}] /Rotate ${rotate} /Contents ${own + 1} 0 R /Resources << /XObject << /I ${own + 2} 0 R >> >> >>`,
-      stream('', `${across} 0 0 ${down} 0 0 cm /I Do`),
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 ${across} ${down}] /Rotate ${rotate} ${inField ? field : `/Contents ${own + 1} 0 R`} /Resources << /XObject << /I ${own + 2} 0 R >> >> >>`,
       stream(
-        `/Subtype /Image /Width ${claim ?? width} /Height ${claim ?? height} /ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode`,
+        inField ? `/Subtype /Form /BBox [0 0 ${across} ${down}] /Resources << /XObject << /I ${own + 2} 0 R >> >>` : '',
+        `${across} 0 0 ${down} 0 0 cm /I Do`,
+      ),
+      stream(
+        `/Subtype /Image /Width ${(own === 3 && claim) || width} /Height ${(own === 3 && claim) || height} /ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode`,
         jpeg.toString('latin1'),
       ),
     );

@@ -70,7 +70,7 @@ function withFilters(command: Command): Command {
     .option('--recorded-to <time>', 'this day, minute or second included', time)
     .option('--corrected-from <time>', 'by the time with its clock offset', time)
     .option('--corrected-to <time>', 'this day, minute or second included', time)
-    .option('--frame-from <n>', "by a track's best frame", wholeNumber)
+    .option('--frame-from <n>', 'list only the tracks in view from this frame', wholeNumber)
     .option('--frame-to <n>', 'this frame included', wholeNumber);
 }
 

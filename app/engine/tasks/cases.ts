@@ -4,9 +4,9 @@ import { regionOf, type Detection, type Role, type View } from '../../domain/fac
 import type { Size } from '../../domain/geometry.ts';
 import type { NetworkSpec } from '../../domain/models.ts';
 import { AS_KIND } from '../../domain/occlusion.ts';
-import { isRejection, type Rejection } from '../../domain/receipts.ts';
+import { isRejection } from '../../domain/receipts.ts';
 import type { Explanation, Face } from '../../domain/records.ts';
-import { decode, type Decoded } from '../../imaging/decode.ts';
+import { decode, type Decoded, type Unopened } from '../../imaging/decode.ts';
 import { cutFrom, encode, lossless, portrait, preview } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { isGhost } from '../ghost.ts';
@@ -29,7 +29,7 @@ export async function analyse(task: {
   page: number;
   detector: NetworkSpec;
   tower: NetworkSpec;
-}): Promise<Analysis | Rejection> {
+}): Promise<Analysis | Unopened> {
   const [pixels] = await Promise.all([decode(task.bytes, task.page), detectorOf(task.detector), towerOf(task.tower)]);
   if (isRejection(pixels)) return pixels;
   using image = new Pyramid(pixels);

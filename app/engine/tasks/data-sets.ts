@@ -99,7 +99,7 @@ export async function findOne(
   page = task.known?.page ?? 0,
 ): Promise<{ found: Found; embedding?: Float32Array; condition?: Condition } | Rejection> {
   const pixels = await decode(task.bytes, page);
-  if (isRejection(pixels)) return pixels;
+  if (isRejection(pixels)) return page + 1 < (pixels.pages ?? 0) ? findOne(task, page + 1) : pixels;
   let image = new Pyramid(pixels);
   const found = task.known ?? { caveat: pixels.caveat, page, ...(await locate(image, task)) };
   if (page + 1 < pixels.pages && !task.known) {

@@ -17,7 +17,10 @@ export const NO_FFMPEG =
 export const INDEXED = ['mov', 'matroska', 'avi', 'asf'];
 /** These have no timestamps. */
 export const RAW = ['h264', 'hevc', 'm4v', 'mpegvideo'];
-const FORMATS = [...INDEXED, ...RAW, 'mpegts', 'mpeg', 'dhav', 'ifv', 'flv', 'mxf'];
+/** These are sent without a pause, and their clock of 33 bits runs over. ffmpeg takes a step back in it for that. */
+export const STREAMED = ['mpegts', 'mpeg'];
+export const HALF_A_WRAP_SECONDS = 2 ** 32 / 90_000;
+const FORMATS = [...INDEXED, ...RAW, ...STREAMED, 'dhav', 'ifv', 'flv', 'mxf'];
 
 /** One local file, in a format that names no other. Playlists, scripts and addresses are shut out. */
 export function onlyFile(path: string): string[] {

@@ -8,7 +8,7 @@ import type { Size } from '../../domain/geometry.ts';
 import { clockText, type Span } from '../../domain/origin.ts';
 import { FRAMES_A_SECOND } from '../../domain/tracking.ts';
 import type { Pixels } from '../pixels.ts';
-import { INDEXED, onlyFile, programAt, RAW, tidied } from './ffmpeg.ts';
+import { HALF_A_WRAP_SECONDS, INDEXED, onlyFile, programAt, RAW, STREAMED, tidied } from './ffmpeg.ts';
 import { countFramesBefore, type Video, type VideoStream } from './probe.ts';
 
 export interface Frame {
@@ -30,11 +30,14 @@ export interface Footage {
 /** Decoding begins this much early, so that the first frame wanted has its neighbours. */
 const LEAD_IN_SECONDS = 2;
 
+const GAP_SECONDS = 1.5;
+
 const slotOf = (time: string): string => `floor(${time}*${FRAMES_A_SECOND}+0.01)`;
 const FILTERS = [
-  'yadif=deint=interlaced',
   'settb=1/1000',
   'showinfo@decoded=checksum=0',
+  'yadif=deint=interlaced',
+  'settb=1/1000',
   `select='not(eq(${slotOf('t')},${slotOf('prev_selected_t')}))'`,
   `scale='iw*clip(sar,1,4)':'ih/clip(sar,0.25,1)':flags=bicubic+accurate_rnd`,
   'format=rgb24',
@@ -63,12 +66,14 @@ async function* decoded({ ffmpeg, path, video, stream }: Footage, seek: number) 
   closed.catch(() => {});
 
   const [log, samples] = [createInterface(child.stderr), [] as Logged[]];
-  let [number, problem]: [number, string?] = [-1];
+  let [count, recent, problem]: [number, (string | undefined)[], string?] = [0, []];
   log.on('line', (line) => {
     const [, which, time, width, height] =
       /^\[[^\]]*?(decoded|sampled) @ \w+\] \[info\] n: *\d+ pts: *(\S+) .* s:(\d+)x(\d+) /.exec(line) ?? [];
-    if (which === 'decoded') number++;
+    if (which === 'decoded') [count, recent] = [count + 1, [time, recent[0]]];
     else if (which) {
+      // The deinterlacer holds one frame back.
+      const number = count - (recent[1] === time ? 2 : 1);
       samples.push({ milliseconds: Number(time), number, width: Number(width), height: Number(height), problem });
       problem = undefined;
     } else if (/^(\[[^\]]*\] )*\[(error|fatal)\]/.test(line) && !line.startsWith('[rawvideo')) problem ??= tidied(line);
@@ -97,7 +102,7 @@ async function* decoded({ ffmpeg, path, video, stream }: Footage, seek: number) 
 
 function takenAt({ clock, begins }: Video, milliseconds: number): string | null {
   if (clock === 'each frame') return clockText(milliseconds);
-  return clock === null ? null : `${clockText(clock + milliseconds - 1000 * begins)} UTC`;
+  return clock === null ? null : `${clockText(clock.at + milliseconds - 1000 * begins)}${clock.utc ? ' UTC' : ''}`;
 }
 
 /**
@@ -110,18 +115,25 @@ export async function* framesOf(
   seek = INDEXED.includes(footage.video.format) ? Math.floor(span.start - LEAD_IN_SECONDS) : 0,
 ): AsyncGenerator<{ frame?: Frame; problem?: string }> {
   const { video, stream } = footage;
-  let [last, shift, skipped] = [-Infinity, -Math.round(1000 * video.begins), 0];
+  let [last, shift, skipped, complained] = [-Infinity, -Math.round(1000 * video.begins), 0, false];
   for await (const sample of decoded(footage, seek)) {
     if (!('data' in sample)) return yield sample;
-    const { milliseconds, number, problem, ...pixels } = sample;
+    const { milliseconds, number, problem: complaint, ...pixels } = sample;
+    complained ||= complaint !== undefined;
     // A clock that is set back, or recordings that were joined, must not give two frames one place.
-    if (!(milliseconds + shift > last)) shift = last + Math.round(1000 / FRAMES_A_SECOND) - milliseconds;
+    const jump = (milliseconds + shift - last) / 1000;
+    const wrapped = STREAMED.includes(video.format) && last > -Infinity && jump > HALF_A_WRAP_SECONDS;
+    if (!(jump > 0) || wrapped) shift = last + Math.round(1000 / FRAMES_A_SECOND) - milliseconds;
     const seconds = Math.max(0, milliseconds + shift) / 1000;
     if (Number.isNaN(seconds)) return yield { problem: 'Its frames have no timestamps' };
     if (seek > 0 && last === -Infinity) {
       if (seconds >= span.start) return yield* framesOf(footage, span, 0);
       skipped = await countFramesBefore(footage.ffmpeg, footage.path, stream, milliseconds / 1000);
     }
+    // Recorders pause when nothing moves, so elsewhere a gap means a loss only beside other damage.
+    const gap = !wrapped && last > -Infinity && jump > GAP_SECONDS + 2 * stream.interval;
+    const problem =
+      complaint ?? (gap && (complained || STREAMED.includes(video.format)) ? 'Frames are missing' : undefined);
     last = milliseconds + shift;
     if (seconds >= span.end) return;
     yield seconds < span.start

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { EXPORT_AGAIN, MOST, tooLarge } from '../../domain/formats.ts';
 import type { Size } from '../../domain/geometry.ts';
 import type { Rejection } from '../../domain/receipts.ts';
-import { NO_FFMPEG, ONLY_PIPE, onlyFile, programAt, RAW } from './ffmpeg.ts';
+import { HALF_A_WRAP_SECONDS, NO_FFMPEG, ONLY_PIPE, onlyFile, programAt, RAW, STREAMED } from './ffmpeg.ts';
 
 export interface VideoStream extends Size {
   /** Among all the file's streams, as ffmpeg counts them. */
@@ -17,6 +17,8 @@ export interface VideoStream extends Size {
   length: number | null;
   /** How many frames the decoder holds back to reorder them. */
   delay: number;
+  /** Its times come from counting frames. */
+  counted: boolean;
   /** The usual time from one frame to the next. */
   interval: number;
 }
@@ -26,7 +28,7 @@ export interface Video {
   /** The timestamp that a player shows as 0:00. */
   begins: number;
   /** The time at 0:00 in milliseconds since 1970, if the file states one. With `each frame`, timestamps are times. */
-  clock: number | 'each frame' | null;
+  clock: { at: number; utc: boolean } | 'each frame' | null;
   streams: VideoStream[];
   /** What a user should know of its times. */
   note?: string;
@@ -53,9 +55,14 @@ const LONGEST_PROBE_MS = 60_000;
 function clockOf(format: string, tags: Tags = {}): Video['clock'] {
   if (format === 'dhav') return 'each frame';
   // Android writes the time at which recording stopped.
-  const created = 'com.android.version' in tags ? Number.NaN : Date.parse(tags.creation_time ?? '');
+  const stated = 'com.android.version' in tags ? '' : (tags.creation_time ?? '');
+  // AVI gives the camera's own clock, with no time zone.
+  const utc = /(Z|[+-]\d\d:?\d\d)$/.test(stated);
+  const at = /^\d{4}-\d\d-\d\d[ T]\d\d:\d\d/.test(stated)
+    ? Date.parse(`${stated.replace(' ', 'T')}${utc ? '' : 'Z'}`)
+    : 0;
   // A clock that was never set stands at 1904 or 1970.
-  return created > Date.UTC(1971, 0) ? created : null;
+  return at > Date.UTC(1971, 0) ? { at, utc } : null;
 }
 
 function streamsOf({ format, streams }: Probed, name: string, begins: number): VideoStream[] {
@@ -68,12 +75,14 @@ function streamsOf({ format, streams }: Probed, name: string, begins: number): V
       const stated = duration
         ? own - begins + Number(duration)
         : (tagged ?? (format.nb_streams === 1 && format.duration));
+      const doubtful = RAW.includes(name) || (STREAMED.includes(name) && Number(stated) > HALF_A_WRAP_SECONDS);
       return {
         index,
         width,
         height,
-        length: (!RAW.includes(name) && Number(stated)) || null,
+        length: (!doubtful && Number(stated)) || null,
         delay: has_b_frames,
+        counted: name === 'avi' || RAW.includes(name),
         interval: frames > 0 ? seconds / frames : 0,
       };
     },
@@ -82,7 +91,7 @@ function streamsOf({ format, streams }: Probed, name: string, begins: number): V
 
 function noteOn(format: string, clock: Video['clock']): string | undefined {
   if (RAW.includes(format)) return 'It has no timestamps, so go by frame numbers: minutes and seconds may be off.';
-  if (typeof clock !== 'number') return undefined;
+  if (clock === null || clock === 'each frame') return undefined;
   return 'Its times count from the creation time in the file. Check them, since some programs write the time of export there.';
 }
 

@@ -4,30 +4,44 @@ import { join as joinPath } from 'node:path';
 import type { Sealing } from '../../domain/access.ts';
 import { found } from '../../domain/errors.ts';
 import { writeArchive, type Entry, type Unpacked } from '../../store/archive/file.ts';
-import { filesIn, ROWS, TABLE_NAMES, type Tables } from '../../store/archive/rows.ts';
+import { filesIn, ROWS, TABLE_NAMES, type Row, type Tables } from '../../store/archive/rows.ts';
 import type { Store } from '../../store/workspace.ts';
 import { join } from '../cases.ts';
 import { lookAtAll } from '../review/blindness.ts';
 import type { Context } from '../workbench.ts';
 
-const ROWS_AN_ENTRY = 2000;
+const ROWS_AN_ENTRY = 500;
 
 export function* entriesOf({ originals }: Context, tables: Tables): Generator<Entry> {
   for (const [table, rows] of Object.entries(tables)) {
-    for (let at = 0; at < rows.length; at += ROWS_AN_ENTRY)
-      yield { name: `tables/${table}/${at}.json`, json: rows.slice(at, at + ROWS_AN_ENTRY) };
+    let [json, at]: [Row[], number] = [[], 0];
+    for (const row of rows) {
+      if (json.push(row) < ROWS_AN_ENTRY) continue;
+      yield { name: `tables/${table}/${at}.json`, json };
+      [json, at] = [[], at + ROWS_AN_ENTRY];
+    }
+    if (json.length > 0) yield { name: `tables/${table}/${at}.json`, json };
   }
   for (const sha256 of filesIn(tables)) yield { name: `originals/${sha256}`, path: originals.path(sha256) };
 }
 
-export async function tablesIn(archive: Unpacked): Promise<Tables> {
-  const tables: Tables = Object.fromEntries(TABLE_NAMES.map((table) => [table, []]));
-  for (const name of archive.names) {
-    const [top, table = ''] = name.split('/');
-    if (top === 'tables') found(tables[table], `table as ${table}`).push(...ROWS.parse(await archive.json(name)));
-  }
+export function tablesIn(archive: Unpacked): Tables {
+  const entries = Map.groupBy(
+    archive.names.filter((name) => name.startsWith('tables/')),
+    (name) => name.split('/')[1]!,
+  );
+  const tables: Tables = Object.fromEntries(
+    TABLE_NAMES.map((table) => [
+      table,
+      {
+        [Symbol.iterator]: () =>
+          Iterator.from(entries.get(table) ?? []).flatMap((name) => ROWS.parse(archive.json(name))),
+      },
+    ]),
+  );
+  for (const table of entries.keys()) found(tables[table], `table as ${table}`);
   const names = new Set(archive.names);
-  if (tables.cases!.length !== 1 || filesIn(tables).some((sha256) => !names.has(`originals/${sha256}`))) {
+  if ([...tables.cases!].length !== 1 || filesIn(tables).some((sha256) => !names.has(`originals/${sha256}`))) {
     throw new Error('The file does not hold one whole case, so nothing was taken from it.');
   }
   return tables;
@@ -35,11 +49,11 @@ export async function tablesIn(archive: Unpacked): Promise<Tables> {
 
 export async function exportCase(context: Context, caseId: number, sealing: Sealing): Promise<void> {
   lookAtAll(context, caseId);
-  const tables = context.write((store, _, log) => {
-    log('export-case', { case: found(store.cases.get(caseId), 'case').id });
-    return store.rows.ofCase(caseId);
+  context.write((store, _, log) => log('export-case', { case: found(store.cases.get(caseId), 'case').id }));
+  await context.withReader(async (store) => {
+    using entries = entriesOf(context, store.rows.ofCase(caseId));
+    await writeArchive(sealing, 'case', entries);
   });
-  await writeArchive(sealing, 'case', entriesOf(context, tables));
 }
 
 export async function keepOriginals({ originals }: Context, { folder, names }: Unpacked): Promise<void> {
@@ -61,7 +75,7 @@ export function addCaseFrom(context: Context, store: Store, tables: Tables) {
 
 export async function importCase(context: Context, archive: Unpacked): Promise<string> {
   context.permit('investigate');
-  const tables = await tablesIn(archive);
+  const tables = tablesIn(archive);
   await keepOriginals(context, archive);
   return context.write((store, _, log) => {
     const { caseId, name } = addCaseFrom(context, store, tables);

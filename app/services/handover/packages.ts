@@ -35,9 +35,7 @@ const returned = z.object({
 /** The rows that show these faces, and nothing that tells one from another: no score, judgement, file name or subject. */
 function blinded({ originals }: Context, store: Store, searchId: number, faceIds: number[], id: string): Tables {
   const { caseId, probeFaceIds } = store.searches.get(searchId)!;
-  const all = store.rows.ofCase(caseId);
-  const among = (table: string, column: string, values: Row[string][]): Row[] =>
-    all[table]!.filter((row) => values.includes(row[column]!));
+  const among = store.rows.among;
   const shown = [...probeFaceIds, ...faceIds];
   // A page or a frame goes out as an image of its own, and the rest of its file stays here.
   const pictures = [
@@ -50,14 +48,14 @@ function blinded({ originals }: Context, store: Store, searchId: number, faceIds
     1 + pictures.findIndex(([, faces]) => faces.some((face) => face.id === faceId));
   const [search = {}] = among('searches', 'id', [searchId]);
   return {
-    cases: all.cases!.map((row) => ({
+    cases: among('cases', 'id', [caseId]).map((row) => ({
       ...row,
       name: `Review package ${id.slice(0, 8)}`,
       purpose: '',
       legal_hold: 0,
       created_by: '',
     })),
-    galleries: all.galleries!.map((row) => ({ ...row, name: `Gallery ${row.id}` })),
+    galleries: among('galleries', 'case_id', [caseId]).map((row) => ({ ...row, name: `Gallery ${row.id}` })),
     originals: pictures.map(([sha256, [face]]) => ({ sha256, bytes: originals.size(sha256), ...face!.image })),
     case_files: pictures.map(([sha256], i) => ({ case_id: caseId, sha256, file: `Image ${i + 1}` })),
     detections: pictures.map(([sha256], i) => ({ id: i + 1, sha256, detector: 'packaged' })),
@@ -74,6 +72,10 @@ function blinded({ originals }: Context, store: Store, searchId: number, faceIds
         standing_out: 0,
         unsuitable: 0,
         rating: 'null',
+        through: null,
+        floor: null,
+        depth: 0,
+        unlisted: 0,
         created_by: '',
       },
     ],
@@ -97,7 +99,7 @@ export async function exportPackage(context: Context, searchId: number, sealing:
 
 export async function importPackage(context: Context, archive: Unpacked): Promise<string> {
   context.permit('judge');
-  const [tables, faces] = [await tablesIn(archive), z.array(z.int()).parse(await archive.json(LINE_UP))];
+  const [tables, faces] = [tablesIn(archive), z.array(z.int()).parse(archive.json(LINE_UP))];
   const [search = {}] = tables.searches!;
   const id = z.uuid().parse(search.package);
   if (context.read((store) => store.assignments.packaged(id)).length > 0) {
@@ -138,7 +140,7 @@ export async function exportReview(context: Context, searchId: number, sealing: 
 
 export async function importReview(context: Context, archive: Unpacked): Promise<string> {
   context.permit('look');
-  const { package: id, reviewer, judgements } = returned.parse(await archive.json(REVIEW));
+  const { package: id, reviewer, judgements } = returned.parse(archive.json(REVIEW));
   return context.write((store, _, log) => {
     const faces = store.assignments.packaged(id);
     const searchId = faces[0]?.searchId;

@@ -66,7 +66,7 @@ export function replay(context: Context, sealing: Sealing, onProgress?: Progress
   return withArchive(sealing, context.scratchName(), async (archive) => {
     if (archive.kind !== 'case') throw new Error(`${sealing.path} is a ${archive.kind}, not an exported case.`);
     context.write((_, __, log) => log('replay'));
-    const [tables, database] = [await tablesIn(archive), new Database(':memory:')];
+    const [tables, database] = [tablesIn(archive), new Database(':memory:')];
     const store = storeOn(database);
     try {
       store.rows.insert(tables);

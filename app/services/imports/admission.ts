@@ -1,4 +1,5 @@
 // How a file's faces come into a gallery. Once in, they stand, whatever detector sees the file again.
+import { firstGap } from '../../domain/coverage.ts';
 import { mainFace } from '../../domain/faces.ts';
 import type { Face, Gallery } from '../../domain/records.ts';
 import type { Store } from '../../store/workspace.ts';
@@ -17,7 +18,13 @@ export function admit(store: Store, { id, role }: Gallery, faces: Face[]): void 
   const held = store.galleries
     .membersFrom(id, sha256, role === 'spot' ? detectionId : undefined)
     .map(({ faceId }) => store.faces.get(faceId)!);
-  const fresh = faces.filter((face) => !held.some((other) => inSamePlace(face, other)));
+  const searchedBy = (other: Face, { track }: Face): boolean =>
+    !track ||
+    !firstGap(store.stretches.list(other.detectionId, track.stream), {
+      start: track.firstSeen,
+      end: track.lastSeen + 1e-3,
+    });
+  const fresh = faces.filter((face) => !held.some((other) => inSamePlace(face, other) && searchedBy(other, face)));
   if (role === 'spot')
     return store.galleries.addMembers(
       id,

@@ -4,6 +4,7 @@ import { whyNoPicture, type Format } from '../../domain/formats.ts';
 import type { Model } from '../../domain/models.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import type { Analysis } from '../../engine/tasks/cases.ts';
+import type { Unopened } from '../../imaging/decode.ts';
 import type { StoredDetection } from '../../store/faces.ts';
 import { sha256Of } from '../../store/files.ts';
 import { inspectSource, readWhole } from '../../store/sources.ts';
@@ -13,8 +14,8 @@ import type { Context } from '../workbench.ts';
 /** Its picture is stored by now, and named by its SHA-256. */
 type Page = Omit<Analysis, 'picture'> & { picture?: string };
 
-/** The first page is readable. */
-type Pages = [Page, ...(Page | Rejection)[]];
+/** At least one is readable. */
+type Pages = (Page | Rejection)[];
 
 export interface Contents {
   sha256: string;
@@ -39,12 +40,11 @@ export async function* inBatches<T>(items: AsyncIterable<T>): AsyncGenerator<T[]
 }
 
 function caveatOf(pages: Pages): string | null {
-  if (pages.length === 1) return pages[0].caveat;
   const losses = pages.flatMap((page, i) => {
     const loss = isRejection(page) ? page.reason : page.caveat;
-    return loss ? `Page ${i + 1}: ${loss}` : [];
+    return loss ? `${pages.length > 1 ? `Page ${i + 1}: ` : ''}${loss}` : [];
   });
-  const more = losses.length > PAGES_NAMED ? [`So are ${losses.length - PAGES_NAMED} more pages.`] : [];
+  const more = losses.length > PAGES_NAMED ? [`${losses.length - PAGES_NAMED} more pages were not read whole.`] : [];
   return [...losses.slice(0, PAGES_NAMED), ...more].join(' ') || null;
 }
 
@@ -82,7 +82,7 @@ export class Examiner {
     return isRejection(pages) ? pages : { ...contents, pages };
   }
 
-  async #page(bytes: Uint8Array, page: number): Promise<Page | Rejection> {
+  async #page(bytes: Uint8Array, page: number): Promise<Page | Unopened> {
     const { detector, towers } = this.#model;
     const analysis = await this.#context.engine.run('analyse', { bytes, page, detector, tower: towers[this.#role] });
     if (isRejection(analysis)) return analysis;
@@ -91,25 +91,30 @@ export class Examiner {
 
   async #analyse(sha256: string, bytes: Uint8Array): Promise<Pages | Rejection> {
     const first = await this.#page(bytes, 0);
-    if (isRejection(first)) return first;
+    const [pages, later]: [Pages, number[]] = [
+      [first],
+      Array.from({ length: (first.pages ?? 1) - 1 }, (_, i) => i + 1),
+    ];
+    if (later.length > 0) {
+      // Shared, the file is not copied to a worker for every page.
+      const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+      shared.set(bytes);
+      pages.push(
+        ...(await pMap(later, (page) => this.#page(shared, page), { concurrency: this.#context.engine.workers })),
+      );
+    }
+    if (isRejection(first) && pages.every(isRejection)) return first;
     // The original reaches the disk before any row names it.
     await this.#context.originals.keep(sha256, bytes);
-    if (first.pages === 1) return [first];
-    // Shared, the file is not copied to a worker for every page.
-    const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
-    shared.set(bytes);
-    const later = Array.from({ length: first.pages - 1 }, (_, i) => i + 1);
-    return [
-      first,
-      ...(await pMap(later, (page) => this.#page(shared, page), { concurrency: this.#context.engine.workers })),
-    ];
+    return pages;
   }
 
   record(store: Store, { sha256, bytes, pages }: Contents): StoredDetection {
     const { detector, towers } = this.#model;
     this.#context.originals.require(sha256);
     if (pages && !store.faces.detection(sha256, detector.key)) {
-      const id = store.faces.addDetection({ ...pages[0], sha256, bytes, caveat: caveatOf(pages) }, detector.key);
+      const first = isRejection(pages[0]!) ? { width: 0, height: 0, takenAt: null } : pages[0]!;
+      const id = store.faces.addDetection({ ...first, sha256, bytes, caveat: caveatOf(pages) }, detector.key);
       for (const [i, page] of pages.entries()) {
         if (isRejection(page)) continue;
         const { faces, picture } = page;

@@ -32,12 +32,12 @@ export interface VideoSearch {
   onStretch: (store: Store, faces: Face[], stream: number, reached: number) => void;
 }
 
-type Seen = Embedded & Sighting & { frame: Frame; boxes: Place['boxes'] };
+type Seen = Embedded & Sighting & { sample: Frame; boxes: Place['boxes'] };
 
 async function pack({ context }: VideoSearch, track: Track<Seen>) {
   const [best, others] = [track.best[0]!, toCombine(track)];
   const { box, landmarks, confidence, condition, boxes } = best;
-  const [face, { pixels, ...when }] = [{ box, landmarks, confidence }, best.frame];
+  const [face, { pixels, ...when }] = [{ box, landmarks, confidence }, best.sample];
   const packed = await context.engine.run('packTrack', { pixels, face, crops: others.map(({ crop }) => crop) });
   return {
     face: { ...face, thumbnail: packed.thumbnail },
@@ -50,6 +50,8 @@ async function pack({ context }: VideoSearch, track: Track<Seen>) {
       height: pixels.height,
       firstSeen: track.firstSeen,
       lastSeen: track.last.seconds,
+      firstFrame: track.firstFrame,
+      lastFrame: track.last.frame,
       sightings: track.sightings,
     },
     combined: others.map(({ seconds }, i) => ({ combined: true, seconds, image: packed.crops[i]! })),
@@ -102,23 +104,24 @@ async function searchGap(search: VideoSearch, footage: Footage, stream: number, 
   for await (const { frame, sight, problem } of samples) {
     if (!search.goesOn()) return;
     if (problem && !frame && gathered.scenes.length === 0) return problem;
+    // What went wrong lies between two samples, and so in the stretches of both.
+    gathered.damaged ||= problem !== undefined;
     if (frame && sight) {
       const { seconds } = frame;
       if (gathered.scenes[0] && seconds - gathered.start >= (tracker.idle ? STRETCH.shortest : STRETCH.longest)) {
         await gather(tracker.endAll());
         if (!keep(search, stream, gathered, seconds)) return;
-        gathered = { start: seconds, damaged: false, tracks: [], scenes: [] };
+        gathered = { start: seconds, damaged: problem !== undefined, tracks: [], scenes: [] };
       }
       gathered.scenes.push({ combined: false, seconds, image: sight.scene });
       const boxes = sight.faces.map(({ box }) => box);
       await gather(
         tracker.step(
           seconds,
-          sight.faces.map((face) => ({ ...face, seconds, frame, boxes })),
+          sight.faces.map((face) => ({ ...face, seconds, frame: frame.frame, sample: frame, boxes })),
         ),
       );
     }
-    gathered.damaged ||= problem !== undefined;
   }
   await gather(tracker.endAll());
   keep(search, stream, gathered, gap.end);

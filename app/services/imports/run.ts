@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { pMapIterable } from 'p-map';
 import { found, messageOf } from '../../domain/errors.ts';
-import { fullName, positionText } from '../../domain/origin.ts';
+import { fullName, isWhole, positionText } from '../../domain/origin.ts';
 import { isRejection, receiptFor, type Findings, type Rejection } from '../../domain/receipts.ts';
 import type { Gallery } from '../../domain/records.ts';
 import { isDiskFull } from '../../store/files.ts';
@@ -49,7 +49,7 @@ function settle(
     pending.position,
     receipt,
     detectionId,
-    !isRejection(outcome) && outcome.caveat !== null,
+    !isRejection(outcome) && (outcome.caveat !== null || outcome.inPart),
   );
 }
 
@@ -114,7 +114,13 @@ async function recordVideo(work: Work, pending: PendingFile, { video, sha256, by
     const had = store.imports.hasCovered(gallery.caseId, sha256, job);
     const duplicateOf = had ? store.cases.fileName(gallery.caseId, sha256) : undefined;
     admit(store, gallery, searched.faces);
-    settle(work, store, pending, { ...searched, faces: searched.faces.length, duplicateOf }, detectionId);
+    settle(
+      work,
+      store,
+      pending,
+      { ...searched, faces: searched.faces.length, duplicateOf, inPart: !isWhole(job) },
+      detectionId,
+    );
   });
   work.report(1, 0);
 }

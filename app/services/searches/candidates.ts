@@ -1,6 +1,8 @@
 import { flawOf, KINDS, type Filter } from '../../domain/condition.ts';
 import { meaningOf, rarestRate, UNKNOWN } from '../../domain/error-rates.ts';
 import { found } from '../../domain/errors.ts';
+import { sameName } from '../../domain/names.ts';
+import type { Origin } from '../../domain/origin.ts';
 import type { Candidate, Page, Search } from '../../domain/records.ts';
 import { standingOf } from '../../domain/review.ts';
 import type { Listed } from '../../store/scores.ts';
@@ -34,11 +36,23 @@ export function describeSearch(store: Store, search: StoredSearch): Search {
 
 type Place = Pick<Candidate, 'rank' | 'position'>;
 
-function described(store: Store, id: number, faces: Listed[], place: (face: Listed, i: number) => Place): Candidate[] {
+/** Of a file that came by several ways, the one that was filtered for is shown. */
+function passes(origin: Origin, filter: Filter): boolean {
+  return (['exhibit', 'camera'] as const).every((part) => !filter[part] || sameName(origin[part], filter[part]));
+}
+
+function described(
+  store: Store,
+  id: number,
+  faces: Listed[],
+  place: (face: Listed, i: number) => Place,
+  filter: Filter,
+): Candidate[] {
   const search = found(store.searches.get(id), 'search');
   const [{ caseId, galleryId, rating }, yardstick] = [search, yardstickFor(store, search)];
   return faces.map(({ faceId, score, crowd, fresh }, i) => {
     const [face, led] = [caseFace(store, caseId, faceId), store.scores.led(id, faceId)];
+    face.origins.sort((p, q) => Number(passes(q, filter)) - Number(passes(p, filter)));
     const times = [face, ...led].flatMap(({ takenAt }) => takenAt ?? []).toSorted();
     return {
       ...place(faces[i]!, i),
@@ -57,16 +71,28 @@ function described(store: Store, id: number, faces: Listed[], place: (face: List
 export function pageOf(store: Store, id: number, page: Page, filter: Filter = {}): Candidate[] {
   const faces = store.scores.ranked(id, page, filter);
   let rank = 1;
-  return described(store, id, faces, (face, i) => ({
-    position: page.offset + i,
-    rank: (rank += i === 0 ? store.scores.position(id, face) : store.scores.gap(id, faces[i - 1]!, face)),
-  }));
+  return described(
+    store,
+    id,
+    faces,
+    (face, i) => ({
+      position: page.offset + i,
+      rank: (rank += i === 0 ? store.scores.position(id, face) : store.scores.gap(id, faces[i - 1]!, face)),
+    }),
+    filter,
+  );
 }
 
 export function candidatesOf(store: Store, id: number, faceIds: number[], filter: Filter = {}): Candidate[] {
   const faces = faceIds.map((faceId) => found(store.scores.get(id, faceId), 'candidate'));
-  return described(store, id, faces, (face) => ({
-    position: store.scores.position(id, face, filter),
-    rank: 1 + store.scores.position(id, face),
-  }));
+  return described(
+    store,
+    id,
+    faces,
+    (face) => ({
+      position: store.scores.position(id, face, filter),
+      rank: 1 + store.scores.position(id, face),
+    }),
+    filter,
+  );
 }

@@ -1,7 +1,7 @@
 // What leaves a workspace: a tar file, encrypted in the age format under a passphrase. Its last entry is a manifest with
 // the SHA-256 of each other one. The standard `age` and `tar` open it too.
-import { createReadStream, statSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -64,7 +64,7 @@ export interface Unpacked {
   kind: ArchiveKind;
   folder: string;
   names: string[];
-  json(name: string): Promise<unknown>;
+  json(name: string): unknown;
 }
 
 async function unpack({ path, passphrase }: Sealing, folder: string): Promise<Unpacked> {
@@ -88,8 +88,8 @@ async function unpack({ path, passphrase }: Sealing, folder: string): Promise<Un
   );
   if (failure) throw failure.reason;
 
-  const json = async (name: string): Promise<unknown> => JSON.parse(await readFile(join(folder, name), 'utf8'));
-  const { kind, schema, sha256 } = manifest.parse(await json(MANIFEST));
+  const json = (name: string): unknown => JSON.parse(readFileSync(join(folder, name), 'utf8'));
+  const { kind, schema, sha256 } = manifest.parse(json(MANIFEST));
   if (schema > MIGRATIONS.length) throw new Error('It was made by a newer Likeness. Update Likeness to open it.');
   hashes.delete(MANIFEST);
   const names = [...new Set([...hashes.keys(), ...Object.keys(sha256)])];

@@ -6,7 +6,7 @@ import type { Database } from '../database.ts';
 
 export const ROWS = z.array(z.record(z.string(), z.union([z.string(), z.number(), z.null()])));
 export type Row = z.infer<typeof ROWS>[number];
-export type Tables = Record<string, Row[]>;
+export type Tables = Record<string, Iterable<Row>>;
 
 const IMAGES = '(SELECT sha256 FROM case_files WHERE case_id = @id)';
 const GALLERIES = '(SELECT id FROM galleries WHERE case_id = @id)';
@@ -76,20 +76,29 @@ const ON_ARRIVAL: Record<string, (row: Row) => Row> = {
 
 /** The stored files that a case's rows name. */
 export function filesIn({ originals = [], places = [] }: Tables): string[] {
-  return [...new Set([...originals.map(({ sha256 }) => sha256), ...places.map(({ picture }) => picture)].map(String))];
+  const named = [
+    ...Iterator.from(originals).map(({ sha256 }) => sha256),
+    ...Iterator.from(places).map(({ picture }) => picture),
+  ];
+  return [...new Set(named.map(String))];
+}
+
+function selectFrom(table: string, where: string): string {
+  return `SELECT *${BYTES[table] ? `, hex(${BYTES[table]}) AS ${BYTES[table]}` : ''} FROM ${table} WHERE ${where}`;
 }
 
 export const rowRepository = (db: Database) => ({
+  /** Each table is read as it is gone through, since a case's pictures need not fit in memory. */
   ofCase: (id: number): Tables =>
     Object.fromEntries(
       Object.entries(OF_CASE).map(([table, where]) => [
         table,
-        db.all<Row>(
-          `SELECT *${BYTES[table] ? `, hex(${BYTES[table]}) AS ${BYTES[table]}` : ''} FROM ${table} WHERE ${where}`,
-          { id },
-        ),
+        { [Symbol.iterator]: () => db.each<Row>(selectFrom(table, where), { id }) },
       ]),
     ),
+
+  among: (table: string, column: string, values: Row[string][]) =>
+    db.all<Row>(selectFrom(table, `${column} IN (SELECT value FROM json_each(?))`), JSON.stringify(values)),
 
   /** @returns the id that a row of a table now has */
   insert(tables: Tables): (table: string, id: number) => number {

@@ -46,7 +46,9 @@ CREATE TABLE places (
   first_seen REAL,
   last_seen REAL,
   sightings INTEGER,
-  length REAL
+  length REAL,
+  first_frame INTEGER,
+  last_frame INTEGER
 ) STRICT;
 
 -- A track's other frames. A combined one is the aligned crop as a PNG, and counts towards the track's embedding.
