@@ -96,8 +96,8 @@ export interface NetworkSpec extends WeightFiles {
   difference?: string;
   /** A file with the ranges of a tower's values. It then runs in 8 bits. */
   ranges?: string;
-  /** A tower then looks at the crop's mirror image too. That adds nothing for a face that is surely plain. */
-  mirrored?: 'always' | 'unless plain';
+  /** A tower then looks at the crop's mirror image too. */
+  mirrored?: boolean;
   /** Takes over the look at the crop itself where the face is neither covered nor blurred. */
   forPlain?: NetworkSpec;
 }
@@ -129,7 +129,7 @@ export function towerKeys({ id, spot }: Recogniser['towers']): Calibration['towe
 
 /** A distilled spot tower looks at a face twice, and on a plain face leaves one look to the ID tower, its teacher. */
 export function leaning({ id, spot }: Recogniser['towers']): Recogniser['towers'] {
-  return { id, spot: { ...spot, key: `${spot.key} leaning on ${id.key}`, mirrored: 'always', forPlain: id } };
+  return { id, spot: { ...spot, key: `${spot.key} leaning on ${id.key}`, mirrored: true, forPlain: id } };
 }
 
 /** The network of a model whose two towers are one. */

@@ -1,7 +1,7 @@
 // What an aligned crop shows, whichever recogniser is in use.
 import { findPackageJSON } from 'node:module';
 import { join } from 'node:path';
-import { isPlain, type Appearance, type Covering } from '../domain/condition.ts';
+import type { Appearance, Covering } from '../domain/condition.ts';
 import type { Preprocessing } from '../domain/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import type { Backend } from './backends/backend.ts';
@@ -36,7 +36,7 @@ function sharpnessOf({ width, data }: Pixels): number {
   return Math.min(along(3), along(3 * width));
 }
 
-/** A logit that leaves little doubt. Both coverings at once make a face unsuitable, so they take that. */
+/** Both at once make a face unsuitable, so that takes a logit that leaves little doubt. */
 const SURE = 3;
 
 function coveringOf(mask: number, sunglasses: number): Covering {
@@ -45,21 +45,11 @@ function coveringOf(mask: number, sunglasses: number): Covering {
   return mask > sunglasses ? 'mask' : 'sunglasses';
 }
 
-/** Whether a face is neither covered nor blurred, which decides the looks that a tower takes at it. */
-export type Plainness = 'no' | 'likely' | 'surely';
-
-export interface Appraisal {
-  appearance: Appearance;
-  plain: Plainness;
-}
-
-export async function loadAppearance(backend: Backend): Promise<(crop: Pixels) => Promise<Appraisal>> {
+export async function loadAppearance(backend: Backend): Promise<(crop: Pixels) => Promise<Appearance>> {
   const graph = await readGraph({ format: 'onnx', paths: [COVERING_NETWORK] });
   const network = await backend.load(takingPixels(graph, COVERING_INPUT));
   return async (crop) => {
     const [mask = 0, sunglasses = 0] = (await network(pixelTensor(crop)))[0]!.data;
-    const appearance = { covering: coveringOf(mask, sunglasses), sharpness: sharpnessOf(crop) };
-    if (!isPlain(appearance)) return { appearance, plain: 'no' };
-    return { appearance, plain: Math.max(mask, sunglasses) < -SURE ? 'surely' : 'likely' };
+    return { covering: coveringOf(mask, sunglasses), sharpness: sharpnessOf(crop) };
   };
 }

@@ -3,7 +3,6 @@ import { sum, unit } from '../domain/embeddings.ts';
 import type { NetworkSpec } from '../domain/models.ts';
 import { mirrored, type Pixels } from '../imaging/pixels.ts';
 import { withDifference } from './adapt/difference.ts';
-import type { Plainness } from './appearance.ts';
 import type { Backend, Input } from './backends/backend.ts';
 import { readGraph } from './convert/index.ts';
 import { inEightBits } from './eight-bit/quantise.ts';
@@ -11,8 +10,11 @@ import type { Graph } from './onnx/graph.ts';
 import { takingPixels } from './onnx/taking-pixels.ts';
 import { pixelTensor } from './tensor.ts';
 
-/** From an aligned crop to its embedding. No face's result depends on another's. */
-export type Tower = (crop: Pixels, plain?: Plainness) => Promise<Float32Array>;
+/**
+ * From an aligned crop to its embedding. No face's result depends on another's.
+ * @param plain the face is neither covered nor blurred
+ */
+export type Tower = (crop: Pixels, plain?: boolean) => Promise<Float32Array>;
 
 export async function towerGraph(spec: NetworkSpec): Promise<Graph> {
   const graph = await readGraph(spec);
@@ -35,16 +37,14 @@ export interface Look<Loaded> {
 export async function loadLooks<Loaded>(
   spec: NetworkSpec,
   load: (graph: Graph) => Promise<Loaded>,
-): Promise<{ own: Loaded; looksAt: (crop: Pixels, plain?: Plainness) => Look<Loaded>[] }> {
+): Promise<{ own: Loaded; looksAt: (crop: Pixels, plain?: boolean) => Look<Loaded>[] }> {
   const own = await load(await runningGraph(spec));
   const forPlain = spec.forPlain ? await load(await runningGraph(spec.forPlain)) : own;
   return {
     own,
-    looksAt: (crop, plain = 'no') => [
-      { network: plain === 'no' ? own : forPlain, input: pixelTensor(crop), mirrored: false },
-      ...(spec.mirrored && !(spec.mirrored === 'unless plain' && plain === 'surely')
-        ? [{ network: own, input: pixelTensor(mirrored(crop)), mirrored: true }]
-        : []),
+    looksAt: (crop, plain) => [
+      { network: plain ? forPlain : own, input: pixelTensor(crop), mirrored: false },
+      ...(spec.mirrored ? [{ network: own, input: pixelTensor(mirrored(crop)), mirrored: true }] : []),
     ],
   };
 }

@@ -65,8 +65,8 @@ test('a leaning tower takes two looks, and its heatmap still sums to the score',
     await (await loadTower(backend, id))(crop(2)),
   ];
   expect(scoreOf(await tower(crop(1)), await tower(mirrored(crop(1))))).toBeCloseTo(1, 5);
-  expect(scoreOf(await tower(crop(1)), await tower(crop(1), 'likely'))).toBeLessThan(0.99);
-  for (const plain of ['no', 'likely'] as const) {
+  expect(scoreOf(await tower(crop(1)), await tower(crop(1), true))).toBeLessThan(0.99);
+  for (const plain of [false, true]) {
     const { cells, bias } = await heatmaps.contributions(crop(1), other, plain);
     expect(cells.reduce((sum, cell) => sum + cell, bias)).toBeCloseTo(scoreOf(other, await tower(crop(1), plain)), 4);
   }

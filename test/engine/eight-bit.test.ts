@@ -49,12 +49,3 @@ test('ranges of another network are refused', async () => {
   const damaged = { ...floats, ranges: put(scratch(), 'ranges.bin', ranges.subarray(2)) };
   await expect(runningGraph(damaged)).rejects.toThrow('damaged, or were measured on another model');
 });
-
-test("a tower that mirrors 'unless plain' looks once at a face that surely is", async () => {
-  const [once, tower] = [
-    await loadTower(backend, floats),
-    await loadTower(backend, { ...floats, mirrored: 'unless plain' }),
-  ];
-  expect(await tower(crops[0], 'surely')).toEqual(await once(crops[0]));
-  expect(await tower(crops[0], 'likely')).not.toEqual(await once(crops[0]));
-});

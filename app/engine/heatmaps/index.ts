@@ -1,7 +1,6 @@
 import { dot, norm, sum, unit } from '../../domain/embeddings.ts';
 import { CELLS, GRID, type Contributions, type NetworkSpec, type WeightMap } from '../../domain/models.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
-import type { Plainness } from '../appearance.ts';
 import type { Backend, Network } from '../backends/backend.ts';
 import { loadLooks, type Look } from '../tower.ts';
 import { splitTower } from './head.ts';
@@ -10,7 +9,7 @@ import { weightMap } from './weight-map.ts';
 export interface Heatmaps {
   weights: WeightMap;
   /** Splits the cosine between this tower's embedding of `crop` and the fixed embedding `other`. */
-  contributions(crop: Pixels, other: Float32Array, plain?: Plainness): Promise<Contributions>;
+  contributions(crop: Pixels, other: Float32Array, plain?: boolean): Promise<Contributions>;
 }
 
 /** Column n is centred on pixel 16n, so a mirror takes it to column 7 − n, and the first to just past the last. */

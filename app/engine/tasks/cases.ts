@@ -1,4 +1,5 @@
 // What a worker thread does with the images of a case.
+import { isPlain } from '../../domain/condition.ts';
 import { averageOf } from '../../domain/embeddings.ts';
 import { regionOf, type Detection, type Role, type View } from '../../domain/faces.ts';
 import type { Size } from '../../domain/geometry.ts';
@@ -12,7 +13,7 @@ import { Pyramid } from '../../imaging/pyramid.ts';
 import { isGhost } from '../ghost.ts';
 import { treatedCrop } from './data-sets.ts';
 import { described, embedFace, embedFaces, facesIn, thumbnailOf, type Described, type Embedding } from './faces.ts';
-import { appraise, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
+import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
 
 const PORTRAIT_SIDE = 640;
 
@@ -95,6 +96,6 @@ export async function explain(
   const crop = await cropOf(image, task.face);
   return {
     weights: { id: id.weights, spot: spot.weights },
-    contributions: await spot.contributions(crop, task.idEmbedding, (await appraise(crop)).plain),
+    contributions: await spot.contributions(crop, task.idEmbedding, isPlain(await appearanceOf(crop))),
   };
 }

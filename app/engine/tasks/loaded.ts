@@ -1,13 +1,13 @@
 // What a worker thread keeps between tasks. Tasks name their networks, which are loaded on first use.
 import { workerData } from 'piscina';
-import type { Appearance } from '../../domain/condition.ts';
+import { isPlain, type Appearance } from '../../domain/condition.ts';
 import type { Detection } from '../../domain/faces.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
 import { decode, stillReadable } from '../../imaging/decode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { align } from '../align.ts';
-import { loadAppearance, type Appraisal } from '../appearance.ts';
+import { loadAppearance } from '../appearance.ts';
 import type { Backend } from '../backends/backend.ts';
 import { openBackend } from '../backends/index.ts';
 import { loadDetector } from '../detect/index.ts';
@@ -50,7 +50,7 @@ export async function cropOf(image: Pyramid, face: Detection, framing?: Framing)
   return align(image, face, framing, (await ownBackend()).raster);
 }
 
-export async function appraise(crop: Pixels): Promise<Appraisal> {
+export async function appearanceOf(crop: Pixels): Promise<Appearance> {
   return (await (appraiser ??= ownBackend().then(loadAppearance)))(crop);
 }
 
@@ -58,8 +58,8 @@ export async function embedCrop(
   crop: Pixels,
   tower: NetworkSpec,
 ): Promise<{ embedding: Float32Array; appearance: Appearance }> {
-  const { appearance, plain } = await appraise(crop);
-  return { appearance, embedding: await (await towerOf(tower))(crop, plain) };
+  const appearance = await appearanceOf(crop);
+  return { appearance, embedding: await (await towerOf(tower))(crop, isPlain(appearance)) };
 }
 
 /** Opens an image that was readable before. */

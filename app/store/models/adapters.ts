@@ -49,10 +49,7 @@ export function rangesIn(folder: string): Record<'own' | 'forPlain', string> {
   return { own: join(folder, 'ranges-adapted.bin'), forPlain: join(folder, 'ranges-base.bin') };
 }
 
-/**
- * An adapted model made fast, if its adapter has ranges: its spot tower runs in 8 bits, and looks once at a plain face.
- * ID photos are few, and stay in floats.
- */
+/** An adapted model with its spot tower in 8 bits, if its adapter has ranges. ID photos are few, and stay in floats. */
 export async function inEightBits(adapted: Recogniser): Promise<Recogniser | undefined> {
   const { id, spot } = adapted.towers;
   const files = adapted.folder === undefined ? undefined : rangesIn(adapted.folder);
@@ -64,6 +61,6 @@ export async function inEightBits(adapted: Recogniser): Promise<Recogniser | und
     ...adapted,
     name: adapted.name + EIGHT_BIT,
     title: `${adapted.title}, in 8 bits`,
-    towers: { id, spot: { ...spot, key, ranges: files.own, forPlain, mirrored: 'unless plain' } },
+    towers: { id, spot: { ...spot, key, ranges: files.own, forPlain } },
   };
 }
