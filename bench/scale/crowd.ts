@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { unit } from '../../app/domain/embeddings.ts';
 import { WHOLE_VIDEO } from '../../app/domain/origin.ts';
 import { seeded } from '../../app/domain/random.ts';
+import { pictureOf } from '../../app/services/pictures.ts';
 import type { Context } from '../../app/services/workbench.ts';
 import type { Store } from '../../app/store/workspace.ts';
 
@@ -21,16 +22,18 @@ export async function addCrowd(
   each?: (embedding: Float32Array) => void,
 ): Promise<void> {
   const { detector, towers } = await context.models.model();
-  const { caseId, size, thumbnail, first } = context.read((store) => ({
+  const { caseId, size, first } = context.read((store) => ({
     caseId: store.galleries.caseOf(galleryId)!,
     size: store.faces.embedding(like, towers.id.key)!.length,
-    thumbnail: store.faces.thumbnail(like)!,
     first: store.galleries.state(galleryId).joined,
   }));
   const { between } = seeded(`crowd ${first}`);
   // Drawing is the slow part, so each embedding mixes two runs of one pool.
   const pool = Float32Array.from({ length: 1 << 20 }, () => between(-1, 1) + between(-1, 1));
-  const face = { ...context.read((store) => store.faces.get(like)!), thumbnail };
+  const face = {
+    ...context.read((store) => store.faces.get(like)!),
+    thumbnail: await pictureOf(context, like, 'thumbnail'),
+  };
 
   function addStill(store: Store, importId: number, position: number, number: number): void {
     const [file, sha256] = [`still ${first + number}.jpg`, hash('sha256', `${galleryId} ${first + number}`)];

@@ -39,7 +39,7 @@ export async function openWindow(workspace: string) {
   ];
   const app = await _electron.launch({ executablePath: electronPath(), args });
   const page = await app.firstWindow();
-  page.setDefaultTimeout(600_000);
+  page.setDefaultTimeout(120_000);
   return {
     app,
     page,

@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { globSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { photoOf, putPeople } from '../support/drawn.ts';
+import { draw, photoOf, putPeople } from '../support/drawn.ts';
 import { has } from '../support/real.ts';
 import { desk, LEAD } from '../support/team.ts';
 
@@ -19,7 +19,6 @@ function bytesOf({ site }, { id, sha256, file }) {
       name: file,
       sha256,
       original: readFileSync(file),
-      thumbnail: store.faces.thumbnail(id).subarray(-700, -500),
       embedding: Buffer.from(store.faces.embedding(id, store.searches.list(1)[0].model.towers.spot).buffer),
     })),
   );
@@ -28,13 +27,24 @@ function bytesOf({ site }, { id, sha256, file }) {
 test('an erased file, subject and case leave no byte or name in the workspace, but what another case holds stays', async () => {
   const made = desk();
   const { solo, site, bring, searchedCase } = made;
-  const { caseId, searchId, face, faceId, probe, list } = await searchedCase(solo, 'Secret');
+  const { caseId, searchId, face, faceId, probe, list, stills } = await searchedCase(solo, 'Secret');
   const kept = await searchedCase(solo, 'Other', 20);
   const [, { face: shared }, { face: last }] = await list();
   await bring(solo, kept.stills, site.put('copy.png', readFileSync(shared.file)));
   await solo('nameSubject', { caseId, faceId: probe.id, name: 'Subject Nineteen' });
   await solo('judge', { searchId, faceId, ...LEAD, notes: 'A note on the lead' });
   await solo('labelPair', { idFace: probe.id, spotFace: faceId, label: 'same' });
+  // Only a large still has a stored thumbnail.
+  const large = await draw([{ person: 40 }], { width: 1200, height: 900 })
+    .png()
+    .toBuffer();
+  await bring(solo, stills, site.put('large.png', large));
+  const { id, sha256 } = (await list()).find((each) => each.face.image.width === 1200).face;
+  const thumbnail = (await made.api.picture(undefined, id, 'thumbnail')).subarray(-900, -700);
+  expect(traces(site, { thumbnail })).toEqual(['thumbnail']);
+  await solo('erase', { caseId, sha256 });
+  expect(traces(site, { thumbnail })).toEqual([]);
+
   const [ofFile, ofSubject, ofCase] = [
     { ...bytesOf(made, face), note: 'A note on the lead' },
     { ...bytesOf(made, probe), subject: 'Subject Nineteen' },
