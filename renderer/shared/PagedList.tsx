@@ -5,6 +5,8 @@ import { useEffect, useRef, type HTMLAttributes, type ReactNode } from 'react';
 import type { Page } from '../../app/contract/index.ts';
 
 const PAGE = 100;
+/** Chromium lays out nothing much taller, in device pixels. */
+const TALLEST = 32e6;
 
 /** The page that holds a position. */
 export function pageAround(index: number): Page {
@@ -22,7 +24,7 @@ interface Props<Item> extends Omit<HTMLAttributes<HTMLDivElement>, 'children'> {
   children: (item: Item, index: number) => ReactNode;
 }
 
-/** A list of any length, of which only what is in view is fetched and drawn. */
+/** A long list, of which only what is in view is fetched and drawn. */
 export function PagedList<Item>({
   count,
   rowHeight,
@@ -36,8 +38,9 @@ export function PagedList<Item>({
   const scroller = useRef<HTMLDivElement>(null);
   const size = useElementSize();
   const columns = cellWidth ? Math.max(1, Math.floor(size.width / cellWidth)) : 1;
+  const rows = Math.min(Math.ceil(count / columns), Math.floor(TALLEST / devicePixelRatio / rowHeight));
   const virtualizer = useVirtualizer({
-    count: Math.ceil(count / columns),
+    count: rows,
     estimateSize: () => rowHeight,
     getScrollElement: () => scroller.current,
     overscan: 3,
@@ -70,6 +73,11 @@ export function PagedList<Item>({
           );
         })}
       </div>
+      {rows * columns < count && (
+        <p>
+          Only the first {(rows * columns).toLocaleString('en')} fit in this view. Searches and exports cover them all.
+        </p>
+      )}
     </div>
   );
 }
