@@ -1,4 +1,4 @@
-// Resident memory while 2,000 images are imported, on each back end.
+// Resident memory while 2,000 images are imported, on each back end. tfjs has no 8-bit operators, so it gets y1.
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { BACKENDS } from '../app/domain/models.ts';
@@ -13,7 +13,7 @@ export async function memory(): Promise<void> {
     const sample = (done: number): void => {
       if (done >= 400) row[`MB at ${done - (done % 400)}`] ??= Math.round(process.memoryUsage.rss() / 1e6);
     };
-    await inWorkbench({ backend }, (context) =>
+    await inWorkbench({ backend, model: backend === 'tfjs' ? 'y1' : undefined }, (context) =>
       searchFiles(context, { photo: idPhoto, stills, caseName: 'Memory', top: 1 }, sample),
     );
   }
