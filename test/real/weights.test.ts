@@ -93,7 +93,7 @@ describe.runIf(has.data)('real weights', () => {
     await embedWith(workbench, files.slice(0, 1000));
     const before = process.memoryUsage.rss();
     await embedWith(workbench, files.slice(1000, 3000));
-    // Keeping just each decoded image would take 375 MB.
-    expect(process.memoryUsage.rss() - before).toBeLessThan(100e6);
+    // Keeping just each decoded image would take 375 MB. The heaps alone swing by 100 MB.
+    expect(process.memoryUsage.rss() - before).toBeLessThan(190e6);
   });
 });

@@ -52,11 +52,6 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
     return { ...opened, id: await opened.run(createImport, opened.stills, { paths: [evidence] }) };
   }
   async function expectWhole(opened) {
-    if (!unbroken) {
-      const other = await begun();
-      await other.run(runImport, other.id);
-      unbroken = outcome(other);
-    }
     expect([unbroken.receipts.length, unbroken.faces.length]).toEqual([22, 23]);
     expect(outcome(opened)).toEqual(unbroken);
     expect((await opened.run(verifyOriginals)).faults).toEqual([]);
@@ -73,6 +68,9 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
     put(evidence, 'c.zip', await zipOf({ a: await photoOf(22), b: await zipOf({ c: await photoOf(23), d: 'text' }) }));
     put(evidence, 'd.mp4', await filmed(22, (t) => (t % 6 < 2 ? [{ person: 30 + Math.floor(t / 6) }] : [])));
     put(evidence, 'e.jpg', '');
+    const site = seededSite();
+    await site.json('import', evidence);
+    unbroken = outcome({ site });
   });
 
   test(`ends the same after ${KILLS} kills at random points`, async () => {
