@@ -98,7 +98,7 @@ export async function features(): Promise<void> {
     };
     for (const [column, times] of Object.entries(columns))
       for (const [name, time] of Object.entries(times)) (table[name] ??= {})[column] = Math.round(time);
+    console.log('In milliseconds:');
+    console.table(table);
   }
-  console.log('In milliseconds:');
-  console.table(table);
 }

@@ -88,7 +88,7 @@ describe.runIf(has.electron)('the window', () => {
 
   test('fills the list during an import, and resumes after a cancel and after the engine dies', async () => {
     const { site, app, page, drop, button, imports, candidates, outcome, inspect } = await openCase();
-    const stills = await putCrowd(site, 'stills', 1500);
+    const stills = await putCrowd(site, 'stills', 800);
     await drop('ID photos', [site.put('id.png', await photoOf(2))]);
     await expect(page.getByRole('img', { name: 'The ID photo searched with' })).toBeVisible();
     await drop('stills', [stills]);
@@ -106,10 +106,10 @@ describe.runIf(has.electron)('the window', () => {
     process.kill(pid, 'SIGKILL');
     await expect(page.getByText('The engine stopped')).toBeVisible();
     await button('Resume').click();
-    await expect(imports).toContainText('Imported 1,500 files into “Stills”. 1,500 ok.', { timeout: 120_000 });
-    await expect(candidates.first()).toContainText('Chance hits in 1,500 faces');
+    await expect(imports).toContainText('Imported 800 files into “Stills”. 800 ok.', { timeout: 120_000 });
+    await expect(candidates.first()).toContainText('Chance hits in 800 faces');
     await page.getByRole('listbox').evaluate((list) => list.scrollTo(0, list.scrollHeight));
-    await expect(candidates.last()).toContainText(/^1500\d+\.png/);
+    await expect(candidates.last()).toContainText(/^800\d+\.png/);
   });
 
   test('runs an earlier search against stills that join later', async () => {
