@@ -5,11 +5,10 @@ import { centreOf, frameOf, intersectionOverUnion, invert, placing, transformPoi
 import type { Box, Similarity, Size } from '../domain/geometry.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import { Pyramid } from '../imaging/pyramid.ts';
-import { suppress, type Detector } from './detect/detector.ts';
+import { SAME_FACE, suppress, type Detector } from './detect/detector.ts';
 
 /** A face of this confidence shows which way up its image is. */
 const SURE = 0.85;
-const SAME_FACE = 0.3;
 
 /** An image turned clockwise, which is drawn only at the sizes and places that are asked for. */
 class Turned extends Pyramid {

@@ -1,8 +1,7 @@
 // The offline bundle: a folder laid out as Likeness's own data folder is, for a machine with no network.
 import { createReadStream, existsSync, globSync, readdirSync, statSync } from 'node:fs';
 import { chmod, cp, rm } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import { programAt } from '../imaging/video/ffmpeg.ts';
+import { basename, join, resolve } from 'node:path';
 import { checkFfmpeg, copyFfmpeg } from '../store/bundle/ffmpeg.ts';
 import { readManifest, writeManifest, type Manifest } from '../store/bundle/manifest.ts';
 import { OWNER_ONLY, writeDurably } from '../store/files.ts';
@@ -14,8 +13,8 @@ export type { Manifest };
 const SYSTEM = `${process.platform}-${process.arch}`;
 
 /** Where each of a bundle's folders belongs on a machine. */
-function placesOf({ installedModels, addedModels }: Settings): Record<string, string> {
-  return { models: installedModels, 'added-models': addedModels, ffmpeg: join(dirname(installedModels), 'ffmpeg') };
+function placesOf({ installedModels, addedModels, bundledFfmpeg }: Settings): Record<string, string> {
+  return { models: installedModels, 'added-models': addedModels, ffmpeg: bundledFfmpeg };
 }
 
 /** Another user, on another machine, has to read it. */
@@ -40,8 +39,7 @@ async function fill({ models, settings }: Context, folder: string, withFfmpeg: b
       await copy(join(settings.installedModels, name), 'models', name);
   }
   if (existsSync(settings.addedModels)) await copy(settings.addedModels, 'added-models');
-  if (withFfmpeg)
-    await copyFfmpeg(settings.ffmpeg && dirname(programAt(settings.ffmpeg, 'ffmpeg')), join(folder, 'ffmpeg'));
+  if (withFfmpeg) await copyFfmpeg(settings.ffmpeg, join(folder, 'ffmpeg'));
 
   await openToAll(folder);
   const packed = [

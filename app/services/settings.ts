@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { findPackageJSON } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
@@ -19,7 +19,9 @@ export interface Settings {
   /** A read-only folder to take models from instead. */
   models?: string;
   catalogue: string;
-  /** ffmpeg or its folder. Without it, the system's is used. */
+  /** Where installing a bundle puts ffmpeg. */
+  bundledFfmpeg: string;
+  /** The folder with ffmpeg and ffprobe. Without it, the system's are used. */
   ffmpeg?: string;
   model?: string;
   detector?: string;
@@ -34,11 +36,17 @@ export type Options = Partial<
   Record<'workspace' | 'models' | 'model' | 'detector' | 'backend' | 'device' | 'idCrop', string>
 >;
 
+/** A program may be named in place of its folder. */
+function folderAt(path: string): string {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path;
+}
+
 /** An option outranks its environment variable, which outranks the default. An empty variable counts as unset. */
 export function resolveSettings(options: Options, env = process.env): Settings {
   const given = (name: keyof Options): string | undefined =>
     options[name] || env[`LIKENESS_${name.toUpperCase()}`] || undefined;
   const home = resolve(env.LIKENESS_HOME || envPaths('likeness', { suffix: '' }).data);
+  const bundledFfmpeg = join(home, 'ffmpeg');
   const models = given('models');
   const backend = BACKENDS.find((name) => name === (given('backend') ?? BACKENDS[0]));
   if (!backend) throw new Error(`The back end must be ${BACKENDS.join(' or ')}, not ${given('backend')}.`);
@@ -50,7 +58,8 @@ export function resolveSettings(options: Options, env = process.env): Settings {
     addedModels: join(home, 'added-models'),
     models: models && resolve(models),
     catalogue: resolve(env.LIKENESS_CATALOGUE || join(dirname(PACKAGE_JSON), 'models', 'catalogue.json')),
-    ffmpeg: env.LIKENESS_FFMPEG ? resolve(env.LIKENESS_FFMPEG) : [join(home, 'ffmpeg')].find(existsSync),
+    ffmpeg: env.LIKENESS_FFMPEG ? folderAt(resolve(env.LIKENESS_FFMPEG)) : [bundledFfmpeg].find(existsSync),
+    bundledFfmpeg,
     token: env.LIKENESS_TOKEN?.trim() || undefined,
     model: given('model'),
     detector: given('detector'),

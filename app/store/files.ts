@@ -1,4 +1,4 @@
-import { createHash, hash as digestOf, randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { chmodSync, createReadStream, existsSync, mkdirSync, statfsSync, statSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -18,10 +18,6 @@ export function makeFolder(path: string): void {
   const { folder: mode } = modesIn(dirname(path));
   // The umask would take the group's bits off again.
   if (mkdirSync(path, { recursive: true, mode })) chmodSync(path, mode);
-}
-
-export function sha256Of(bytes: Uint8Array): string {
-  return digestOf('sha256', bytes);
 }
 
 export async function sha256OfFile(path: string): Promise<string> {

@@ -4,6 +4,9 @@ import type { Pyramid } from '../../imaging/pyramid.ts';
 
 export type Detector = (image: Pyramid) => Promise<Detection[]>;
 
+/** The overlap above which two boxes are one face. */
+export const SAME_FACE = 0.3;
+
 /** Non-maximum suppression: of detections that overlap by more than `limit`, the most confident stays. */
 export function suppress(detections: Detection[], overlap: (p: Box, q: Box) => number, limit: number): Detection[] {
   const kept: Detection[] = [];

@@ -17,7 +17,7 @@ import {
 import { cutOut, release, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { alignment } from '../align.ts';
-import { suppress, transformDetection, type Detector } from './detector.ts';
+import { SAME_FACE, suppress, transformDetection, type Detector } from './detector.ts';
 import { LARGEST_STRIDE, LARGEST_VIEW, type Pass } from './yunet.ts';
 
 /** The confidence that each look asks for. A face of 20 px is 10 px to the survey, which sees it only faintly. */
@@ -36,8 +36,7 @@ const SMALL = { side: 44, confirm: 0.75 };
  */
 const TURNING = { sure: 0.91, surelyUpright: 0.93, slack: 0.05, turned: 0.88, margin: 0.01 };
 
-/** Overlaps above which two boxes are one face, agree on it, or are a face and a part of it. */
-const SAME_FACE = 0.3;
+/** Overlaps above which two boxes agree on a face, or are a face and a part of it. */
 const SAME_ANSWER = 0.5;
 const PART_OF_FACE = 0.8;
 

@@ -1,13 +1,11 @@
 // Finding ffmpeg, and what it may open.
-import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 
 export type Program = 'ffmpeg' | 'ffprobe';
 
-/** @param place a folder with both programs, or ffmpeg itself; without one, the system's path is searched */
-export function programAt(place: string | undefined, name: Program): string {
-  if (!place) return name;
-  return join(statSync(place, { throwIfNoEntry: false })?.isFile() ? dirname(place) : place, name);
+/** @param folder without one, the system's path is searched */
+export function programAt(folder: string | undefined, name: Program): string {
+  return folder ? join(folder, name) : name;
 }
 
 export const NO_FFMPEG =

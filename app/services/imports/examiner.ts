@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import pMap from 'p-map';
 import type { Role } from '../../domain/faces.ts';
 import { whyNoPicture, type Format } from '../../domain/formats.ts';
@@ -6,7 +7,6 @@ import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import type { Analysis } from '../../engine/tasks/cases.ts';
 import type { Unopened } from '../../imaging/decode.ts';
 import type { StoredDetection } from '../../store/faces.ts';
-import { sha256Of } from '../../store/files.ts';
 import { inspectSource, readWhole } from '../../store/sources.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context } from '../workbench.ts';
@@ -70,7 +70,7 @@ export class Examiner {
     if (isRejection(source)) return source;
     const bytes = whyNoPicture(source.format) ?? (await readWhole(path, source.size));
     if (isRejection(bytes)) return bytes;
-    const [sha256, { originals }] = [sha256Of(bytes), this.#context];
+    const [sha256, { originals }] = [hash('sha256', bytes), this.#context];
     const contents = { sha256, bytes: bytes.length };
     if (this.#context.read((store) => store.faces.detection(sha256, this.#model.detector.key))) {
       if ((await originals.check(sha256)) !== 'whole') await originals.keep(sha256, bytes);
