@@ -11,7 +11,7 @@ import { replay } from '../../app/services/handover/replay.ts';
 import { retryImport } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { listTrackFrames } from '../../app/services/pictures.ts';
-import { searchFiles } from '../../app/services/searches/search-files.ts';
+import { searchFiles, searchGallery } from '../../app/services/searches/search-files.ts';
 import { photoOf } from '../support/drawn.ts';
 import { openCase, statuses } from '../support/imports.ts';
 import { asDav, converted, filmed, RATE } from '../support/media.ts';
@@ -149,6 +149,12 @@ describe.runIf(has.ffmpeg)('videos', () => {
     expect(await found({ correctedTo: '2030-01-31', camera: 'door', exhibit: '007/A' })).toBe(3);
     expect(await found({ correctedFrom: '2030-02-01', frameFrom: 20, frameTo: 21 })).toBe(1);
     expect(await found({ camera: 'Yard' })).toBe(0);
+
+    const correctedTimes = async () =>
+      (await run(searchGallery, request)).candidates.filter(({ correctedAt }) => correctedAt);
+    expect(await correctedTimes()).toHaveLength(6);
+    await run(searchFiles, { ...request, details: { clockOffset: '+1h' } });
+    expect(await correctedTimes()).toEqual([]);
   });
 
   test("a track's score is the mean of its best frames', and another model makes it again from what is stored", async () => {

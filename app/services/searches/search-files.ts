@@ -1,7 +1,7 @@
 // The whole job in one call, for the command line.
 import type { Filter } from '../../domain/condition.ts';
 import { OTHER_ROLE, type Role } from '../../domain/faces.ts';
-import { corrected, provenanceIn, spanIn, type Origin, type TypedDetails } from '../../domain/origin.ts';
+import { corrected, provenanceIn, spanIn, timesOf, type Origin, type TypedDetails } from '../../domain/origin.ts';
 import type { Receipt } from '../../domain/receipts.ts';
 import { EVERYTHING, nextDepth, type Candidate, type Gallery, type OpenSearch } from '../../domain/records.ts';
 import { caseNamed, openOrCreateCase, requireDetails } from '../cases.ts';
@@ -144,6 +144,9 @@ export async function searchGallery(context: Context, request: Request & { galle
     search,
     probe,
     receipts,
-    candidates: candidates.map((each) => listed(each, each.face.origins[0] ?? { ...unknown, file: each.face.file })),
+    candidates: candidates.map((each) => ({
+      ...listed(each, each.face.origins[0] ?? { ...unknown, file: each.face.file }),
+      ...timesOf(each.face),
+    })),
   };
 }
