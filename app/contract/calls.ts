@@ -40,7 +40,7 @@ export const INPUTS = {
   retryImport: z.strictObject({ importId: id }),
   undoImport: z.strictObject({ importId: id }),
   setProvenance: z.strictObject({ importId: id, provenance }),
-  runImport: z.strictObject({ importId: id }),
+  runImport: z.strictObject({ importId: id, watched: id.optional() }),
   cancelImport: z.strictObject({ importId: id }),
   listImports: z.strictObject({ caseId: id }),
   listReceipts: z.strictObject({ importId: id, status: z.enum(RECEIPT_STATUSES).optional(), ...page }),

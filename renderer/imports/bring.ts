@@ -6,7 +6,9 @@ import { show, useWorkbench } from '../shared/state.ts';
 
 /** Answers when the import ends or stops. */
 export async function runImport(importId: number): Promise<void> {
-  await Promise.all([act('runImport', { importId }), refresh()]);
+  const { screen } = useWorkbench.getState();
+  const watched = screen.kind === 'search' ? screen.searchId : undefined;
+  await Promise.all([act('runImport', { importId, watched }), refresh()]);
 }
 
 /** Imports dropped or pasted files, or those from a dialog. One ID photo alone goes straight on to its search. */

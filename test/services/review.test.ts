@@ -170,6 +170,17 @@ test('frames of one person share a row with their times, but never two faces of 
   expect(byTime.map(({ takenAt }) => takenAt)).toEqual(['2026-03-01 09:00:05', '2026-03-01 09:00:09', null]);
 });
 
+test('faces are not flagged as new in the search that was open as they came, however soon the import ends', async () => {
+  const { solo, site, pick, searchedCase } = desk();
+  const { stills, searchId, list } = await searchedCase(solo);
+  const selection = pick(site.put('late.png', await photoOf(2, 5)));
+  await solo('runImport', {
+    importId: await solo('createImport', { galleryId: stills, selection }),
+    watched: searchId,
+  });
+  expect([(await list()).length, await list({ fresh: true })]).toEqual([9, []]);
+});
+
 test("a subject's photos are searched together, and the heatmap still sums to the score", async () => {
   const { solo, site, bring, searchedCase } = desk();
   const { caseId, ids, stills, probe, faceId, list } = await searchedCase(solo);

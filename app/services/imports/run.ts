@@ -159,8 +159,16 @@ async function pass(work: Work): Promise<void> {
   }
 }
 
-/** Answers when every file has its receipt, or the import is cancelled. */
-export async function runImport(context: Context, id: number, onProgress?: ImportProgress): Promise<void> {
+/**
+ * Answers when every file has its receipt, or the import is cancelled.
+ * @param watched the search that the user has open, to which these files are therefore no news
+ */
+export async function runImport(
+  context: Context,
+  id: number,
+  onProgress?: ImportProgress,
+  watched?: number,
+): Promise<void> {
   context.permit('investigate', { importId: id });
   const [{ name: runner, end }, scratch] = [newRunner(), context.scratchName()];
   const isMine = (store: Store): boolean => store.imports.get(id)?.runner === runner;
@@ -186,7 +194,7 @@ export async function runImport(context: Context, id: number, onProgress?: Impor
     };
     work.report(0, 0);
     while (work.goesOn() && context.read((store) => store.imports.pending(id, 1)).length > 0) await pass(work);
-    problem = await updateSearches(context, id);
+    problem = await updateSearches(context, id, watched);
   } catch (error) {
     problem = isDiskFull(error) ? DISK_FULL : messageOf(error);
     throw new Error(problem, { cause: error });

@@ -173,7 +173,7 @@ export function extendSearch(context: Context, id: number): Promise<number> {
  * Runs a gallery's earlier searches against what an import brought, and flags those faces as fresh.
  * @returns why some search could not be run, if so
  */
-export async function updateSearches(context: Context, importId: number): Promise<string | null> {
+export async function updateSearches(context: Context, importId: number, watched?: number): Promise<string | null> {
   const { galleryId, createdAt } = context.read((store) => store.imports.get(importId)!);
   const searches = context.read((store) =>
     store.searches
@@ -189,7 +189,7 @@ export async function updateSearches(context: Context, importId: number): Promis
   let problem: string | null = null;
   for (const { id, extendedAt } of searches) {
     // Somebody who watched the list fill has seen these faces come in.
-    const fresh = (extendedAt ?? '') < createdAt;
+    const fresh = id !== watched && (extendedAt ?? '') < createdAt;
     try {
       await scoreAll(context, id, fresh);
     } catch (error) {
