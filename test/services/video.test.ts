@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { globSync, readFileSync } from 'node:fs';
+import { chmodSync, globSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { extractText } from 'unpdf';
@@ -8,7 +8,7 @@ import { scoreOf } from '../../app/domain/embeddings.ts';
 import { decode } from '../../app/imaging/decode.ts';
 import { embeddingsOf } from '../../app/services/embeddings.ts';
 import { replay } from '../../app/services/handover/replay.ts';
-import { retryImport } from '../../app/services/imports/jobs.ts';
+import { createImport, retryImport } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { listTrackFrames } from '../../app/services/pictures.ts';
 import { searchFiles, searchGallery } from '../../app/services/searches/search-files.ts';
@@ -301,6 +301,26 @@ describe.runIf(has.ffmpeg)('videos', () => {
     expect((await bring(paths)).map(({ status }) => status)).toEqual(Array(6).fill('unreadable'));
     expect([asked, faces()]).toEqual([0, []]);
   });
+
+  test.skipIf(process.platform === 'win32')(
+    'a crash of ffmpeg costs its video, and a kill only stops the import',
+    async () => {
+      const site = seededSite();
+      const program = (name, line) => chmodSync(site.put(`programs/${name}`, `#!/bin/sh\n${line}\n`), 0o755);
+      program('ffprobe', 'exec ffprobe "$@"');
+      program('ffmpeg', 'kill -KILL $$');
+      site.env.LIKENESS_FFMPEG = join(site.folder, 'programs');
+      const { run, stills, receipts } = openCase(site);
+      const id = await run(createImport, stills, {
+        paths: [site.put('a.mp4', film), site.put('b.png', await photoOf(1))],
+      });
+      await expect(run(runImport, id)).rejects.toThrow('ffmpeg was stopped');
+      program('ffmpeg', 'ulimit -c 0; kill -SEGV $$');
+      await run(runImport, id);
+      expect(statuses(receipts(id))).toEqual(['a.mp4 unreadable', 'b.png ok']);
+      expect(receipts(id)[0].reason).toMatch(/export it again.*ffmpeg crashed/);
+    },
+  );
 
   test('without ffmpeg the receipt says how to get it, and a retry with it reads the video', async () => {
     const site = seededSite();

@@ -31,6 +31,8 @@ export interface Footage {
 const LEAD_IN_SECONDS = 2;
 
 const GAP_SECONDS = 1.5;
+/** The video brings these about, and would at every resume. Any other signal comes from outside. */
+const CRASHES = ['SIGSEGV', 'SIGBUS', 'SIGABRT', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
 
 const slotOf = (time: string): string => `floor(${time}*${FRAMES_A_SECOND}+0.01)`;
 const FILTERS = [
@@ -92,8 +94,10 @@ async function* decoded({ ffmpeg, path, video, stream }: Footage, seek: number) 
       }
     }
     const [status, signal] = await closed;
+    if (CRASHES.includes(signal)) problem = `ffmpeg crashed on it, with ${signal}`;
     // 255 is its status after an interrupt.
-    if (signal || status === 255) throw new Error('ffmpeg was stopped before the end of a video. Resume the import.');
+    else if (signal || status === 255)
+      throw new Error('ffmpeg was stopped before the end of a video. Resume the import.');
     if (problem || status !== 0) yield { problem: problem ?? `ffmpeg ended with status ${status}` };
   } finally {
     child.kill('SIGKILL');
