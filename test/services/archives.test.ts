@@ -1,8 +1,11 @@
 import { globSync, readdirSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { erase } from '../../app/services/erasure.ts';
 import { searchFiles } from '../../app/services/searches/search-files.ts';
+import { entriesIn } from '../../app/store/zip.ts';
 import { photoOf } from '../support/drawn.ts';
+import { put, scratch } from '../support/files.ts';
 import { openCase, statuses } from '../support/imports.ts';
 import { zipOf } from '../support/media.ts';
 
@@ -48,6 +51,20 @@ test('a nested ZIP gives a receipt an entry, and a face is traced to every entry
   expect(run(({ read }) => read((store) => store.imports.counts(2)))).toEqual([
     { status: 'ok', files: 2 },
     { status: 'unreadable', files: 3 },
+  ]);
+});
+
+test.each([
+  ['code page 437', '5a8172696368', 'Zürich', false],
+  ['UTF-8 without its flag', '5ac3bc72696368', 'Zürich', false],
+  ['code page 866, with a Unicode path field', 'aaa0aca5e0a0', 'камера', true],
+])('a name is read from %s', async (_, hex, name, withField) => {
+  const [raw, field] = [Buffer.from(hex, 'hex'), Buffer.from(`\x01....${name}`)];
+  field.writeUInt32LE(crc32(raw), 1);
+  const extraField = new Map(withField ? [[0x7075, field]] : []);
+  const zip = await zipOf({ [name]: 'text' }, { useUnicodeFileNames: false, encodeText: () => raw, extraField });
+  expect(await entriesIn(put(scratch(), 'a.zip', zip))).toMatchObject([
+    { filename: name, rawFilename: new Uint8Array(raw), bitFlag: { languageEncodingFlag: false } },
   ]);
 });
 

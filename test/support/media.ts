@@ -98,8 +98,8 @@ export async function pdfOf(
 }
 
 export async function zipOf(files: Record<string, any>, options = {}) {
-  const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, ...options });
+  const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
   for (const [name, bytes] of Object.entries(files))
-    await zip.add(name, new Uint8ArrayReader(new Uint8Array(Buffer.from(bytes))));
+    await zip.add(name, new Uint8ArrayReader(new Uint8Array(Buffer.from(bytes))), options);
   return Buffer.from(await zip.close());
 }
