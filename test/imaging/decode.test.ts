@@ -128,6 +128,18 @@ test('a Motion JPEG stream does not pass for a photo', async () => {
   expect(caveats).toEqual([null, expect.stringContaining('Motion JPEG')]);
 });
 
+test.each(['jpeg', 'avif'] as const)('a motion photo in %s says that its clip was not read', async (format) => {
+  const photo = await image()
+    .toFormat(format, { effort: 0 })
+    .withExif({ IFD0: { Software: 'ftypmp42' } })
+    .toBuffer();
+  const motion = Buffer.concat([photo, Buffer.from('\0\0\0\x18mpvd\0\0\0\x10ftypmp42\0\0\0\0')]);
+  expect([await decode(photo), await decode(motion)]).toMatchObject([
+    { caveat: null },
+    { caveat: expect.stringContaining('motion photo') },
+  ]);
+});
+
 test('a JPEG with its end cut off gives what it has, and says so', async () => {
   const jpeg = await image().jpeg({ quality: 95 }).toBuffer();
   const { data, caveat }: any = await decode(jpeg.subarray(0, -100));
