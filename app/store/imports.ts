@@ -99,6 +99,10 @@ export const importRepository = (db: Database) => ({
 
   remove: (id: number, position: number) => void db.run(`DELETE FROM receipts WHERE ${ONE}`, { id, position }),
 
+  setFile(id: number, position: number, file: string): void {
+    db.run(`UPDATE receipts SET file = @file, entry = NULL, chain = NULL WHERE ${ONE}`, { id, position, file });
+  },
+
   setRunner(id: number, runner: string | null, problem: string | null = null): void {
     db.run('UPDATE imports SET runner = ?, problem = ? WHERE id = ?', runner, problem, id);
   },

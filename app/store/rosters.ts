@@ -1,4 +1,5 @@
 // A sheet of names, references and photo files.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '../domain/errors.ts';
 import { cleanName } from '../domain/names.ts';
@@ -26,6 +27,15 @@ function subjectOf({ name, given, family, bare, reference = bare }: SheetRow<key
   return cleanName(whole && reference ? `${whole} (${reference})` : whole || reference!);
 }
 
+const WINDOWS_PATH = /\\|^"?[a-z]:/i;
+
+/** A Windows path that leads nowhere is kept as an entry of the sheet, so that a retry knows where to look for it. */
+function photoOf(sheet: string, typed: string, file: string): Source {
+  return !WINDOWS_PATH.test(typed) || existsSync(file)
+    ? { file }
+    : { file: sheet, inside: { entry: typed, chain: [] } };
+}
+
 export async function readRoster(path: string): Promise<(Source & { problem?: string })[]> {
   const sheet = resolve(path);
   const [{ rows }, find] = [await readSheet(sheet, { columns: COLUMNS, required: ['photo'] }), fileFinder(sheet)];
@@ -37,7 +47,7 @@ export async function readRoster(path: string): Promise<(Source & { problem?: st
       if (!cells.photo) throw new Error('It names no photo.');
       const garbled = notUtf8(sheet, Object.values(cells));
       if (garbled) throw new Error(garbled);
-      return { row, file: find(cells.photo), subject: subjectOf(cells) };
+      return { row, ...photoOf(sheet, cells.photo, find(cells.photo)), subject: subjectOf(cells) };
     } catch (error) {
       return { row, file: sheet, problem: `Row ${row}: ${messageOf(error)}` };
     }

@@ -92,6 +92,7 @@ test('a bad row is named and stops no other, namesakes stay apart, and a photo t
     ',,2.png',
     'Other,05,1.png',
     'Far,06,C:\\elsewhere\\1.png',
+    'Moved,07,D:\\Cases\\Photos\\4.PNG',
   ];
   const id = await run(createRosterImport, ids, site.put('roster.csv', ['name,ref,photo', ...rows].join('\n')));
   await run(runImport, id);
@@ -102,13 +103,24 @@ test('a bad row is named and stops no other, namesakes stay apart, and a photo t
     'refused Row 5: It names no photo.',
     'refused Row 6: It needs a name or a reference.',
     expect.stringMatching(/^duplicate Row 7: .*as that of Namesake \(01\), and it keeps that name/),
-    expect.stringMatching(/^unreadable Row 8: /),
+    expect.stringMatching(/^unreadable Row 8: .*beside the sheet/),
+    expect.stringMatching(/^unreadable Row 9: /),
   ]);
 
   site.put('3.png', await photoOf(3));
-  expect(run(retryImport, id)).toBe(2);
+  const moved = site.put('photos/4.png', await photoOf(4));
+  expect(run(retryImport, id)).toBe(3);
   await run(runImport, id);
-  expect(faces(ids).map(({ subject }) => subject)).toEqual(['Namesake (01)', 'Namesake (02)', 'Late (03)']);
+  expect(faces(ids).map(({ subject }) => subject)).toEqual([
+    'Namesake (01)',
+    'Namesake (02)',
+    'Late (03)',
+    'Moved (07)',
+  ]);
+  expect(receipts(id).slice(-2)).toMatchObject([
+    { entry: 'C:\\elsewhere\\1.png', status: 'unreadable' },
+    { file: moved, name: '4.png' },
+  ]);
 });
 
 test('the command line builds a roster, ranks it against a still, and verifies what it stored', async () => {

@@ -1,12 +1,21 @@
 // An import is a stored job: its files are listed first, each with an empty receipt.
+import { existsSync } from 'node:fs';
 import { found } from '../../domain/errors.ts';
 import { best } from '../../domain/faces.ts';
 import { area, intersectionOverUnion } from '../../domain/geometry.ts';
 import { provenanceIn, spanIn, type TypedDetails } from '../../domain/origin.ts';
 import { receiptFor, type ReceiptStatus } from '../../domain/receipts.ts';
-import type { Face, GalleryFace, Import, Page, ReceiptRow } from '../../domain/records.ts';
+import {
+  EVERYTHING,
+  type Face,
+  type GalleryFace,
+  type Import,
+  type Page,
+  type ReceiptRow,
+} from '../../domain/records.ts';
 import type { ImportRow, Source } from '../../store/imports.ts';
 import { readRoster } from '../../store/rosters.ts';
+import { fileFinder } from '../../store/sheet-paths.ts';
 import type { Store } from '../../store/workspace.ts';
 import { caseFace } from '../galleries.ts';
 import { listGiven } from '../given-files.ts';
@@ -89,6 +98,16 @@ export function cancelImport(context: Context, id: number): void {
   context.write((store) => store.imports.setRunner(id, null));
 }
 
+/** For the photos that a roster names by a Windows path, and that were not there. */
+function lookAgain(store: Store, id: number): void {
+  let find;
+  for (const { position, file: sheet, row, inside } of store.imports.pending(id, EVERYTHING.limit)) {
+    if (!row || !inside) continue;
+    const file = (find ??= fileFinder(sheet))(inside.entry);
+    if (existsSync(file)) store.imports.setFile(id, position, file);
+  }
+}
+
 /**
  * Has the next run read the files again that were unreadable or refused.
  * @returns how many they are
@@ -98,6 +117,7 @@ export function retryImport(context: Context, id: number): number {
   return context.write((store, _, log) => {
     if (isAlive(found(store.imports.get(id), 'import').runner)) throw new Error('Wait for this import to end.');
     const files = store.imports.reopen(id);
+    lookAgain(store, id);
     log('retry', { import: id, files });
     return files;
   });

@@ -27,6 +27,11 @@ export interface Reception {
   zips: ZipFiles;
 }
 
+const NOT_BESIDE_ROSTER: Rejection = {
+  status: 'unreadable',
+  reason: 'There is no such file. Put its drive back, or its folder beside the sheet, and retry.',
+};
+
 async function receiveVideo({ context, role }: Reception, path: string, bytes: number): Promise<Received> {
   const megabytes = `${Math.ceil(bytes / 1e6)} MB`;
   if (bytes > MOST.videoGigabytes * 1e9) return tooLarge(megabytes, `${MOST.videoGigabytes} GB`, 'Export it in parts.');
@@ -63,6 +68,7 @@ async function receivePath(reception: Reception, pending: PendingFile, path: str
 
 export async function receive(reception: Reception, pending: PendingFile): Promise<Received> {
   const [{ context, zips }, { file, inside, inboxKey, detectionId }] = [reception, pending];
+  if (pending.row && inside) return NOT_BESIDE_ROSTER;
   if (detectionId) {
     const { sha256, bytes } = context.read((store) => store.faces.originalOf(detectionId)!);
     const video = await probeVideo(context.settings.ffmpeg, context.originals.path(sha256));
