@@ -2,7 +2,7 @@
 import type { Verification } from './audit.ts';
 import { KINDS, LIMITS, type Condition, type Covering, type Kind } from './condition.ts';
 import { FEW_FACES, STANDS_OUT_BELOW, type Meaning } from './error-rates.ts';
-import { kindOf } from './models.ts';
+import { kindOf, type Licence } from './models.ts';
 import { RECEIPT_STATUSES, type ReceiptStatus } from './receipts.ts';
 import type { Erased, Search } from './records.ts';
 import type { DeviceStatus, Diagnosis, ModelStatus } from './system.ts';
@@ -140,6 +140,10 @@ export function outcomeText(outcome: Outcome): { headline: string; detail: strin
     headline: `No candidate stands out ${among}`,
     detail: `${cause}This excludes nobody: the person may still be here.${barred ? '' : missText(missRates)}${poor}`,
   };
+}
+
+export function licenceText({ name, terms, url }: Licence): string {
+  return `${name}. ${terms} ${url}`;
 }
 
 /** What a user should know of a model before relying on it. */

@@ -79,6 +79,9 @@ export const faceRepository = (db: Database) => ({
 
   ofDetection: (id: number) => db.all<FaceRow>(`${SELECT} WHERE detection_id = ? ORDER BY faces.id`, id).map(toFace),
 
+  detectionId: (sha256: string, detector: string) =>
+    db.get<{ id: number }>('SELECT id FROM detections WHERE sha256 = ? AND detector = ?', sha256, detector)?.id,
+
   detection(sha256: string, detector: string): StoredDetection | undefined {
     const sql = 'SELECT id, caveat FROM detections JOIN originals USING (sha256) WHERE sha256 = ? AND detector = ?';
     const row = db.get<{ id: number; caveat: string | null }>(sql, sha256, detector);

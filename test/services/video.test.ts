@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, globSync, readFileSync } from 'node:fs';
+import { chmodSync, globSync, readFileSync, truncateSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { extractText } from 'unpdf';
@@ -321,6 +321,16 @@ describe.runIf(has.ffmpeg)('videos', () => {
       expect(receipts(id)[0].reason).toMatch(/export it again.*ffmpeg crashed/);
     },
   );
+
+  test('a large file is refused for its size if it is no video, and not if it is one that is cut off', async () => {
+    const { site, bring } = openCase();
+    const paths = [site.put('other', '\0\x01\x02'), site.put('cut', film.subarray(0, 100))];
+    for (const path of paths) truncateSync(path, 251e6);
+    expect(await bring(paths)).toMatchObject([
+      { status: 'refused', reason: expect.stringContaining('250 MB for all but videos') },
+      { status: 'unreadable', reason: expect.stringContaining('cut off before its index') },
+    ]);
+  });
 
   test('without ffmpeg the receipt says how to get it, and a retry with it reads the video', async () => {
     const site = seededSite();

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
+import { licenceText } from '../../domain/wording.ts';
 import { installBundle, packBundle, type Manifest } from '../../services/bundle.ts';
 import { perform } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
@@ -7,7 +8,7 @@ import { note } from '../output.ts';
 import { acceptLicences } from '../secrets.ts';
 
 function* contentsOf({ models, ffmpeg }: Manifest): Generator<string> {
-  for (const { title, licence } of models) yield `  ${title}: ${licence.name}. ${licence.terms} ${licence.url}`;
+  for (const { title, licence } of models) yield `  ${title}: ${licenceText(licence)}`;
   if (ffmpeg) yield `  ffmpeg for ${ffmpeg}: LGPL or GPL, as "ffmpeg -L" says.`;
 }
 

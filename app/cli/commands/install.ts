@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models.ts';
 import type { Installation, ModelsStatus, ModelStatus } from '../../domain/system.ts';
-import { modelCautions } from '../../domain/wording.ts';
+import { licenceText, modelCautions } from '../../domain/wording.ts';
 import { modelsStatus } from '../../services/doctor.ts';
 import { installModels } from '../../services/models/install.ts';
 import { perform } from '../action.ts';
@@ -48,7 +48,7 @@ export const install = new Command('install')
       note('Of each kind, the first model that can be had is installed.');
       for (const model of choices) {
         note(`  ${[`${model.title}, ${model.megabytes} MB`, ...modelCautions(model)].join(' · ')}`);
-        note(`    ${model.licence.name}. ${model.licence.terms} ${model.licence.url}`);
+        note(`    ${licenceText(model.licence)}`);
       }
       if (!options.acceptLicence) await acceptLicences(command);
 

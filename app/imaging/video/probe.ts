@@ -7,7 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { EXPORT_AGAIN, MOST, tooLarge } from '../../domain/formats.ts';
 import type { Size } from '../../domain/geometry.ts';
-import type { Rejection } from '../../domain/receipts.ts';
+import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import { HALF_A_WRAP_SECONDS, NO_FFMPEG, ONLY_PIPE, onlyFile, programAt, RAW, STREAMED } from './ffmpeg.ts';
 
 export interface VideoStream extends Size {
@@ -112,19 +112,31 @@ function byContent(ffmpeg: string | undefined, path: string): Promise<Probed> {
   });
 }
 
-export async function probeVideo(ffmpeg: string | undefined, path: string): Promise<Video | Rejection> {
-  const probed = await byContent(ffmpeg, path).catch((error: NodeJS.ErrnoException & { stderr?: string }): string => {
-    if (error.syscall?.startsWith('spawn')) return `It is not an image, so it may be a video. ${NO_FFMPEG}`;
-    return error.stderr?.includes('moov atom not found')
-      ? 'This video is cut off before its index, so no part of it can be read. Copy or export it again.'
-      : `It is not an image, PDF, ZIP file or video that Likeness reads. ${EXPORT_AGAIN}`;
-  });
-  if (typeof probed === 'string') return { status: 'unreadable', reason: probed };
+/** `noVideo` is set where the file is of another kind, and not a video that cannot be read here. */
+type Unprobed = Rejection & { noVideo?: true };
+
+function noVideo(finding: string): Unprobed {
+  return { status: 'unreadable', reason: `${finding} ${EXPORT_AGAIN}`, noVideo: true };
+}
+
+function rejectionFor({ syscall, stderr }: NodeJS.ErrnoException & { stderr?: string }): Unprobed {
+  if (syscall?.startsWith('spawn'))
+    return { status: 'unreadable', reason: `It is not an image, so it may be a video. ${NO_FFMPEG}` };
+  if (!stderr?.includes('moov atom not found'))
+    return noVideo('It is not an image, PDF, ZIP file or video that Likeness reads.');
+  return {
+    status: 'unreadable',
+    reason: 'This video is cut off before its index, so no part of it can be read. Copy or export it again.',
+  };
+}
+
+export async function probeVideo(ffmpeg: string | undefined, path: string): Promise<Video | Unprobed> {
+  const probed = await byContent(ffmpeg, path).catch(rejectionFor);
+  if (isRejection(probed)) return probed;
 
   const [format, begins] = [probed.format.format_name.split(',')[0]!, Number(probed.format.start_time ?? 0)];
   const [streams, clock] = [streamsOf(probed, format, begins), clockOf(format, probed.format.tags)];
-  if (!streams.some(({ width }) => width > 0))
-    return { status: 'unreadable', reason: `It holds no video that can be decoded. ${EXPORT_AGAIN}` };
+  if (!streams.some(({ width }) => width > 0)) return noVideo('It holds no video that can be decoded.');
   const huge = streams.find(({ width, height }) => width * height > MOST.videoMegapixels * 1e6);
   if (huge)
     return tooLarge(

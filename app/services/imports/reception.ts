@@ -1,7 +1,7 @@
 // What becomes of a file before any row is written: it is analysed, stored as a video, listed as a ZIP file, or rejected.
 import { createReadStream } from 'node:fs';
 import type { Role } from '../../domain/faces.ts';
-import { EXPORT_AGAIN, isLitter, LITTER, MOST, tooLarge } from '../../domain/formats.ts';
+import { isLitter, LITTER, MOST, tooLarge } from '../../domain/formats.ts';
 import { fullName } from '../../domain/origin.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import { probeVideo, type Video } from '../../imaging/video/probe.ts';
@@ -37,7 +37,7 @@ async function receiveVideo({ context, role }: Reception, path: string, bytes: n
   if (bytes > MOST.videoGigabytes * 1e9) return tooLarge(megabytes, `${MOST.videoGigabytes} GB`, 'Export it in parts.');
   const video = await probeVideo(context.settings.ffmpeg, path);
   if (isRejection(video)) {
-    return bytes > MOST.pictureMegabytes * 1e6 && video.reason.endsWith(EXPORT_AGAIN)
+    return bytes > MOST.pictureMegabytes * 1e6 && video.noVideo
       ? tooLarge(megabytes, `${MOST.pictureMegabytes} MB for all but videos`, video.reason)
       : video;
   }

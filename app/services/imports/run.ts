@@ -85,7 +85,7 @@ async function recordVideo(work: Work, pending: PendingFile, { video, sha256, by
     context.originals.require(sha256);
     const original = { sha256, bytes, width: 0, height: 0, caveat: null, takenAt: null };
     const id =
-      store.faces.detection(sha256, model.detector.key)?.id ?? store.faces.addDetection(original, model.detector.key);
+      store.faces.detectionId(sha256, model.detector.key) ?? store.faces.addDetection(original, model.detector.key);
     store.cases.addFile(gallery.caseId, sha256, nameOf(pending));
     store.imports.setProgress(job.id, pending.position, id, 'Searching a video.');
     return id;
