@@ -20,7 +20,11 @@ export function letters(name: string): string {
     .toLowerCase();
 }
 
+/** Equal for all ways to type one person's name. */
+export function nameKey(name: string): string {
+  return name.normalize('NFKC').replaceAll(/\s+/g, ' ').trim().toLowerCase();
+}
+
 export function sameName(first: string, second: string): boolean {
-  const [p, q] = [first, second].map((name) => name.normalize('NFKC').replaceAll(/\s+/g, ' ').trim().toLowerCase());
-  return p === q;
+  return nameKey(first) === nameKey(second);
 }

@@ -1,5 +1,6 @@
 // Judgements, and what several of them make of a candidate.
 import { best } from './faces.ts';
+import { sameName } from './names.ts';
 import type { Role } from './faces.ts';
 import type { Candidate, CaseFace, Stamp } from './records.ts';
 
@@ -52,7 +53,7 @@ export function standingOf(judgements: readonly Judgement[]): Standing | null {
   // Somebody who changes their mind after hearing the others no longer counts as a second opinion.
   const votes = current.filter(
     ({ createdBy, outcome }) =>
-      judgements.findLast((each) => each.independent && each.createdBy === createdBy)?.outcome === outcome,
+      judgements.findLast((each) => each.independent && sameName(each.createdBy, createdBy))?.outcome === outcome,
   );
   const largest = best([...Map.groupBy(votes, ({ outcome }) => outcome).values()], ({ length }) => length) ?? [];
   const majority = largest.length >= 2 && 2 * largest.length > votes.length;

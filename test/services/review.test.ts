@@ -110,6 +110,20 @@ test('whoever chooses to see the list can no longer review it blind', async () =
   });
 });
 
+test('a name in other letter case is the same reviewer, and no second opinion', async () => {
+  const { solo, accounts, searchedCase } = desk();
+  const { searchId, faceId } = await searchedCase(solo);
+  await solo('judge', { searchId, faceId, ...LEAD });
+  const name = (await solo('whoAmI')).actor.name.toUpperCase();
+  const again = (await accounts({ [name]: ['analyst'] })).calls[name];
+  await again('judge', { searchId, faceId, ...LEAD });
+  expect((await again('getCandidate', { searchId, faceId })).standing).toMatchObject({ peerReviewed: false });
+  expect(await again('listJudgements', { searchId, faceId })).toMatchObject([
+    { superseded: true },
+    { superseded: false },
+  ]);
+});
+
 test('a lead is peer reviewed only by two people who judged it so independently', async () => {
   const judgement = fc.record({
     createdBy: fc.constantFrom('a', 'b', 'c', 'd'),

@@ -1,3 +1,4 @@
+import { sameName } from '../../domain/names.ts';
 import type { Database } from '../database.ts';
 
 export interface Assignment {
@@ -36,7 +37,9 @@ export const assignmentRepository = (db: Database) => ({
     db.all<{ id: number }>(TELLING, { searchId, faceId }).map(({ id }) => id),
 
   isExposed: (searchId: number, person: string) =>
-    db.get('SELECT 1 FROM exposures WHERE search_id = ? AND person = ?', searchId, person) !== undefined,
+    db
+      .all<{ person: string }>('SELECT person FROM exposures WHERE search_id = ?', searchId)
+      .some((each) => sameName(each.person, person)),
 
   expose(searchId: number, person: string): void {
     db.run('INSERT OR IGNORE INTO exposures VALUES (?, ?)', searchId, person);

@@ -1,4 +1,5 @@
 import type { Role } from '../../domain/faces.ts';
+import { nameKey } from '../../domain/names.ts';
 import type { Stamp } from '../../domain/records.ts';
 import type { Adjustment, Correction, Judgement, LoggedAdjustment } from '../../domain/review.ts';
 import type { Database } from '../database.ts';
@@ -6,26 +7,26 @@ import type { Database } from '../database.ts';
 const STAMP = 'created_at AS createdAt, created_by AS createdBy';
 
 type Row = Omit<Judgement, 'features' | 'sawList' | 'independent' | 'superseded'> &
-  Record<'sawList' | 'independent' | 'superseded', number> & { features: string };
+  Record<'sawList' | 'independent', number> & { features: string };
 
 /** What reviewers made of a search's candidates, and what they did on the way. */
 export const judgementRepository = (db: Database) => ({
   /** Of a search, or of one of its faces. The oldest first. */
-  list: (searchId: number, faceId?: number): Judgement[] =>
-    db
-      .all<Row>(
-        `SELECT id, face_id AS faceId, outcome, features, notes, saw_list AS sawList, independent, ${STAMP},
-           id < max(id) OVER (PARTITION BY face_id, created_by) AS superseded
-         FROM judgements WHERE search_id = @searchId ${faceId ? 'AND face_id = @faceId' : ''} ORDER BY id`,
-        { searchId, faceId },
-      )
-      .map((row) => ({
-        ...row,
-        features: JSON.parse(row.features),
-        sawList: row.sawList === 1,
-        independent: row.independent === 1,
-        superseded: row.superseded === 1,
-      })),
+  list(searchId: number, faceId?: number): Judgement[] {
+    const rows = db.all<Row>(
+      `SELECT id, face_id AS faceId, outcome, features, notes, saw_list AS sawList, independent, ${STAMP}
+       FROM judgements WHERE search_id = @searchId ${faceId ? 'AND face_id = @faceId' : ''} ORDER BY id`,
+      { searchId, faceId },
+    );
+    const latest = new Set(new Map(rows.map((row) => [`${row.faceId} ${nameKey(row.createdBy)}`, row])).values());
+    return rows.map((row) => ({
+      ...row,
+      features: JSON.parse(row.features),
+      sawList: row.sawList === 1,
+      independent: row.independent === 1,
+      superseded: !latest.has(row),
+    }));
+  },
 
   add: (searchId: number, judgement: Omit<Judgement, 'id' | 'superseded'>) =>
     db.run(
