@@ -1,0 +1,115 @@
+// Writes what became of a file. Its rows and its receipt are stored together.
+import { fullName, isWhole, positionText } from '../../domain/origin.ts';
+import { isRejection, receiptFor, type Findings, type Rejection } from '../../domain/receipts.ts';
+import type { Gallery } from '../../domain/records.ts';
+import type { ImportRow, PendingFile } from '../../store/imports.ts';
+import type { Store } from '../../store/workspace.ts';
+import { admit, nameFromRoster } from './admission.ts';
+import { searchVideo } from './footage.ts';
+import type { Received, Reception, StoredVideo } from './reception.ts';
+
+/** One run of an import. */
+export interface Work extends Reception {
+  job: ImportRow;
+  gallery: Gallery;
+  goesOn: () => boolean;
+  report: (done: number, added: number, detail?: string) => void;
+}
+
+function nameOf({ file, inside }: PendingFile): string {
+  return fullName({ file, ...inside });
+}
+
+function settle(
+  { job }: Work,
+  store: Store,
+  pending: PendingFile,
+  outcome: Findings | Rejection,
+  detectionId?: number,
+) {
+  const receipt = receiptFor(pending.file, outcome);
+  if (pending.row) receipt.reason &&= `Row ${pending.row}: ${receipt.reason}`;
+  store.imports.settle(
+    job.id,
+    pending.position,
+    receipt,
+    detectionId,
+    !isRejection(outcome) && (outcome.caveat !== null || outcome.inPart),
+  );
+}
+
+/** @returns by how many files the import has grown, if this one was a ZIP file */
+export function record(
+  work: Work,
+  store: Store,
+  pending: PendingFile,
+  received: Exclude<Received, StoredVideo>,
+): number | void {
+  const { job, gallery, examiner } = work;
+  if (!store.imports.isPending(job.id, pending.position)) return;
+  if (isRejection(received)) return settle(work, store, pending, received);
+  if ('files' in received) {
+    store.imports.append(
+      job.id,
+      received.files.map((inside) => ({ file: pending.file, inside })),
+    );
+    store.imports.remove(job.id, pending.position);
+    return received.files.length;
+  }
+  const [{ sha256 }, { id, caveat, faces }] = [received, examiner.record(store, received)];
+  const duplicateOf = store.cases.fileName(gallery.caseId, sha256);
+  store.cases.addFile(gallery.caseId, sha256, nameOf(pending));
+  admit(store, gallery, faces);
+  const unnamed = pending.subject ? nameFromRoster(store, gallery, sha256, pending.subject) : undefined;
+  settle(work, store, pending, { faces: faces.length, caveat, duplicateOf, note: unnamed }, id);
+}
+
+export async function recordVideo(
+  work: Work,
+  pending: PendingFile,
+  { video, sha256, bytes }: StoredVideo,
+): Promise<void> {
+  const [{ context, job, gallery, goesOn }, model] = [work, await work.context.models.model()];
+  const detectionId = context.write((store) => {
+    context.originals.require(sha256);
+    const original = { sha256, bytes, width: 0, height: 0, caveat: null, takenAt: null };
+    const id =
+      store.faces.detectionId(sha256, model.detector.key) ?? store.faces.addDetection(original, model.detector.key);
+    store.cases.addFile(gallery.caseId, sha256, nameOf(pending));
+    store.imports.setProgress(job.id, pending.position, id, 'Searching a video.');
+    return id;
+  });
+  const searched = await searchVideo({
+    context,
+    model,
+    video,
+    sha256,
+    detectionId,
+    goesOn,
+    span: job,
+    onStretch(store, faces, stream, reached) {
+      const { length } = video.streams[stream - 1]!;
+      const which = video.streams.length > 1 ? `stream ${stream} of ${video.streams.length} in a video` : 'a video';
+      const progress = `Searched ${which} to ${positionText(reached)}${length ? ` of ${positionText(length)}` : ''}.`;
+      admit(store, gallery, faces);
+      store.imports.setProgress(job.id, pending.position, detectionId, progress);
+      work.report(0, 0, progress);
+    },
+  });
+  if (!searched) return;
+  context.write((store) => {
+    if (!store.imports.isPending(job.id, pending.position)) return;
+    if (isRejection(searched)) return settle(work, store, pending, searched, detectionId);
+    const had = store.imports.hasCovered(gallery.caseId, sha256, job);
+    const duplicateOf = had ? store.cases.fileName(gallery.caseId, sha256) : undefined;
+    admit(store, gallery, searched.faces);
+    settle(
+      work,
+      store,
+      pending,
+      { ...searched, faces: searched.faces.length, duplicateOf, inPart: !isWhole(job) },
+      detectionId,
+    );
+  });
+  work.report(1, 0);
+}
