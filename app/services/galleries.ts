@@ -12,7 +12,7 @@ export function caseFace(store: Store, caseId: number, faceId: number): CaseFace
   return {
     ...face,
     file: found(store.cases.fileName(caseId, face.sha256), 'face in this case'),
-    origins: store.imports.origins(caseId, face.sha256),
+    origins: store.origins.list(caseId, face.sha256),
     subject: store.subjects.of(caseId, faceId)?.name ?? null,
   };
 }

@@ -3,7 +3,7 @@ import type { Role } from '../domain/faces.ts';
 import type { Gallery, Page } from '../domain/records.ts';
 import type { Database } from './database.ts';
 import { TAKEN_AT, WITH_IMAGE } from './faces.ts';
-import { FULLEST_FIRST, receiptsOf } from './imports.ts';
+import { FULLEST_FIRST, receiptsOf } from './origins.ts';
 
 const SELECT = 'SELECT id, case_id AS caseId, role, name, size AS faces FROM galleries';
 

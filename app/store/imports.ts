@@ -1,6 +1,6 @@
 import { LITTER } from '../domain/formats.ts';
 import type { Size } from '../domain/geometry.ts';
-import type { Origin, Provenance, Span } from '../domain/origin.ts';
+import type { Provenance, Span } from '../domain/origin.ts';
 import { TAKEN_BACK, type Receipt, type ReceiptStatus } from '../domain/receipts.ts';
 import type { Import, LeftOut, Page, ReceiptRow, Stamp } from '../domain/records.ts';
 import type { Database } from './database.ts';
@@ -28,16 +28,6 @@ export interface PendingFile extends Source {
 const SELECT = `
   SELECT imports.id, gallery_id AS galleryId, runner, problem, created_at AS createdAt, created_by AS createdBy,
     exhibit, camera, clock_offset AS clockOffset, span_start AS start, span_end AS "end" FROM imports`;
-
-/** The receipts by which a case has an original. */
-export function receiptsOf(caseId: string, sha256: string): string {
-  return `detections AS own CROSS JOIN receipts ON receipts.detection_id = own.id CROSS JOIN imports ON imports.id = receipts.import_id
-    CROSS JOIN galleries ON galleries.id = imports.gallery_id WHERE own.sha256 = ${sha256} AND galleries.case_id = ${caseId}
-    AND receipts.status IS NOT 'refused'`;
-}
-
-/** The origin that says most comes first. */
-export const FULLEST_FIRST = "ORDER BY clock_offset IS NULL, exhibit || camera = '', imports.id, position";
 
 /** Of the imports that `scope` picks, the latest receipt of each file that has not since come in whole with a face. */
 function leftOut(scope: string): string {
@@ -155,56 +145,9 @@ export const importRepository = (db: Database) => ({
       id,
     ).length,
 
-  /** The members of its gallery whose files no other import brought there. */
-  broughtOnlyBy: (id: number) =>
-    db
-      .all<{ id: number }>(
-        `SELECT DISTINCT faces.id FROM receipts AS given JOIN imports AS job ON job.id = given.import_id
-         JOIN detections AS first ON first.id = given.detection_id JOIN detections ON detections.sha256 = first.sha256
-         JOIN faces ON faces.detection_id = detections.id JOIN gallery_faces ON gallery_faces.face_id = faces.id AND gallery_faces.gallery_id = job.gallery_id
-         LEFT JOIN places ON places.face_id = faces.id
-         WHERE job.id = @id AND NOT EXISTS (SELECT 1 FROM ${receiptsOf('galleries.case_id', 'first.sha256')}
-           AND imports.gallery_id = job.gallery_id AND imports.id != @id
-           AND (stream IS NULL OR last_seen >= imports.span_start AND first_seen < imports.span_end))`,
-        { id },
-      )
-      .map((face) => face.id),
-
-  /** The faces that bear a name from its roster, and from no other. */
-  namedBy: (id: number) =>
-    db
-      .all<{ id: number }>(
-        `SELECT faces.id FROM receipts AS given JOIN faces USING (detection_id) JOIN subject_faces ON face_id = faces.id
-         JOIN subjects ON subjects.id = subject_id AND name = subject WHERE import_id = ? AND NOT EXISTS (
-           SELECT 1 FROM receipts WHERE detection_id = given.detection_id AND subject = given.subject AND import_id != given.import_id AND faces > 0)`,
-        id,
-      )
-      .map((face) => face.id),
-
-  takeBack(id: number): void {
-    db.run(
-      `UPDATE receipts SET status = 'refused', faces = 0, partial = 0, reason = ?
-       WHERE import_id = ? AND (faces > 0 OR status IS NULL)`,
-      [TAKEN_BACK, id],
-    );
-  },
-
   /** Whether a file of this name has ever been stored. */
   hasHad: (file: string) =>
     db.get('SELECT 1 FROM receipts WHERE file = ? AND detection_id IS NOT NULL', file) !== undefined,
-
-  /** Whether a case has had this part of a video before. */
-  hasCovered: (caseId: number, sha256: string, span: Span) =>
-    db.get(
-      `SELECT 1 FROM ${receiptsOf('@caseId', '@sha256')} AND faces > 0 AND span_start <= @start AND span_end >= @end`,
-      { caseId, sha256, ...span },
-    ) !== undefined,
-
-  origins: (caseId: number, sha256: string) =>
-    db.all<Origin>(
-      `SELECT DISTINCT file, entry, exhibit, camera, clock_offset AS clockOffset FROM ${receiptsOf('?', '?')} ${FULLEST_FIRST}`,
-      [sha256, caseId],
-    ),
 
   receipts: (id: number, { offset, limit }: Page, status?: ReceiptStatus): ReceiptRow[] =>
     db

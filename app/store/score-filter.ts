@@ -1,7 +1,7 @@
 // A list's filter as SQL. The statement takes the filter's own fields as parameters, and the search's `id`.
 import { LIMITS, type Filter } from '../domain/condition.ts';
 import { TAKEN_AT, WITH_IMAGE } from './faces.ts';
-import { receiptsOf } from './imports.ts';
+import { receiptsOf } from './origins.ts';
 
 const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
 const CASE = '(SELECT case_id FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = @id)';

@@ -14,6 +14,7 @@ import { makeFolder, OWNER_ONLY } from './files.ts';
 import { galleryRepository } from './galleries.ts';
 import { importRepository } from './imports.ts';
 import { Inbox, Originals } from './originals.ts';
+import { originRepository } from './origins.ts';
 import { pairRepository } from './pairs.ts';
 import { promotionRepository } from './promotions.ts';
 import { retrainingRepository } from './retrainings.ts';
@@ -24,6 +25,7 @@ import { scoreRepository } from './scores.ts';
 import { searchRepository } from './searches.ts';
 import { stretchRepository } from './stretches.ts';
 import { subjectRepository } from './subjects.ts';
+import { undoRepository } from './undo.ts';
 
 const NAMES = {
   database: 'likeness.sqlite',
@@ -75,6 +77,7 @@ export function storeOn(database: Database) {
     galleries: galleryRepository(database),
     imports: importRepository(database),
     judgements: judgementRepository(database),
+    origins: originRepository(database),
     pairs: pairRepository(database),
     promotions: promotionRepository(database),
     retrainings: retrainingRepository(database),
@@ -83,6 +86,7 @@ export function storeOn(database: Database) {
     searches: searchRepository(database),
     stretches: stretchRepository(database),
     subjects: subjectRepository(database),
+    undo: undoRepository(database),
   };
 }
 

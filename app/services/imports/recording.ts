@@ -100,7 +100,7 @@ export async function recordVideo(
   context.write((store) => {
     if (!store.imports.isPending(job.id, pending.position)) return;
     if (isRejection(searched)) return settle(work, store, pending, searched, detectionId);
-    const had = store.imports.hasCovered(gallery.caseId, sha256, job);
+    const had = store.origins.hasCovered(gallery.caseId, sha256, job);
     const duplicateOf = had ? store.cases.fileName(gallery.caseId, sha256) : undefined;
     admit(store, gallery, searched.faces);
     settle(

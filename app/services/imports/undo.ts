@@ -11,7 +11,7 @@ export function undoImport(context: Context, id: number): void {
   context.write((store, _, log) => {
     const { galleryId, runner } = found(store.imports.get(id), 'import');
     if (isAlive(runner)) throw new Error('Cancel this import first.');
-    const [caseId, faces] = [store.galleries.caseOf(galleryId)!, store.imports.broughtOnlyBy(id)];
+    const [caseId, faces] = [store.galleries.caseOf(galleryId)!, store.undo.broughtOnlyBy(id)];
     const losses = store.searches.list(caseId).flatMap((search) => {
       if (search.importId === id)
         return { search, lost: store.scores.ranked(search.id, EVERYTHING).map(({ faceId }) => faceId) };
@@ -20,8 +20,8 @@ export function undoImport(context: Context, id: number): void {
     if (losses.some(({ search, lost }) => !new Set(store.scores.workedOn(search.id)).isDisjointFrom(new Set(lost))))
       throw new Error('A face from this import is in a review, so it stays. An admin can erase its file.');
 
-    for (const faceId of store.imports.namedBy(id)) store.subjects.assign(caseId, faceId, null);
-    store.imports.takeBack(id);
+    for (const faceId of store.undo.namedBy(id)) store.subjects.assign(caseId, faceId, null);
+    store.undo.takeBack(id);
     store.galleries.removeMembers(galleryId, faces);
     for (const faceId of faces)
       if (!store.galleries.holdsAsIdPhoto(caseId, faceId)) store.subjects.assign(caseId, faceId, null);
