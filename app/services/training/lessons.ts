@@ -6,7 +6,7 @@ import type { NetworkSpec } from '../../domain/models.ts';
 import type { Occluder, Pasting } from '../../domain/occlusion.ts';
 import { seeded } from '../../domain/random.ts';
 import type { Lesson } from '../../engine/tasks/lessons.ts';
-import type { Batch } from '../../engine/train/trainer.ts';
+import type { Batch } from '../../engine/train/gradients.ts';
 import type { Context } from '../workbench.ts';
 
 export interface Example {

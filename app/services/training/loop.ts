@@ -2,7 +2,8 @@
 import type { Role } from '../../domain/faces.ts';
 import type { Preprocessing } from '../../domain/models.ts';
 import { rateAt, type Recipe } from '../../domain/recipes.ts';
-import type { Batch, TrainerSpec, TrainerState } from '../../engine/train/trainer.ts';
+import type { Batch } from '../../engine/train/gradients.ts';
+import type { TrainerSpec, TrainerState } from '../../engine/train/trainer.ts';
 import type { Checkpoint } from '../../store/checkpoints.ts';
 import type { Context } from '../workbench.ts';
 
