@@ -55,7 +55,7 @@ const HELD_SHARE = 0.25;
 const STRANGER_PAIRS = 20_000;
 
 /** The items in groups that the links join. Items and groups keep their order. */
-export function joined<T>(items: readonly T[], links: Iterable<readonly [T, T]>): T[][] {
+function groupsOf<T>(items: readonly T[], links: Iterable<readonly [T, T]>): T[][] {
   const parents = new Map<T, T>();
   function rootOf(item: T): T {
     let root = item;
@@ -71,7 +71,7 @@ export function joined<T>(items: readonly T[], links: Iterable<readonly [T, T]>)
 export function peopleOf(faces: readonly number[], pairs: readonly LabelledPair[]): number[][] {
   const same = pairs.filter(({ label }) => label === 'same');
   const ids = new Set(same.map(({ idFace }) => idFace));
-  return joined(
+  return groupsOf(
     faces.toSorted((p, q) => Number(ids.has(q)) - Number(ids.has(p))),
     same.map(({ idFace, spotFace }) => [idFace, spotFace] as const),
   );
@@ -120,7 +120,7 @@ export function splitPairs(
   alike: [number, number][],
   earlier: Map<number, Side | null>,
 ): Record<Side, number[][]> {
-  const groups = shuffled(joined([...people.keys()], alike), 'sides').map((group) => group.map((i) => people[i]!));
+  const groups = shuffled(groupsOf([...people.keys()], alike), 'sides').map((group) => group.map((i) => people[i]!));
   const sideOf = (group: number[][]): Side | undefined =>
     (['training', 'held'] as const).find((side) => group.flat().some((face) => earlier.get(face) === side));
 

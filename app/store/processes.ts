@@ -1,10 +1,10 @@
-import { messageOf } from '../domain/errors.ts';
+import { codeOf } from '../domain/errors.ts';
 
 /** @param name begins with a process's id */
 export function isRunning(name: string): boolean {
   try {
     return process.kill(Number.parseInt(name), 0);
   } catch (error) {
-    return messageOf(error).includes('EPERM');
+    return codeOf(error) === 'EPERM';
   }
 }

@@ -21,11 +21,11 @@ import { embedPortraits, sit, type Portrait } from '../calibrate.ts';
 import { embeddingsOf } from '../embeddings.ts';
 import { lessonBatches, type Example, type Syllabus } from '../training/lessons.ts';
 import { trainSteps, type Saved, type Watcher } from '../training/loop.ts';
+import { MOST_PHOTOS_A_PERSON } from '../training/population.ts';
 import type { Context } from '../workbench.ts';
 import { folderOf } from './jobs.ts';
 
 const CURVE = { points: 8, people: 100, far: 0.01 };
-const MOST_PHOTOS_A_PERSON = 20;
 const SEED = 'retraining';
 
 function exampleOf(context: Context, faceId: number): Example {

@@ -23,9 +23,8 @@ import { runTrial } from '../evaluate.ts';
 import type { Context } from '../workbench.ts';
 import { lessonBatches } from './lessons.ts';
 import { trainSteps, type Saved, type Watcher } from './loop.ts';
-import { capped, examplesOf } from './population.ts';
+import { capped, examplesOf, FOLDS } from './population.ts';
 
-const FOLDS = 5;
 const FEWEST_SPOTS = 20;
 
 export interface AdaptRequest extends Population {

@@ -5,7 +5,9 @@ import type { Example } from './lessons.ts';
 import type { Watcher } from './loop.ts';
 
 /** More would let the few people with hundreds of photos outweigh the rest. */
-const MOST_PHOTOS_A_PERSON = 20;
+export const MOST_PHOTOS_A_PERSON = 20;
+/** One of these is held out. */
+export const FOLDS = 5;
 
 export function capped(person: Person): Person {
   return { ...person, images: person.images.slice(0, MOST_PHOTOS_A_PERSON) };

@@ -6,6 +6,7 @@ import { splitPeople } from '../../domain/sampling.ts';
 import { readTrainingPeople, type Population } from '../../store/datasets/people.ts';
 import type { Context } from '../workbench.ts';
 import type { Watcher } from './loop.ts';
+import { FOLDS } from './population.ts';
 import { runTraining, type Trained } from './run.ts';
 
 /** A fifth of the people are held out, but no more than about this many. */
@@ -34,7 +35,7 @@ export async function pretrain(context: Context, request: PretrainingRequest, wa
   context.permit('administer');
   const { recipe, seed, width, validateEvery, aligned, output } = request;
   const people = await readTrainingPeople(request);
-  const split = splitPeople(people, Math.max(5, Math.ceil(people.length / MOST_HELD)), 0, seed);
+  const split = splitPeople(people, Math.max(FOLDS, Math.ceil(people.length / MOST_HELD)), 0, seed);
   const plan = {
     recipe,
     seed,

@@ -9,10 +9,8 @@ import type { Located } from '../embed-files.ts';
 import { pastingFor, type PastingRequest } from '../occlude.ts';
 import type { Context } from '../workbench.ts';
 import type { Watcher } from './loop.ts';
-import { capped } from './population.ts';
+import { capped, FOLDS } from './population.ts';
 import { runTraining, type Trained } from './run.ts';
-
-const FOLDS = 5;
 
 export interface TransferRequest extends Population, PastingRequest {
   recipe: Recipe;

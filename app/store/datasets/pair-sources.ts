@@ -1,6 +1,7 @@
 // The labelled pairs that an admin brings: a folder with one subfolder a person, or a sheet.
 import { statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
+import { isLitter } from '../../domain/formats.ts';
 import { letters } from '../../domain/names.ts';
 import { LABELS, type Label } from '../../domain/pairs.ts';
 import { fileFinder } from '../sheet-paths.ts';
@@ -38,11 +39,11 @@ const ANSWERS: Record<Label, string[]> = {
   different: ['no', 'n', '0', 'false', 'different', 'diff', 'no match'],
 };
 
-const LITTER = /^(\.|thumbs\.db$|desktop\.ini$|__MACOSX$)/i;
+const HIDDEN = /^(\.|__MACOSX$)/i;
 
 async function fromFolder(folder: string): Promise<PairSource> {
   const paths = (await listFiles([folder])).map((file) => relative(folder, file).split(sep));
-  const kept = paths.filter((parts) => !parts.some((part) => LITTER.test(part)));
+  const kept = paths.filter((parts) => !parts.some((part) => HIDDEN.test(part) || isLitter(part)));
   const people = Map.groupBy(
     kept.filter(({ length }) => length > 1),
     (parts) => join(...parts.slice(0, -1)),
