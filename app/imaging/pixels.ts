@@ -10,7 +10,11 @@ export function release({ buffer, length }: Uint8Array): void {
   if (buffer instanceof ArrayBuffer && length > 0 && buffer.byteLength === length) buffer.transfer(0);
 }
 
-/** Red and blue of a pixel that was read as one little-endian word, with room above each for a sum or a product. */
+// The loops below read a pixel's three bytes as one little-endian word, whose top byte means nothing. A right-hand
+// neighbour is read from one byte earlier, so that no word passes the image's end. Each row is a call of its own, with
+// nothing but numbers, because V8 then compiles it to twice the speed.
+
+/** Red and blue of such a word, with room above each for a sum or a product. */
 const RED_BLUE = 0xff_00_ff;
 const GREEN = 0xff_00;
 
@@ -18,29 +22,29 @@ function wordsOf(data: Uint8Array): DataView {
   return new DataView(data.buffer, data.byteOffset, data.length);
 }
 
-/** A pixel's three bytes at once, which is what makes the loops below fast. The top byte means nothing. */
-function pixelAt(words: DataView, at: number, last: number): number {
-  return at < last ? words.getInt32(at, true) : words.getUint16(at, true) | (words.getUint8(at + 2) << 16);
+function halveRow(from: DataView, at: number, down: number, to: DataView, out: number, end: number): void {
+  for (; out < end; at += 6, out += 3) {
+    const p = from.getInt32(at, true);
+    const q = from.getInt32(at + 2, true) >> 8;
+    const r = from.getInt32(at + down, true);
+    const s = from.getInt32(at + down + 2, true) >> 8;
+    const redBlue = (p & RED_BLUE) + (q & RED_BLUE) + (r & RED_BLUE) + (s & RED_BLUE) + 0x2_00_02;
+    const green = (p & GREEN) + (q & GREEN) + (r & GREEN) + (s & GREEN) + 0x2_00;
+    to.setUint16(out, ((redBlue >> 2) & 255) | ((green >> 2) & GREEN), true);
+    to.setUint8(out + 2, redBlue >> 18);
+  }
 }
 
 /** Averages each 2×2 block. An odd last row or column stands in for its missing neighbour. */
 export function halve(source: Pixels): Pixels {
   const [width, height] = [Math.ceil(source.width / 2), Math.ceil(source.height / 2)];
-  const [from, stride, last] = [wordsOf(source.data), source.width * 3, source.data.length - 3];
-  const data = new Uint8Array(width * height * 3);
-  for (let y = 0, out = 0; y < height; y++) {
+  const [data, stride, paired] = [new Uint8Array(width * height * 3), source.width * 3, 3 * (source.width >> 1)];
+  const [from, to] = [wordsOf(source.data), wordsOf(data)];
+  for (let y = 0, at = 0, out = 0; y < height; y++, at += 2 * stride, out += 3 * width) {
     const down = 2 * y + 1 < source.height ? stride : 0;
-    for (let at = 2 * y * stride, end = at + stride; at < end; at += 6, out += 3) {
-      const right = at + 3 < end ? at + 3 : at;
-      const p = pixelAt(from, at, last);
-      const q = pixelAt(from, right, last);
-      const r = pixelAt(from, at + down, last);
-      const s = pixelAt(from, right + down, last);
-      const redBlue = (p & RED_BLUE) + (q & RED_BLUE) + (r & RED_BLUE) + (s & RED_BLUE) + 0x2_00_02;
-      data[out] = redBlue >> 2;
-      data[out + 1] = ((p & GREEN) + (q & GREEN) + (r & GREEN) + (s & GREEN) + 0x2_00) >> 10;
-      data[out + 2] = redBlue >> 18;
-    }
+    halveRow(from, at, down, to, out, out + paired);
+    for (let x = paired, odd = at + 2 * paired; x < 3 * width; x++, odd++)
+      data[out + x] = (from.getUint8(odd) + from.getUint8(odd + down) + 1) >> 1;
   }
   return { width, height, data };
 }
@@ -72,40 +76,69 @@ function between(p: number, q: number, share: number): number {
   return ((p << 8) + Math.imul(q - p, share)) | 0;
 }
 
+/** A source as `warpRow` reads it. Places are in 256ths of a pixel, from the first pixel's centre to the `last` ones'. */
+interface Sampled {
+  from: DataView;
+  stride: number;
+  lastU: number;
+  lastV: number;
+  /** From one output pixel to the next. */
+  du: number;
+  dv: number;
+}
+
+function warpRow(
+  { from, stride, lastU, lastV, du, dv }: Sampled,
+  u: number,
+  v: number,
+  to: DataView,
+  out: number,
+  end: number,
+): void {
+  const lastLeft = Math.max(0, (lastU >> 8) - 1);
+  const lastTop = Math.max(0, (lastV >> 8) - 1);
+  for (; out < end; out += 3, u += du, v += dv) {
+    let across = (u + 0.5) | 0;
+    let down = (v + 0.5) | 0;
+    let left = across >> 8;
+    let top = down >> 8;
+    if (!(u >= 0 && v >= 0 && u < lastU - 1 && v < lastV - 1)) {
+      if (!(u >= -128 && v >= -128 && u <= lastU + 128 && v <= lastV + 128)) continue;
+      across = Math.min(Math.max(across, 0), lastU);
+      down = Math.min(Math.max(down, 0), lastV);
+      left = Math.min(across >> 8, lastLeft);
+      top = Math.min(down >> 8, lastTop);
+    }
+    across = (across - (left << 8)) | 0;
+    down = (down - (top << 8)) | 0;
+    const at = (Math.imul(top, stride) + Math.imul(left, 3)) | 0;
+    const p = from.getInt32(at, true);
+    const q = from.getInt32(at + 2, true) >> 8;
+    const r = from.getInt32(at + stride, true);
+    const s = from.getInt32(at + stride + 2, true) >> 8;
+    const upper = between(p & RED_BLUE, q & RED_BLUE, across);
+    const lower = between(r & RED_BLUE, s & RED_BLUE, across);
+    const upperGreen = between((p >> 8) & 255, (q >> 8) & 255, across);
+    const lowerGreen = between((r >> 8) & 255, (s >> 8) & 255, across);
+    const red = (between(upper & 0xff_ff, lower & 0xff_ff, down) + 32_768) >> 16;
+    to.setUint16(out, red | (((between(upperGreen, lowerGreen, down) + 32_768) >> 8) & GREEN), true);
+    to.setUint8(out + 2, (between(upper >>> 16, lower >>> 16, down) + 32_768) >> 16);
+  }
+}
+
 /** Draws `source` through `transform` with bilinear sampling. What lies outside it gets the grey level `outside`. */
 export function warp(source: Pixels, transform: Similarity, { width, height }: Size, outside: number): Pixels {
   const { a, b, tx, ty } = invert(transform);
-  const [from, stride, lastX, lastY] = [wordsOf(source.data), source.width * 3, source.width - 1, source.height - 1];
-  const last = source.data.length - 3;
+  // Every sample reads 2×2 pixels, though what a thinner image lacks gets no weight.
+  const isThin = source.width < 2 || source.height < 2;
+  const read = isThin ? cutOut(source, [0, 0, source.width + 1, source.height + 1]) : source;
+  const [lastU, lastV] = [256 * (source.width - 1), 256 * (source.height - 1)];
+  const sampled = { from: wordsOf(read.data), stride: 3 * read.width, lastU, lastV, du: 256 * a, dv: 256 * b };
   const data = new Uint8Array(width * height * 3).fill(outside);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      const u = a * (x + 0.5) - b * (y + 0.5) + tx;
-      const v = b * (x + 0.5) + a * (y + 0.5) + ty;
-      if (!(u >= 0 && v >= 0 && u <= source.width && v <= source.height)) continue;
-      const column = u > 0.5 ? u - 0.5 : 0;
-      const row = v > 0.5 ? v - 0.5 : 0;
-      const left = column | 0;
-      const top = row | 0;
-      // Weights in 256ths, so that the blend stays in integers.
-      const fx = ((column - left) * 256 + 0.5) | 0;
-      const fy = ((row - top) * 256 + 0.5) | 0;
-      const right = left < lastX ? 3 : 0;
-      const down = top < lastY ? stride : 0;
-      const at = top * stride + left * 3;
-      const out = (y * width + x) * 3;
-      const p = pixelAt(from, at, last);
-      const q = pixelAt(from, at + right, last);
-      const r = pixelAt(from, at + down, last);
-      const s = pixelAt(from, at + down + right, last);
-      const upper = between(p & RED_BLUE, q & RED_BLUE, fx);
-      const lower = between(r & RED_BLUE, s & RED_BLUE, fx);
-      const upperGreen = between((p >> 8) & 255, (q >> 8) & 255, fx);
-      const lowerGreen = between((r >> 8) & 255, (s >> 8) & 255, fx);
-      data[out] = (between(upper & 0xff_ff, lower & 0xff_ff, fy) + 32_768) >> 16;
-      data[out + 1] = (between(upperGreen, lowerGreen, fy) + 32_768) >> 16;
-      data[out + 2] = (between(upper >>> 16, lower >>> 16, fy) + 32_768) >> 16;
-    }
+  for (let y = 0, to = wordsOf(data); y < height; y++) {
+    const u = a * 0.5 - b * (y + 0.5) + tx - 0.5;
+    const v = b * 0.5 + a * (y + 0.5) + ty - 0.5;
+    warpRow(sampled, 256 * u, 256 * v, to, 3 * y * width, 3 * (y + 1) * width);
   }
   return { width, height, data };
 }
