@@ -38,7 +38,10 @@ function photoOf(sheet: string, typed: string, file: string): Source {
 
 export async function readRoster(path: string): Promise<(Source & { problem?: string })[]> {
   const sheet = resolve(path);
-  const [{ rows }, find] = [await readSheet(sheet, { columns: COLUMNS, required: ['photo'] }), fileFinder(sheet)];
+  const [{ rows }, find] = [
+    await readSheet(sheet, { columns: COLUMNS, required: ['photo'], usual: '"name", "reference" and "photo"' }),
+    fileFinder(sheet),
+  ];
   const { photo: _, ...names } = rows[0]!.cells;
   if (Object.values(names).every((cell) => cell === undefined))
     throw new Error(`${sheet} needs a column "name" or "reference".`);

@@ -27,6 +27,8 @@ export interface Layout<Column extends string> {
   /** Each column's accepted headings. Messages use the first. */
   columns: Record<Column, string[]>;
   required: NoInfer<Column>[];
+  /** The headings to suggest where none is recognised. */
+  usual: string;
 }
 
 async function worksheetsIn(path: string, bytes: Buffer): Promise<string[][][]> {
@@ -74,7 +76,7 @@ export function notUtf8(sheet: string, cells: (string | undefined)[]): string | 
 /** @returns the rows under the header that are not empty, and the headings that mean nothing here */
 export async function readSheet<Column extends string>(
   path: string,
-  { columns, required }: Layout<Column>,
+  { columns, required, usual }: Layout<Column>,
 ): Promise<{ rows: SheetRow<Column>[]; unknown: string[] }> {
   const bytes = await readSource(path, MOST.sheetMegabytes);
   if (isRejection(bytes)) throw new Error(`${path} cannot be read. ${bytes.reason}`);
@@ -110,7 +112,7 @@ export async function readSheet<Column extends string>(
 
   const [first, second] = found;
   const wanted = required.map((name) => `"${columns[name][0]}"`).join(' and ');
-  if (!first) throw new Error(`${path} needs a header row with the columns ${wanted}, in a CSV or XLSX file.`);
+  if (!first) throw new Error(`${path} needs a header row. Name its columns ${usual}, and save it as CSV or XLSX.`);
   if (second)
     throw new Error(`${path} has the columns ${wanted} on more than one worksheet. Save each as a file of its own.`);
   if (first.cut || first.body.length > MOST.sheetRows)

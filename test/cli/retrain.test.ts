@@ -30,11 +30,12 @@ test('pairs from a folder and a sheet are counted once, and a wrong label is fou
     '1/1.png,gone.png,yes',
     '5/1.png,6/2.png,yes',
     '6/2.png,5/1.png,no',
+    '7/1.png,7/2.png,maybe',
   ];
   const sheet = put('people/pairs.csv', ['ID photo,spot,same', ...rows].join('\n'));
   const { added, doubts, different } = await json('pairs', 'add', sheet);
   expect(added.problems).toEqual(
-    [/^Row 4: .*no such file/, /^Row 6: Row 5 gives this pair the other label/].map((each) =>
+    [/^Row 4: .*no such file/, /^Row 6: Row 5 gives this pair the other label/, /^Row 7: .*yes or no/].map((each) =>
       expect.stringMatching(each),
     ),
   );

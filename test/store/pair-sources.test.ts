@@ -34,7 +34,7 @@ test.each([
   ['clean', CLEAN],
   [
     'semicolons, a mark, a title and gaps',
-    '\uFEFFPairs, March\r\n\r\nSAME ; Still;ID_Photo\r\nTRUE;Ünal, A.jpg;ids\\007.jpg\r\n;;\r\n0.0; b.jpg ;ids\\007.jpg',
+    '\uFEFFPairs, March\r\n\r\nSAME ; CCTV still;ID_Photo\r\nTRUE;Ünal, A.jpg;ids\\007.jpg\r\n;;\r\n0.0; b.jpg ;ids\\007.jpg',
   ],
   [
     'UTF-16 with tabs',
@@ -68,7 +68,7 @@ test('a bad row is named by its number, and does not stop the others', async () 
 });
 
 test.each([
-  ['a.jpg,b.jpg,yes', 'needs a header row'],
+  ['a.jpg,b.jpg,yes', 'needs a header row. Name its columns "ID photo", "spot" and "same"'],
   ['id,spot,gleich\na,b,nein', 'If "gleich" says whether'],
   ['id,spot,still\na,b,c', 'more than one column'],
   [await workbook(ROWS, ROWS), 'more than one worksheet'],

@@ -62,6 +62,7 @@ function resolved(source: PairSource, faces: Map<string, number | string>) {
       pairs.set(key, { idFace, spotFace, label, row });
     }
   }
+  problems.sort(new Intl.Collator('en', { numeric: true }).compare);
   return { problems, photos, pairs: [...pairs.values()] };
 }
 

@@ -20,6 +20,11 @@ const COLUMNS = {
   spot: [
     'spot',
     'still',
+    'CCTV',
+    'CCTV still',
+    'CCTV image',
+    'surveillance still',
+    'surveillance image',
     'spot photo',
     'spot file',
     'spot image',
@@ -70,7 +75,11 @@ function labelOf(typed: string): Label | undefined {
 }
 
 async function fromSheet(sheet: string): Promise<PairSource> {
-  const { rows, unknown } = await readSheet(sheet, { columns: COLUMNS, required: ['spot'] });
+  const { rows, unknown } = await readSheet(sheet, {
+    columns: COLUMNS,
+    required: ['spot'],
+    usual: '"ID photo", "spot" and "same"',
+  });
   if (rows[0]!.cells.id === undefined && rows[0]!.cells.bare === undefined)
     throw new Error(`${sheet} needs a column "ID photo".`);
   if (rows[0]!.cells.label === undefined && unknown.length > 0) {
