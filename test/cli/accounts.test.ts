@@ -16,7 +16,7 @@ async function setUp() {
 }
 
 test('once there is an account, every command needs a token, and a lost admin is recovered in the open', async () => {
-  const { json, cli, env, search } = await setUp();
+  const { json, cli, env, put, search } = await setUp();
   expect(await cli('accounts', 'add', 'one', '--roles', 'investigator')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('LIKENESS_NEW_PASSWORD'),
@@ -48,6 +48,12 @@ test('once there is an account, every command needs a token, and a lost admin is
     expect.arrayContaining(['import', 'search', 'view-list', 'sign-in', 'recovery']),
   );
   expect(JSON.stringify(entries)).not.toMatch(/Private|png/);
+
+  const erase = (...what) => cli('case', 'erase', 'Private case', '--yes', ...what);
+  expect((await erase('--file', 'gone.png')).stderr).toContain('Give a copy of it');
+  expect((await erase('--file', put('copy.png', await photoOf(0, 1)))).stdout).toContain('Erased 1 file');
+  await json(...search, '--subject', 'Subject (0042)');
+  expect((await erase('--subject', 'subject')).stderr).toContain('Did you mean "Subject (0042)"?');
 });
 
 test.each([
@@ -70,7 +76,7 @@ test.each([
 test.runIf(process.platform !== 'win32')(
   "a workspace's files are for their owner, or for one group, new ones too",
   async () => {
-    const { json, put, workspace, search } = await setUp();
+    const { json, cli, put, workspace, search } = await setUp();
     const modes = () =>
       [
         ...new Set(
@@ -82,7 +88,7 @@ test.runIf(process.platform !== 'win32')(
     put('stills/new.png', await photoOf(5));
     await json(...search);
     expect(modes()).toEqual(['2770', '660']);
-    await json('policy', '--no-group');
+    expect((await cli('policy', '--no-group')).stdout).toContain('for their owner alone');
     expect(modes()).toEqual(['600', '700']);
   },
 );

@@ -143,6 +143,9 @@ export const policy = new Command('policy')
           json: rules,
           lines: () => [
             `Case details are ${rules.requireDetails ? 'required' : 'optional'}. An idle window locks after ${rules.idleMinutes} min.`,
+            ...(group === undefined
+              ? []
+              : [`The files are ${group ? `open to the group ${group}` : 'for their owner alone'}.`]),
           ],
         };
       }),

@@ -1,11 +1,9 @@
-import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { found } from '../../domain/errors.ts';
-import { cleanName } from '../../domain/names.ts';
-import { isOverdue, type CaseDetails, type ErasureTarget } from '../../domain/records.ts';
+import { isOverdue, type CaseDetails } from '../../domain/records.ts';
 import { erasedText, LACKED_FONTS, outcomeText } from '../../domain/wording.ts';
 import { caseNamed, createCase, listCases, setCaseDetails, setLegalHold, setMember } from '../../services/cases.ts';
-import { erase, listHoldings } from '../../services/erasure.ts';
+import { targetNamed } from '../../services/erasure-targets.ts';
+import { erase } from '../../services/erasure.ts';
 import { exportCase } from '../../services/handover/case-files.ts';
 import { writeReport } from '../../services/handover/report.ts';
 import { listSearches } from '../../services/searches/results.ts';
@@ -112,39 +110,21 @@ cases
     }),
   );
 
-function targetOf(run: Run, caseId: number, { file, subject }: { file?: string; subject?: string }): ErasureTarget {
-  const { files, subjects } = run(listHoldings, caseId);
-  if (subject !== undefined)
-    return {
-      caseId,
-      subjectId: found(
-        subjects.find(({ name }) => name === cleanName(subject)),
-        'subject in this case',
-      ).id,
-    };
-  if (file === undefined) return { caseId };
-  const [named, other] = files.filter((each) => [file, resolve(file)].includes(each.file) || each.sha256 === file);
-  if (other)
-    throw new Error(
-      `The case has held several files under that name. Give a SHA-256, such as ${named!.sha256} or ${other.sha256}.`,
-    );
-  return { caseId, sha256: found(named, 'file in this case').sha256 };
-}
-
 cases
   .command('erase')
   .description('erase a case, or one subject or file in it, and all that was derived from it')
   .argument('<name>')
   .addOption(
-    new Option('--file <path-or-sha256>', 'only this file, by the path that it was first imported from').conflicts(
-      'subject',
-    ),
+    new Option(
+      '--file <path-or-sha256>',
+      'only this file: a copy of it, or the path that it was first imported from',
+    ).conflicts('subject'),
   )
   .option('--subject <name>', "only this subject's ID photos and searches")
   .option('--yes', 'do not ask')
   .action((name: string, options: { file?: string; subject?: string; yes?: true }, command: Command) =>
     perform(command, async ({ workbench: { run } }) => {
-      const target = targetOf(run, run(caseNamed, name).id, options);
+      const target = await run(targetNamed, run(caseNamed, name).id, options);
       if (!options.yes) await confirm(command, 'This cannot be undone. Erase?', '--yes', 'erased');
       const erased = run(erase, target);
       return { json: erased, lines: () => [erasedText(erased)] };
