@@ -51,7 +51,7 @@ export const MOST_PHOTOS = 20_000;
 
 /** Standardised scores: below the first one person's photos seldom fall, and above the second strangers seldom get. */
 const DOUBT = { same: 1.5, different: 5 };
-const HELD_SHARE = 0.25;
+export const HELD_SHARE = 0.25;
 const STRANGER_PAIRS = 20_000;
 
 /** The items in groups that the links join. Items and groups keep their order. */

@@ -15,7 +15,7 @@ export function Promote({ name, said = false }: { name: string; said?: boolean }
       <Button
         size="xs"
         disabled={objection !== null && !force}
-        onClick={() => void changeModel(call('promote', { name, force }))}
+        onClick={() => void changeModel(call('promote', { name, force })).then(() => setForce(false))}
       >
         Promote
       </Button>

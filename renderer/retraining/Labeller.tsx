@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { count, type Label, type PairToLabel, type Queue } from '../../app/contract/index.ts';
 import { SideBySide } from '../candidate/SideBySide.tsx';
 import { call, query, refresh } from '../shared/api.ts';
+import { Empty } from '../shared/Empty.tsx';
 
 const ANSWERS: [key: string, text: string, label: Label | null][] = [
   ['S', 'Same person', 'same'],
@@ -12,7 +13,7 @@ const ANSWERS: [key: string, text: string, label: Label | null][] = [
   ['X', 'Cannot tell', null],
 ];
 
-function Pairs({ pairs }: { pairs: PairToLabel[] }) {
+function Pairs({ pairs, onClose }: { pairs: PairToLabel[]; onClose: () => void }) {
   const [at, setAt] = useState(0);
   const [given, setGiven] = useState(new Map<number, Label | null>());
   const pair = pairs[at];
@@ -76,7 +77,16 @@ function Pairs({ pairs }: { pairs: PairToLabel[] }) {
           Skip
         </Button>
       </Group>
-      {pair && <SideBySide pair={pair} />}
+      {pair ? (
+        <SideBySide pair={pair} />
+      ) : (
+        <Empty
+          title="That was the last pair"
+          hint="Your labels are saved. Back returns to a pair, to change its label."
+        >
+          <Button onClick={onClose}>Return to the pairs</Button>
+        </Empty>
+      )}
     </>
   );
 }
@@ -90,7 +100,7 @@ export function Labeller({ queue, onClose }: { queue: Queue; onClose: () => void
   }
   return (
     <Modal opened fullScreen onClose={close} title="Is this one person?">
-      {pairs ? <Pairs pairs={pairs} /> : <Loader aria-label="Finding pairs" />}
+      {pairs ? <Pairs pairs={pairs} onClose={close} /> : <Loader aria-label="Finding pairs" />}
     </Modal>
   );
 }

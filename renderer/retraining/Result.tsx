@@ -1,8 +1,9 @@
-import { Alert, Group, SegmentedControl, Table } from '@mantine/core';
+import { Alert, Group, SegmentedControl, Table, Text } from '@mantine/core';
 import { useState } from 'react';
 import {
   comparisonTable,
   KINDS,
+  TAR_TEXT,
   TESTED_AS,
   verdictText,
   type Kind,
@@ -21,10 +22,13 @@ export function Result({ job, outcome }: { job: Retraining; outcome: RetrainingO
   return (
     <>
       <Alert role="status" color={outcome.verdict === 'better' ? 'blue' : 'orange'} p="xs">
-        {verdictText(outcome, job.base)} Intervals are 95%.
+        {verdictText(outcome, job.base)}
       </Alert>
       <Promote name={job.model} said={outcome.verdict !== 'better'} />
       <Table verticalSpacing={4} data={{ head, body }} />
+      <Text size="xs" c="dimmed">
+        {TAR_TEXT}
+      </Text>
       <Group wrap="nowrap" align="start">
         <div className="column">
           <Chart

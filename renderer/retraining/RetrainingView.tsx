@@ -1,24 +1,12 @@
 import { NavLink, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Retraining } from '../../app/contract/index.ts';
+import { stateText } from '../../app/contract/index.ts';
 import { query } from '../shared/api.ts';
 import { Heading } from '../shared/Heading.tsx';
 import { ModelInUse } from './ModelInUse.tsx';
 import { Run } from './Run.tsx';
 import { TrainingSet } from './TrainingSet.tsx';
-
-const STATES: Record<Retraining['state'] | NonNullable<Retraining['outcome']>['verdict'], string> = {
-  running: 'Running',
-  stopping: 'Stopping',
-  paused: 'Paused',
-  cancelled: 'Cancelled',
-  done: 'Finished',
-  better: 'Better',
-  worse: 'Worse',
-  unclear: 'Not shown to be better',
-  'too-little': 'Too little to tell',
-};
 
 export function RetrainingView() {
   const { data: jobs = [] } = useQuery({ ...query('listRetrainings', {}), refetchInterval: 1000 });
@@ -42,15 +30,15 @@ export function RetrainingView() {
             Each retraining is kept here.
           </Text>
         )}
-        {jobs.map(({ id, model, preset, state, outcome }) => (
+        {jobs.map((each) => (
           <NavLink
-            key={id}
+            key={each.id}
             component="button"
             p={6}
-            label={model}
-            description={`${STATES[outcome?.verdict ?? state]} · ${preset}`}
-            active={id === openId}
-            onClick={() => open(id)}
+            label={each.model}
+            description={`${stateText(each)} · ${each.preset}`}
+            active={each.id === openId}
+            onClick={() => open(each.id)}
           />
         ))}
       </nav>

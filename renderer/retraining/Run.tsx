@@ -2,6 +2,8 @@ import { Alert, Button, Group, Progress, Stack, Text, Title } from '@mantine/cor
 import { durationText, type Retraining, type RetrainingProgress } from '../../app/contract/index.ts';
 import { act, refresh } from '../shared/api.ts';
 import { Chart } from '../shared/Chart.tsx';
+import { Form } from '../shared/Form.tsx';
+import { ModalButton } from '../shared/ModalButton.tsx';
 import { Result } from './Result.tsx';
 
 /** Answers when the retraining ends or stops. */
@@ -39,7 +41,7 @@ function Curves({ progress: { losses, validations } }: { progress: RetrainingPro
 
 function Controls({ job: { id, state, problem, progress } }: { job: Retraining }) {
   const { stage, done, total, secondsAStep } = progress;
-  const stop = (request: 'pause' | 'cancel') => () => void act('stopRetraining', { retrainingId: id, request });
+  const stop = (request: 'pause' | 'cancel') => act('stopRetraining', { retrainingId: id, request });
   const left = stage === 'Training' && secondsAStep ? `, ${durationText((total - done) * secondsAStep)} left` : '';
   const standing = { running: `${stage}: ${done} of ${total}${left}`, stopping: 'Stopping…', paused: 'Paused' };
   if (state === 'done' || state === 'cancelled') return <Text role="status">Cancelled. It made no model.</Text>;
@@ -55,13 +57,17 @@ function Controls({ job: { id, state, problem, progress } }: { job: Retraining }
             Resume
           </Button>
         ) : (
-          <Button variant="default" size="xs" disabled={state === 'stopping'} onClick={stop('pause')}>
+          <Button variant="default" size="xs" disabled={state === 'stopping'} onClick={() => void stop('pause')}>
             Pause
           </Button>
         )}
-        <Button variant="default" size="xs" onClick={stop('cancel')}>
-          Cancel and discard
-        </Button>
+        <ModalButton label="Cancel and discard">
+          {(close) => (
+            <Form action="Discard it" color="red.9" onSubmit={() => stop('cancel').then(close)}>
+              <Text size="sm">What it has learnt is lost, and the pairs stay. To go on later, pause it instead.</Text>
+            </Form>
+          )}
+        </ModalButton>
       </Group>
       {problem && <Alert color="orange">{problem}</Alert>}
     </>

@@ -8,6 +8,7 @@ import {
   pictureUrl,
   PRESET_NAMES,
   PRESET_TEXTS,
+  tooFewText,
   type Preset,
   type Queue,
 } from '../../app/contract/index.ts';
@@ -42,13 +43,15 @@ function AddPairs({ onLabel }: { onLabel: () => void }) {
       </Group>
       <Text size="xs" c="dimmed">
         A folder has one subfolder a person, whose first photo is the ID photo. A CSV or XLSX sheet has the columns “ID
-        photo”, “spot” and “same” (yes or no). The photos are copied into the workspace.
+        photo”, “spot” and “same” (yes or no), with paths that start at the sheet’s folder. The photos are copied into
+        the workspace.
       </Text>
       {add.error && <Alert color="red">{add.error.message}</Alert>}
       {add.data && (
         <Alert color={problems.length > 0 ? 'orange' : 'blue'} p="xs">
           Read {count(pairs, 'pair')} and {count(photos, 'photo')}.{' '}
-          {problems.length > 0 && `${count(problems.length, 'problem')}:`}
+          {problems.length > 0 &&
+            `${count(problems.length, 'problem')}, which you can mend and add again; nothing is added twice:`}
           <div className="path" tabIndex={0} style={{ maxHeight: 120, overflowY: 'auto' }}>
             {problems.slice(0, MOST_PROBLEMS_SHOWN).map((problem) => (
               <div key={problem}>{problem}</div>
@@ -139,7 +142,10 @@ export function TrainingSet({ onStarted }: { onStarted: (id: number) => void }) 
       {summary && summary.photos > 0 && (
         <>
           <Text fw={600} role="status">
-            {pairsText(summary)}
+            {pairsText(summary)}{' '}
+            <Text span size="sm" fw={400}>
+              {tooFewText(summary.people)}
+            </Text>
           </Text>
           {summary.doubtful > 0 && (
             <Group gap="xs">

@@ -37,13 +37,14 @@ test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, sear
   await answerDialog([join(site.folder, 'people')]);
   await button('Add a folder of people…').click();
   await expect(page.getByText('61 photos of 20 people: 41 pairs of one person')).toBeVisible();
+  await expect(outcome).toContainText('too few to tell whether a retrained model is better');
   await inspect('pairs');
   await button('Check the labels…').click();
   await expect(dialog).toContainText(/Pair 1 of 1.*scores as strangers do.*9\.jpg/);
   await inspect('labeller');
   await page.keyboard.press('d');
   await expect(dialog).toContainText('you labelled 1 pair');
-  await page.keyboard.press('Escape');
+  await button('Return to the pairs').click();
   await button('Label candidates from searches…').click();
   await expect(dialog).toContainText('Pair 1 of 5');
   await page.keyboard.press('s');
@@ -57,6 +58,9 @@ test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, sear
   await button('Pause').click();
   await expect(outcome).toHaveText('Paused');
   await inspect('paused');
+  await button('Cancel and discard…').click();
+  await expect(dialog).toContainText('pause it instead');
+  await dialog.getByRole('button', { name: 'Close' }).click();
   await button('Resume').click();
   await expect(outcome).toContainText('Training:');
   await app.evaluate(({ app: electron }) =>
@@ -74,6 +78,11 @@ test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, sear
   await expect(page.getByRole('figure', { name: 'ROC on held-out people' }).locator('svg')).toContainText('After');
   await expect(button('Promote')).toBeDisabled();
   await inspect('result');
+  await page.getByLabel('Promote it all the same').check();
+  await button('Promote').click();
+  await expect(button('Model retrained-1')).toBeVisible();
+  await button('Roll back to the default model').click();
+  await expect(button('Promote')).toBeDisabled();
   await page.getByLabel('Promote it all the same').check();
   await button('Promote').click();
   await expect(button('Model retrained-1')).toBeVisible();

@@ -1,6 +1,6 @@
 import { Argument, Command } from 'commander';
 import { LABELS, type Label, type PairsAdded } from '../../domain/pairs.ts';
-import { durationText, pairsText } from '../../domain/retraining-wording.ts';
+import { durationText, pairsText, tooFewText } from '../../domain/retraining-wording.ts';
 import { count } from '../../domain/wording.ts';
 import { addPairs } from '../../services/pairs/intake.ts';
 import { labelPair, pairsToLabel, summarisePairs } from '../../services/pairs/review.ts';
@@ -21,12 +21,14 @@ async function report({ run }: Workbench, added?: PairsAdded): Promise<Report> {
     doubt,
   }));
   const rows = doubts.map(({ idFace, spotFace, id, spot, doubt }) => [`${idFace} ${spotFace}`, doubt!, id, spot]);
+  const tooFew = tooFewText(summary.people);
   return {
     json: { ...summary, added, doubts, expectedSeconds },
     lines: () => [
       ...(added ? [`Read ${count(added.pairs, 'pair')} and ${count(added.photos, 'photo')}.`] : []),
       ...(added?.problems.map((problem) => `  ${problem}`) ?? []),
       `The training set has ${pairsText(summary)}`,
+      ...(tooFew ? [tooFew] : []),
       `Retraining takes ${durationText(expectedSeconds.quick)} (quick) or ${durationText(expectedSeconds.full)} (full).`,
       ...(rows.length > 0 ? ['', ...table(['Faces', 'Likely label error', 'ID photo', 'Spot'], rows)] : []),
     ],

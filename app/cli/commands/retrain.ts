@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { PRESET_NAMES, type Preset, type Retraining } from '../../domain/retraining.ts';
-import { comparisonTable, durationText, verdictText } from '../../domain/retraining-wording.ts';
+import { comparisonTable, durationText, stateText, TAR_TEXT, verdictText } from '../../domain/retraining-wording.ts';
 import {
   createRetraining,
   expectedTimes,
@@ -23,7 +23,10 @@ function report(job: Retraining): Report {
   if (!outcome) return { json: job, lines: () => [standing(job)] };
   const [header = [], ...rows] = comparisonTable(outcome);
   const use = `"likeness models use ${model}${outcome.verdict === 'better' ? '' : ' --force'}" puts it to use.`;
-  return { json: job, lines: () => [`${model}: ${verdictText(outcome, base)}`, '', ...table(header, rows), '', use] };
+  return {
+    json: job,
+    lines: () => [`${model}: ${verdictText(outcome, base)}`, '', ...table(header, rows), '', TAR_TEXT, use],
+  };
 }
 
 async function work({ workbench, bar }: Tools, id: number): Promise<Report> {
@@ -71,13 +74,7 @@ retrain
   .action((_: object, command: Command) =>
     perform(command, async ({ workbench }) => {
       const retrainings = workbench.run(listRetrainings);
-      const rows = retrainings.map((job) => [
-        String(job.id),
-        job.createdAt,
-        job.preset,
-        job.base,
-        job.outcome?.verdict ?? job.state,
-      ]);
+      const rows = retrainings.map((job) => [String(job.id), job.createdAt, job.preset, job.base, stateText(job)]);
       return { json: { retrainings }, lines: () => table(['Number', 'Started', 'Preset', 'From', 'State'], rows) };
     }),
   );
