@@ -90,7 +90,10 @@ export function Retention() {
       {cases.length > 0 ? (
         <Table data={{ head: ['Case', 'Reference', 'Kept until', 'Legal hold', 'Actions'], body }} />
       ) : (
-        <Text size="sm">There are no cases.</Text>
+        <Text size="sm">
+          There are no cases yet. Here you will see how long each is kept, put it on hold, or erase it. To set up a
+          team, go to Accounts.
+        </Text>
       )}
     </Stack>
   );

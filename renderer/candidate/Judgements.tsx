@@ -1,14 +1,18 @@
 import { Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { findingsText, judgementText, type Candidate } from '../../app/contract/index.ts';
+import { useMay } from '../accounts/session.ts';
 import { act, query } from '../shared/api.ts';
 import { Form } from '../shared/Form.tsx';
 
 export function Judgements({ searchId, candidate: { face, standing } }: { searchId: number; candidate: Candidate }) {
   const { data: judgements = [] } = useQuery(query('listJudgements', { searchId, faceId: face.id }));
+  const next = useMay('judge')
+    ? 'Choose Judge, above.'
+    : 'An analyst can, once you have added them under “Details and members”.';
   return (
     <Stack gap="sm" maw={720}>
-      {judgements.length === 0 && <Text size="sm">Nobody has judged this candidate.</Text>}
+      {judgements.length === 0 && <Text size="sm">Nobody has judged this candidate. {next}</Text>}
       {judgements.map((judgement) => (
         <div key={judgement.id}>
           <Text size="sm" fw={judgement.superseded ? 400 : 600}>

@@ -5,6 +5,7 @@ import { count } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { NewGallery } from '../galleries/NewGallery.tsx';
 import { CaseHandover } from '../handover/CaseHandover.tsx';
+import { Queue } from '../review/Queue.tsx';
 import { query } from '../shared/api.ts';
 import { Heading } from '../shared/Heading.tsx';
 import { useKey } from '../shared/keys.ts';
@@ -20,7 +21,7 @@ export function Sidebar() {
   const screen = useWorkbench((state) => state.screen);
   const { data: searches = [] } = useQuery(query('listSearches', { caseId }));
   const details = useQuery(query('listCases', {})).data?.find(({ id }) => id === caseId);
-  const [investigator, manager] = [useMay('investigate'), useMay('manage')];
+  const [investigator, analyst, manager] = [useMay('investigate'), useMay('judge'), useMay('manage')];
   useKey('newSearch', () => show({ kind: 'new' }));
 
   return (
@@ -40,6 +41,7 @@ export function Sidebar() {
           <CaseHandover caseId={caseId} />
         </ModalButton>
       </Stack>
+      {analyst && <Queue />}
       <Heading>Galleries</Heading>
       {galleries.map((gallery) => (
         <NavLink

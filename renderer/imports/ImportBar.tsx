@@ -1,5 +1,6 @@
 import { Button, Group, Progress, Text, type ButtonProps } from '@mantine/core';
 import { count, tallyText, type Import } from '../../app/contract/index.ts';
+import { useMay } from '../accounts/session.ts';
 import { useCase } from '../cases/current.ts';
 import { act } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
@@ -38,7 +39,7 @@ async function undo({ id: importId }: Import): Promise<void> {
 
 function ImportRow({ job }: { job: Import }) {
   const gallery = useCase().galleries.find(({ id }) => id === job.galleryId);
-  const files = count(job.files, 'file');
+  const [files, investigator] = [count(job.files, 'file'), useMay('investigate')];
   const heading = {
     running: `Importing ${job.done.toLocaleString('en')} of ${files}`,
     stopped: `Stopped after ${job.done.toLocaleString('en')} of ${files}`,
@@ -49,20 +50,18 @@ function ImportRow({ job }: { job: Import }) {
       <Text size="xs" truncate flex={1} title={job.problem ?? undefined}>
         <b>{heading}</b> into “{gallery?.name}”. {tallyText(job.counts)} {job.problem ?? job.progress}
       </Text>
-      {job.state === 'running' && (
-        <>
-          <Progress w={200} aria-label="Import" value={(100 * job.done) / job.files} />
-          <Button variant="default" size="compact-xs" onClick={() => void cancel(job)}>
-            Cancel
-          </Button>
-        </>
+      {job.state === 'running' && <Progress w={200} aria-label="Import" value={(100 * job.done) / job.files} />}
+      {investigator && job.state === 'running' && (
+        <Button variant="default" size="compact-xs" onClick={() => void cancel(job)}>
+          Cancel
+        </Button>
       )}
-      {job.state === 'stopped' && (
+      {investigator && job.state === 'stopped' && (
         <Button variant="default" size="compact-xs" onClick={() => void runImport(job.id)}>
           Resume
         </Button>
       )}
-      <UndoButton job={job} size="compact-xs" />
+      {investigator && <UndoButton job={job} size="compact-xs" />}
       <Button variant="default" size="compact-xs" onClick={() => showReceipts(job)}>
         Receipts
       </Button>

@@ -9,6 +9,7 @@ import {
   type ReceiptStatus,
   type Size,
 } from '../../app/contract/index.ts';
+import { useMay } from '../accounts/session.ts';
 import { Marker } from '../candidate/Marker.tsx';
 import { useCase } from '../cases/current.ts';
 import { act, query } from '../shared/api.ts';
@@ -44,6 +45,7 @@ function MarkFace({ galleryId, still }: { galleryId: number; still: { detectionI
 
 function Origin({ job }: { job: Import }) {
   const failed = (job.counts.unreadable ?? 0) + (job.counts.refused ?? 0);
+  const investigator = useMay('investigate');
   async function retry(): Promise<void> {
     if ((await act('retryImport', { importId: job.id })) > 0) return runImport(job.id);
     throw new Error('None of these can be read again from here. Mend the source, and add it again.');
@@ -53,9 +55,9 @@ function Origin({ job }: { job: Import }) {
       <Text size="sm" flex={1} truncate>
         {importText(job) || 'No exhibit, camera or clock offset is set.'}
       </Text>
-      <EditProvenance job={job} />
-      <UndoButton job={job} size="xs" />
-      {failed > 0 && (
+      {investigator && <EditProvenance job={job} />}
+      {investigator && <UndoButton job={job} size="xs" />}
+      {investigator && failed > 0 && (
         <Button variant="default" size="xs" flex="none" disabled={job.state === 'running'} onClick={() => void retry()}>
           Retry {count(failed, 'file')}
         </Button>

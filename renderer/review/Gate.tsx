@@ -1,7 +1,8 @@
 import { Button, Group } from '@mantine/core';
-import type { OpenSearch } from '../../app/contract/index.ts';
+import { useQuery } from '@tanstack/react-query';
+import { count, type OpenSearch } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
-import { act } from '../shared/api.ts';
+import { act, query } from '../shared/api.ts';
 import { Empty } from '../shared/Empty.tsx';
 import { startReview } from './ReviewView.tsx';
 
@@ -24,11 +25,14 @@ const WORDS = {
 export function Gate({ search: { id: searchId, sight, package: sent } }: { search: OpenSearch }) {
   const [title, hint] = WORDS[sent ? 'package' : sight === 'withheld' ? 'withheld' : 'unseen'];
   const analyst = useMay('judge');
+  const { items = [] } = useQuery({ ...query('getReview', { searchId }), enabled: analyst, gcTime: 0 }).data ?? {};
+  // A blind review that has come since is not the one that was dealt.
+  const judged = sight === 'withheld' ? 0 : items.filter(({ judgement }) => judgement).length;
   return (
-    <Empty title={title} hint={hint}>
+    <Empty title={judged > 0 ? `You have judged ${judged} of ${count(items.length, 'face')}` : title} hint={hint}>
       <Group>
         <Button disabled={!analyst} onClick={() => void startReview(searchId)}>
-          Review
+          {judged === items.length && judged > 0 && !sent ? 'Review more' : 'Review'}
         </Button>
         {!sent && (
           <Button variant="default" onClick={() => void act('revealList', { searchId })}>

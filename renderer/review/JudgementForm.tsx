@@ -1,19 +1,14 @@
 import { Button, Kbd, Radio, Stack, Text, Textarea } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
-import {
-  FEATURES,
-  FINDINGS,
-  OUTCOME_TEXTS,
-  OUTCOMES,
-  type Finding,
-  type Opinion,
-  type ReviewOutcome,
-} from '../../app/contract/index.ts';
+import { FEATURES, FINDINGS, OUTCOME_TEXTS, OUTCOMES, type Finding, type Opinion } from '../../app/contract/index.ts';
 import { act } from '../shared/api.ts';
 import { useKey, useKeys } from '../shared/keys.ts';
+import { useDrafts, type Draft } from '../shared/state.ts';
 
 const FINDING_KEYS: Record<Finding, string> = { similar: 'S', different: 'D', 'not visible': 'V' };
+
+const BLANK: Draft = { features: {}, outcome: null, notes: '' };
 
 interface Props {
   searchId: number;
@@ -24,15 +19,19 @@ interface Props {
 }
 
 export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
-  const [features, setFeatures] = useState(initial?.features ?? {});
-  const [outcome, setOutcome] = useState<ReviewOutcome | null>(initial?.outcome ?? null);
-  const [notes, setNotes] = useState(initial?.notes ?? '');
+  const key = `${searchId} ${faceId}`;
+  const draft = useDrafts((drafts) => drafts[key]);
+  const { features, outcome, notes } = draft ?? initial ?? BLANK;
+  const change = (part: Partial<Draft>): void => useDrafts.setState({ [key]: { features, outcome, notes, ...part } });
+  const saved = Boolean(initial) && !draft;
   const [at, setAt] = useState(0);
   const notesField = useRef<HTMLTextAreaElement>(null);
   const save = useMutation({
     async mutationFn() {
       if (!outcome) throw new Error('Choose an outcome, with the keys 1 to 4.');
       await act('judge', { searchId, faceId, outcome, features, notes });
+      // What was changed meanwhile is still to be saved.
+      useDrafts.setState((drafts) => (drafts[key] === draft ? { [key]: undefined } : drafts));
     },
     onSuccess: onSaved,
   });
@@ -40,17 +39,22 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
 
   const move = (by: number): void => setAt((now) => Math.max(0, Math.min(FEATURES.length - 1, now + by)));
   function mark(index: number, finding: Finding): void {
-    setFeatures((before) => ({ ...before, [FEATURES[index]!]: finding }));
+    change({ features: { ...features, [FEATURES[index]!]: finding } });
     setAt(Math.min(FEATURES.length - 1, index + 1));
+  }
+  function clear(index: number): void {
+    const { [FEATURES[index]!]: _, ...others } = features;
+    change({ features: others });
   }
   useKeys([
     ...FINDINGS.map((finding) => [FINDING_KEYS[finding], () => mark(at, finding)] as const),
-    ...OUTCOMES.map((each, i) => [String(i + 1), () => setOutcome(each)] as const),
+    ...OUTCOMES.map((each, i) => [String(i + 1), () => change({ outcome: each })] as const),
   ]);
   useKey('nextFeature', () => move(1));
   useKey('previousFeature', () => move(-1));
+  useKey('clearFeature', () => clear(at));
   useKey('notes', () => notesField.current?.focus());
-  useKey('save', () => save.isPending || save.mutate());
+  useKey('save', () => saved || save.isPending || save.mutate());
 
   return (
     <Stack
@@ -89,6 +93,7 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
                       aria-label={`${feature}: ${finding}`}
                       checked={features[feature] === finding}
                       onChange={() => mark(i, finding)}
+                      onClick={() => features[feature] === finding && clear(i)}
                     />
                   </td>
                 ))}
@@ -103,9 +108,9 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
         aria-label="Notes"
         placeholder="Notes (N)"
         value={notes}
-        onChange={(event) => setNotes(event.currentTarget.value)}
+        onChange={(event) => change({ notes: event.currentTarget.value })}
       />
-      <Radio.Group aria-label="Outcome" value={outcome} onChange={setOutcome}>
+      <Radio.Group aria-label="Outcome" value={outcome} onChange={(chosen) => change({ outcome: chosen })}>
         <div style={{ display: 'grid', gridTemplateColumns: 'auto auto', gap: 6 }}>
           {OUTCOMES.map((each, i) => (
             <Radio key={each} size="xs" value={each} label={`${i + 1} ${OUTCOME_TEXTS[each]}`} />
@@ -117,8 +122,8 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
           {save.error.message}
         </Text>
       )}
-      <Button size="xs" flex="none" loading={save.isPending} onClick={() => save.mutate()}>
-        {initial ? 'Supersede the judgement' : 'Save the judgement'} (Ctrl+Enter)
+      <Button size="xs" flex="none" disabled={saved} loading={save.isPending} onClick={() => save.mutate()}>
+        {saved ? 'Saved' : `${initial ? 'Supersede' : 'Save'} the judgement (Ctrl+Enter)`}
       </Button>
     </Stack>
   );

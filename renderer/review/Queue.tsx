@@ -1,6 +1,7 @@
-import { NavLink, Title } from '@mantine/core';
+import { NavLink } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { query } from '../shared/api.ts';
+import { Heading } from '../shared/Heading.tsx';
 import { openCase } from '../shared/state.ts';
 import { startReview } from './ReviewView.tsx';
 
@@ -9,9 +10,7 @@ export function Queue() {
   if (queue.length === 0) return null;
   return (
     <section>
-      <Title order={2} size="h4">
-        Waiting for your blind review
-      </Title>
+      <Heading>Waiting for your blind review</Heading>
       {queue.map(({ caseId, caseName, searchId }) => (
         <NavLink
           key={searchId}

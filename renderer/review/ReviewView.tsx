@@ -24,10 +24,13 @@ function Revealed({
   search,
   item: { judgement, revealed },
   blind,
+  onNext,
 }: {
   search: Search;
   item: ReviewItem;
   blind: boolean;
+  /** Absent if no other face is left to judge. */
+  onNext?: () => void;
 }) {
   const hidden = search.package
     ? 'This package holds no scores.'
@@ -52,6 +55,11 @@ function Revealed({
           {hidden}
         </Text>
       )}
+      {judgement && onNext && (
+        <Button size="xs" flex="none" ml="auto" onClick={onNext}>
+          Next to judge (U)
+        </Button>
+      )}
     </Group>
   );
 }
@@ -70,6 +78,11 @@ function Items({ search, review: { items, blind } }: { search: Search; review: R
   const [left, pair] = [items.filter((each) => !each.judgement).length, pairOf({ ...search, probe }, face)];
   const move = (by: number): void => setIndex(Math.max(0, Math.min(items.length - 1, index + by)));
   const toggleMaps = (): void => setMapsOf(mapsOf === face.id ? undefined : face.id);
+  const waiting = items.flatMap((each, i) => (each.judgement || i === index ? [] : i));
+  const onNext = waiting.length > 0 ? () => setIndex(waiting.find((i) => i > index) ?? waiting[0]!) : undefined;
+  const leave = (): void => show({ kind: 'search', searchId });
+  useKey('nextToJudge', () => onNext?.());
+  useKey('back', leave);
   useKey('next', () => move(1));
   useKey('previous', () => move(-1));
   useKey('heatmaps', toggleMaps);
@@ -77,7 +90,7 @@ function Items({ search, review: { items, blind } }: { search: Search; review: R
   return (
     <>
       <Group className="bar" gap="xs" wrap="nowrap">
-        <Button variant="default" size="xs" onClick={() => show({ kind: 'search', searchId })}>
+        <Button variant="default" size="xs" onClick={leave}>
           Leave the review
         </Button>
         <Title order={1} size="h4">
@@ -120,7 +133,7 @@ function Items({ search, review: { items, blind } }: { search: Search; review: R
           Next
         </Button>
       </Group>
-      <Revealed {...{ search, item, blind }} />
+      <Revealed {...{ search, item, blind, onNext }} />
       <div key={face.id} className="columns">
         {revealed && mapsOf === face.id ? (
           <div className="scroll" tabIndex={0} style={{ padding: 'var(--mantine-spacing-sm)' }}>

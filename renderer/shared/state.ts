@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Gallery, Role } from '../../app/contract/index.ts';
+import type { Gallery, Opinion, ReviewOutcome, Role } from '../../app/contract/index.ts';
 
 export type Screen =
   { kind: 'new' } | { kind: 'search' | 'review'; searchId: number } | { kind: 'gallery'; galleryId: number };
@@ -21,22 +21,32 @@ interface Workbench {
 
 export const useWorkbench = create<Workbench>(() => ({ screen: { kind: 'new' }, picked: {} }));
 
+export type Draft = Omit<Opinion, 'outcome'> & { outcome: ReviewOutcome | null };
+
+/** Judgements that are begun and not saved, by search and face. They outlast a change of face or case, and a lock. */
+export const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));
+
 export function openCase(caseId: number | undefined): void {
   useWorkbench.setState(({ user }) => ({ user, caseId, screen: { kind: 'new' }, picked: {} }), true);
+}
+
+function startAfresh(): void {
+  openCase(undefined);
+  useDrafts.setState({}, true);
 }
 
 /** Somebody who unlocks the window is where they were, and anybody else starts afresh. */
 export function handTo(user: number | null): void {
   const before = useWorkbench.getState().user;
   // The first account is the same person as the system user who made it.
-  if (before !== user && before !== null) openCase(undefined);
+  if (before !== user && before !== null) startAfresh();
   useWorkbench.setState({ user });
 }
 
 /** After an erasure or a restore, what was open may be gone. */
 export function forgetAll(): void {
   const { area } = useWorkbench.getState();
-  openCase(undefined);
+  startAfresh();
   useWorkbench.setState({ area });
 }
 

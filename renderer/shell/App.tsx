@@ -1,4 +1,5 @@
 import { Alert, Center, Loader } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect } from 'react';
 import { useMay, useWatchedSession } from '../accounts/session.ts';
@@ -53,8 +54,9 @@ export function App() {
   const [id, user] = [session?.actor?.id, useWorkbench((state) => state.user)];
   // Nothing that one person was shown may be there for the next.
   useEffect(() => {
-    if (id === undefined) queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'whoAmI' });
-    else handTo(id);
+    if (id !== undefined) return handTo(id);
+    queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'whoAmI' });
+    notifications.clean();
   }, [id]);
 
   if (!session) return <Waiting error={error} />;

@@ -20,7 +20,13 @@ function KeyList() {
     action,
     <Kbd key={key}>{key.replace('mod', MOD).replace('shift', 'Shift').replace('Arrow', '')}</Kbd>,
   ]);
-  return <Table verticalSpacing={4} data={{ body }} />;
+  const half = Math.ceil(body.length / 2);
+  return (
+    <Group grow align="start" gap="xl">
+      <Table verticalSpacing={4} data={{ body: body.slice(0, half) }} />
+      <Table verticalSpacing={4} data={{ body: body.slice(half) }} />
+    </Group>
+  );
 }
 
 export function Header() {
@@ -84,7 +90,7 @@ export function Header() {
       <Modal opened={dialog === 'system'} onClose={() => setDialog(undefined)} title="Models and system" size="xl">
         <System />
       </Modal>
-      <Modal opened={dialog === 'keys'} onClose={() => setDialog(undefined)} title="Keys">
+      <Modal opened={dialog === 'keys'} onClose={() => setDialog(undefined)} title="Keys" size={980}>
         <KeyList />
       </Modal>
     </Group>

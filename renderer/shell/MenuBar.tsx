@@ -46,6 +46,9 @@ export function MenuBar() {
   const recent = useCases()?.recent ?? [];
   const possible: Partial<Record<Action, boolean>> = {
     retraining: useMay('administer'),
+    cancel: useMay('investigate'),
+    undoImport: useMay('investigate'),
+    newSearch: useMay('investigate'),
     lock: Boolean(useSession()?.actor?.id),
   };
   const offers = useOffered().filter(({ action }) => possible[action] ?? true);

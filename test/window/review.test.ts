@@ -42,10 +42,19 @@ test.runIf(has.electron && has.data)(
         await expect(outcome).toContainText('stay hidden');
         const lead = /eyes \d{3} px/.test((await page.getByRole('region', { name: 'Spot' }).textContent())!);
         await press(...(lead ? ['v', 's', 's', 'j', 's', '1', 'n', 'O', 'K', 'Tab'] : ['d', '2']));
-        if (lead) await inspect(name);
+        if (lead) {
+          // What is not saved is still there after a look at another face, and a mark can be taken back.
+          await press(...(at === 1 ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown']));
+          await expect(page.getByLabel('Notes')).toHaveValue('OK');
+          await expect(page.getByLabel('skin: not visible')).toBeChecked();
+          await press('Backspace');
+          await expect(page.getByLabel('skin: not visible')).not.toBeChecked();
+          await inspect(name);
+        }
         await press('Control+Enter');
         await expect(outcome).toContainText(`Saved: ${lead ? 'Potential' : 'No'} candidate`);
-        await press('ArrowDown');
+        await expect(exactly('Saved')).toBeDisabled();
+        await press('u');
       }
     }
 
@@ -88,21 +97,29 @@ test.runIf(has.electron && has.data)(
     await exactly('Save').click();
     await inspect('subject');
     await closeDialog();
+    await page.evaluate('void Promise.reject(new Error("For this account only"))');
+    await expect(page.getByText('For this account only')).toBeVisible();
 
     await become('first');
+    await expect(page.getByText('For this account only')).toBeHidden({ timeout: 2000 });
     await button('Quay').click();
     await button('searched').click();
     await expect(page.getByText('Review before you see the ranks')).toBeVisible();
+    await expect(exactly('Receipts')).toBeVisible();
+    await expect(exactly('Undo')).toBeHidden();
     await inspect('gate');
     await exactly('Review').click();
     await page.getByRole('region', { name: 'Spot' }).getByLabel('Mirror').check();
     await judgeAll(faces, 'review');
     await expect(outcome).toContainText('Rank');
+    await press('Escape');
+    await expect(page.getByText(`You have judged ${faces} of ${faces} faces`)).toBeVisible();
 
     await become('second');
     await button('Review search 1').waitFor();
     await inspect('queue');
-    await button('Review search 1').click();
+    await button(/^Quay/).click();
+    await page.getByRole('navigation').getByRole('button', { name: 'Review search 1' }).click();
     await judgeAll(5, 'blind-review');
 
     await become('lead');
