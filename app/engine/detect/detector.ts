@@ -25,3 +25,14 @@ export function transformDetection(transform: Similarity, { box, landmarks, conf
     confidence,
   };
 }
+
+/** Eyes and the mouth's corners change sides. */
+const MIRRORED_LANDMARKS = [1, 0, 2, 4, 3];
+
+export function mirrorDetection({ box, landmarks, confidence }: Detection, imageWidth: number): Detection {
+  return {
+    box: [imageWidth - box[0] - box[2], box[1], box[2], box[3]],
+    landmarks: MIRRORED_LANDMARKS.map((i) => [imageWidth - landmarks[i]![0], landmarks[i]![1]]),
+    confidence,
+  };
+}

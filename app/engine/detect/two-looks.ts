@@ -14,10 +14,10 @@ import {
   type Point,
   type Similarity,
 } from '../../domain/geometry.ts';
-import { cutOut, release, type Pixels } from '../../imaging/pixels.ts';
+import { cutOut, mirrored, release, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { alignment } from '../align.ts';
-import { SAME_FACE, suppress, transformDetection, type Detector } from './detector.ts';
+import { mirrorDetection, SAME_FACE, suppress, transformDetection, type Detector } from './detector.ts';
 import { LARGEST_STRIDE, LARGEST_VIEW, type Pass } from './yunet.ts';
 
 /** The confidence that each look asks for. A face of 20 px is 10 px to the survey, which sees it only faintly. */
@@ -51,9 +51,11 @@ const OVERLAP = 128;
 interface View {
   side: number;
   box: number;
+  inMirror?: boolean;
 }
 
 const CLOSE: View = { side: LARGEST_VIEW, box: 80 };
+const MIRROR: View = { ...CLOSE, inMirror: true };
 const GLANCE: View = { side: 64, box: 44 };
 /** The whole image is also seen this small, for a face that fills it, unless the survey is sure of a large face. */
 const OVERVIEW: View = { side: 96, box: 54 };
@@ -116,22 +118,27 @@ function isPartOfAnother({ box, confidence }: Detection, faces: Detection[]): bo
 }
 
 export function twoLooks(pass: Pass): Detector {
-  async function look(input: Pixels, toImage: Similarity, floor: number): Promise<Detection[]> {
-    const detections = await pass(input, floor);
+  async function look(input: Pixels, toImage: Similarity, floor: number, inMirror = false): Promise<Detection[]> {
+    const detections = await pass(inMirror ? mirrored(input) : input, floor);
     release(input.data);
-    return detections.map((detection) => transformDetection(toImage, detection));
+    return detections.map((each) => transformDetection(toImage, inMirror ? mirrorDetection(each, input.width) : each));
   }
 
   /** Looks at `box` in the middle of a small view, with room around it even where the image ends. */
-  function lookAt(image: Pyramid, box: Box, { side, box: shown }: View, radians = 0): Promise<Detection[]> {
+  function lookAt(image: Pyramid, box: Box, { side, box: shown, inMirror }: View, radians = 0): Promise<Detection[]> {
     const [[x, y], angle] = [centreOf(box), Math.round(radians / ANGLE_STEP) * ANGLE_STEP];
     const view = placing([Math.round(x), Math.round(y)], [side / 2, side / 2], shown / Math.ceil(longSide(box)), angle);
-    return look(image.warp(view, { width: side, height: side }, GREY), invert(view), PROPOSE);
+    return look(image.warp(view, { width: side, height: side }, GREY), invert(view), PROPOSE, inMirror);
   }
 
   async function survey(image: Pyramid): Promise<Detection[]> {
     const [frame, found]: [Box, Detection[]] = [frameOf(image), []];
-    for (let level = 1; level === 1 || longSide(frame) / 2 ** level > OVERVIEW.box; level += 2) {
+    // An image no larger than a close look costs little at its own size.
+    for (
+      let level = longSide(frame) > CLOSE.side ? 1 : 0;
+      level <= 1 || longSide(frame) / 2 ** level > OVERVIEW.box;
+      level += 2
+    ) {
       const pixels = image.level(level);
       for (const tile of tiles(pixels.width, pixels.height)) {
         const toImage = placing([-tile[0], -tile[1]], [0, 0], 2 ** level);
@@ -152,9 +159,9 @@ export function twoLooks(pass: Pass): Detector {
   }
 
   /** The face at a proposal, seen upright by its landmarks. */
-  function lookAgain(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
+  function lookAgain(image: Pyramid, proposal: Detection, view = CLOSE): Promise<Detection | undefined> {
     const { a, b } = alignment(proposal.landmarks);
-    return faceAt(image, proposal.box, CLOSE, Math.atan2(b, a));
+    return faceAt(image, proposal.box, view, Math.atan2(b, a));
   }
 
   /** The network also fires on a face that lies sideways or upside down, less surely and with useless landmarks. */
@@ -170,9 +177,15 @@ export function twoLooks(pass: Pass): Detector {
     return turned && turned.confidence >= Math.max(TURNING.turned, confidence + TURNING.margin) ? turned : face;
   }
 
+  /** A doubtful face, as a covered one is, has unsteady landmarks. In a mirror the network errs differently. */
+  async function steadied(image: Pyramid, face: Detection): Promise<Detection> {
+    const reflection = face.confidence < TURNING.sure && (await lookAgain(image, face, MIRROR));
+    return reflection ? consensus([face, reflection], mostConfident([face, reflection])!) : face;
+  }
+
   async function faceOf(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
     const face = await confirm(image, proposal);
-    if (face && isConfirmed(face, proposal)) return face;
+    if (face && isConfirmed(face, proposal)) return steadied(image, face);
     const seconded = face !== undefined || area(proposal.box) > area(frameOf(image)) / 4;
     if (standsAlone(proposal, seconded)) return proposal;
     if ((!face && proposal.confidence < PROPOSE) || longSide(proposal.box) > CLOSE.box) return undefined;
