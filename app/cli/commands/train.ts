@@ -23,7 +23,7 @@ import {
   seedOption,
   templatesOption,
 } from '../options.ts';
-import { table, type Report } from '../output.ts';
+import { note, table, type Report } from '../output.ts';
 
 type Overrides = Partial<Recipe> & { steps?: number; epochs?: number };
 
@@ -103,7 +103,7 @@ export const pretrain = trainingCommand('pretrain')
 
 export const adapt = trainingCommand(
   'adapt',
-  new Option('--output <dir>', 'write the adapter here instead of putting it to use'),
+  new Option('--output <dir>', 'write the adapter here instead of installing it'),
 )
   .description('make an adapter: teach the spot tower to see past masks, sunglasses and low resolution')
   .action((folder: string, options: Overrides & AdaptRequest, command: Command) =>
@@ -115,6 +115,8 @@ export const adapt = trainingCommand(
         ...[before, after].map(({ tarAtFar }) => percentText(tarAtFar['0.001']!)),
       ]);
       const header = ['Held out, TAR at FAR 0.1%', 'Before', 'After'];
+      if (!options.output)
+        note(`Compare the figures, then choose it for this workspace with "likeness models use ${result.model}".`);
       return { json: result, lines: () => [`${result.model} is in ${result.folder}.`, '', ...table(header, rows)] };
     }),
   );
