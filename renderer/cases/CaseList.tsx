@@ -37,7 +37,7 @@ export function CaseList() {
             key={id}
             component="button"
             label={name}
-            description={`${reference && `${reference}. `}Created ${new Date(createdAt).toLocaleString()} by ${createdBy}`}
+            description={`${reference && `${reference}. `}Created ${new Date(createdAt).toLocaleString()}${createdBy && ` by ${createdBy}`}`}
             onClick={() => openCase(id)}
           />
         ))}

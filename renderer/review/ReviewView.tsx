@@ -24,13 +24,10 @@ function Revealed({
   search,
   item: { judgement, revealed },
   blind,
-  onNext,
 }: {
   search: Search;
   item: ReviewItem;
   blind: boolean;
-  /** Absent if no other face is left to judge. */
-  onNext?: () => void;
 }) {
   const hidden = search.package
     ? 'This package holds no scores.'
@@ -55,11 +52,6 @@ function Revealed({
           {hidden}
         </Text>
       )}
-      {judgement && onNext && (
-        <Button size="xs" flex="none" ml="auto" onClick={onNext}>
-          Next to judge (U)
-        </Button>
-      )}
     </Group>
   );
 }
@@ -79,9 +71,9 @@ function Items({ search, review: { items, blind } }: { search: Search; review: R
   const move = (by: number): void => setIndex(Math.max(0, Math.min(items.length - 1, index + by)));
   const toggleMaps = (): void => setMapsOf(mapsOf === face.id ? undefined : face.id);
   const waiting = items.flatMap((each, i) => (each.judgement || i === index ? [] : i));
-  const onNext = waiting.length > 0 ? () => setIndex(waiting.find((i) => i > index) ?? waiting[0]!) : undefined;
+  const nextToJudge = (): void => setIndex(waiting.find((i) => i > index) ?? waiting[0] ?? index);
   const leave = (): void => show({ kind: 'search', searchId });
-  useKey('nextToJudge', () => onNext?.());
+  useKey('nextToJudge', nextToJudge);
   useKey('back', leave);
   useKey('next', () => move(1));
   useKey('previous', () => move(-1));
@@ -108,6 +100,11 @@ function Items({ search, review: { items, blind } }: { search: Search; review: R
             onChange={(event) => setProbe(search.probes[event.currentTarget.selectedIndex]!)}
           />
         )}
+        {left > 0 && judgement && (
+          <Button size="xs" onClick={nextToJudge}>
+            Next to judge (U)
+          </Button>
+        )}
         {left === 0 && search.package && (
           <ModalButton label="Send the review back" variant="filled">
             <SealedFile
@@ -133,7 +130,7 @@ function Items({ search, review: { items, blind } }: { search: Search; review: R
           Next
         </Button>
       </Group>
-      <Revealed {...{ search, item, blind, onNext }} />
+      <Revealed {...{ search, item, blind }} />
       <div key={face.id} className="columns">
         {revealed && mapsOf === face.id ? (
           <div className="scroll" tabIndex={0} style={{ padding: 'var(--mantine-spacing-sm)' }}>
