@@ -46,6 +46,7 @@ export const INPUTS = {
   listReceipts: z.strictObject({ importId: id, status: z.enum(RECEIPT_STATUSES).optional(), ...page }),
   firstFaceOf: z.strictObject({ importId: id }),
 
+  prepareSearch: z.strictObject({ galleryId: id }),
   createSearch: z.strictObject({ galleryId: id, probeFaceId: id }),
   extendSearch: z.strictObject({ searchId: id }),
   listMore: z.strictObject({ searchId: id, rows: id }),
@@ -92,6 +93,7 @@ export interface Results extends ReviewResults, AdminResults {
   listReceipts: ReceiptRow[];
   firstFaceOf: (GalleryFace & { among: number }) | null;
 
+  prepareSearch: void;
   createSearch: number;
   extendSearch: number;
   listMore: void;

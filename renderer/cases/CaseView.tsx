@@ -4,39 +4,34 @@ import type { Role } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { ChooseFace } from '../galleries/ChooseFace.tsx';
 import { GalleryView } from '../galleries/GalleryView.tsx';
+import { FollowImports } from '../imports/following.ts';
 import { ImportBar } from '../imports/ImportBar.tsx';
 import { Intake } from '../imports/Intake.tsx';
 import { Receipts } from '../imports/Receipts.tsx';
 import { ReviewView } from '../review/ReviewView.tsx';
 import { NewSearch } from '../search/NewSearch.tsx';
 import { SearchView } from '../search/SearchView.tsx';
-import { query, refresh } from '../shared/api.ts';
+import { call, query } from '../shared/api.ts';
 import { Empty } from '../shared/Empty.tsx';
 import { useWorkbench } from '../shared/state.ts';
 import { CaseContext } from './current.ts';
 import { Sidebar } from './Sidebar.tsx';
 
-/** How often to look at the imports, which the command line may be running too. */
-const POLL_MS = { running: 400, idle: 3000 };
-
 export function CaseView({ caseId }: { caseId: number }) {
   const [{ screen, picked }, investigator] = [useWorkbench(), useMay('investigate')];
   const { data: galleries } = useQuery(query('listGalleries', { caseId }));
-  const { data: imports } = useQuery({
-    ...query('listImports', { caseId }),
-    refetchInterval: ({ state }) => POLL_MS[state.data?.some((job) => job.state === 'running') ? 'running' : 'idle'],
-  });
-  // An import's end counts too: earlier searches are run against its files after the last of them.
-  const filesDone = imports?.reduce((sum, job) => sum + job.done + Number(job.state === 'done'), 0);
-  useEffect(() => {
-    if (filesDone) void refresh('listImports');
-  }, [filesDone]);
-  if (!galleries || !imports) return null;
-
   const pickedFor = (role: Role) =>
-    galleries.find(({ id }) => id === picked[role]) ?? galleries.find((each) => each.role === role)!;
+    galleries?.find((each) => each.id === picked[role]) ?? galleries?.find((each) => each.role === role);
+  const [id, spot] = [pickedFor('id'), pickedFor('spot')];
+  const galleryId = spot?.id;
+  useEffect(() => {
+    // What fails here fails again when it is needed, and is shown then.
+    if (investigator && galleryId) call('prepareSearch', { galleryId }).catch(() => {});
+  }, [investigator, galleryId]);
+  if (!galleries || !id || !spot) return null;
+
   return (
-    <CaseContext value={{ caseId, galleries, imports, picked: { id: pickedFor('id'), spot: pickedFor('spot') } }}>
+    <CaseContext value={{ caseId, galleries, picked: { id, spot } }}>
       <div className="columns">
         {screen.kind !== 'review' && <Sidebar />}
         <main className="column">
@@ -55,6 +50,7 @@ export function CaseView({ caseId }: { caseId: number }) {
       {investigator && <Intake />}
       <ChooseFace />
       <Receipts />
+      <FollowImports />
     </CaseContext>
   );
 }

@@ -1,11 +1,9 @@
 import { createContext, use } from 'react';
-import type { Gallery, Import, Role } from '../../app/contract/index.ts';
+import type { Gallery, Role } from '../../app/contract/index.ts';
 
 export interface OpenCase {
   caseId: number;
   galleries: Gallery[];
-  /** The newest first. */
-  imports: Import[];
   picked: Record<Role, Gallery>;
 }
 

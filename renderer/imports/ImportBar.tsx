@@ -7,6 +7,7 @@ import { useKey } from '../shared/keys.ts';
 import { useWorkbench } from '../shared/state.ts';
 import { offerUndo } from '../shared/undo.tsx';
 import { runImport } from './bring.ts';
+import { useImports } from './following.ts';
 
 function showReceipts(job: Import | undefined): void {
   useWorkbench.setState({ receiptsOf: job?.id });
@@ -50,7 +51,9 @@ function ImportRow({ job }: { job: Import }) {
       <Text size="xs" truncate flex={1} title={job.problem ?? undefined}>
         <b>{heading}</b> into “{gallery?.name}”. {tallyText(job.counts)} {job.problem ?? job.progress}
       </Text>
-      {job.state === 'running' && <Progress w={200} aria-label="Import" value={(100 * job.done) / job.files} />}
+      {job.state === 'running' && (
+        <Progress w={200} transitionDuration={0} aria-label="Import" value={(100 * job.done) / job.files} />
+      )}
       {investigator && job.state === 'running' && (
         <Button variant="default" size="compact-xs" onClick={() => void cancel(job)}>
           Cancel
@@ -71,7 +74,7 @@ function ImportRow({ job }: { job: Import }) {
 
 /** The latest import, and every unfinished one. */
 export function ImportBar() {
-  const { imports } = useCase();
+  const imports = useImports();
   useKey('receipts', () => showReceipts(imports[0]));
   useKey('undoImport', () => imports[0] && canUndo(imports[0]) && undo(imports[0]));
   useKey('cancel', () => Promise.all(imports.filter(({ state }) => state === 'running').map(cancel)));

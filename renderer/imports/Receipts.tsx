@@ -17,6 +17,7 @@ import { ModalButton } from '../shared/ModalButton.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
 import { useWorkbench } from '../shared/state.ts';
 import { runImport } from './bring.ts';
+import { useImports } from './following.ts';
 import { EditProvenance } from './Details.tsx';
 import { UndoButton } from './ImportBar.tsx';
 
@@ -120,7 +121,7 @@ function ReceiptList({ job }: { job: Import }) {
 }
 
 export function Receipts() {
-  const { imports, galleries } = useCase();
+  const [{ galleries }, imports] = [useCase(), useImports()];
   const importId = useWorkbench((state) => state.receiptsOf);
   const job = imports.find(({ id }) => id === importId);
   const choices = imports.map(({ id, createdAt, files, galleryId }) => ({

@@ -1,6 +1,6 @@
 import { Group, NativeSelect, NumberInput, TextInput } from '@mantine/core';
 import { timeIn, type Filter } from '../../app/contract/index.ts';
-import { useCase } from '../cases/current.ts';
+import { useImports } from '../imports/following.ts';
 import { Form, type Fields } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 
@@ -22,7 +22,7 @@ function filterIn({ text }: Fields): Filter {
 }
 
 export function OriginFilter({ filter, onChange }: { filter: Filter; onChange: (filter: Filter) => void }) {
-  const { imports } = useCase();
+  const imports = useImports();
   const values: Record<string, string | number | boolean | undefined> = { ...filter };
   const field = ([name, label]: [string, string]) => ({ name, label, defaultValue: String(values[name] ?? '') });
   const inUse = [NAMES, ...TIMES, FRAMES].flatMap(Object.keys).some((name) => values[name] !== undefined);

@@ -1,4 +1,4 @@
-import { Button, Group, Loader, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { count, leftOutText, outcomeText, type Results } from '../../app/contract/index.ts';
 
 import { act } from '../shared/api.ts';
@@ -17,12 +17,9 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
       <Group gap="xs">
         <Text fw={700}>{headline}</Text>
         {filling && (
-          <>
-            <Loader size="xs" />
-            <Text size="xs" c="dimmed">
-              Still filling in: ranks and rates will change.
-            </Text>
-          </>
+          <Text size="xs" c="dimmed">
+            Still filling in: ranks and rates will change.
+          </Text>
         )}
       </Group>
       <Text size="sm" c="dimmed">

@@ -1,16 +1,18 @@
 import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import type { OpenSearch } from '../../app/contract/index.ts';
-import { useCase } from '../cases/current.ts';
+import { useOfImports } from '../imports/following.ts';
 import { act, showError } from '../shared/api.ts';
 import { liveSearches } from './start.ts';
 
 /** A search that fills in while its gallery does. `catchUp` is there when it is behind and waits to be asked. */
 export function useSearch(search: OpenSearch) {
   const searchId = search.id;
-  const fed = useCase().imports.some(
-    ({ id, galleryId, state }) =>
-      state === 'running' && (search.importId ? id === search.importId : galleryId === search.galleryId),
+  const fed = useOfImports((imports) =>
+    imports.some(
+      ({ id, galleryId, state }) =>
+        state === 'running' && (search.importId ? id === search.importId : galleryId === search.galleryId),
+    ),
   );
   const { mutate, reset, isPending, isError } = useMutation({
     mutationFn: () => act('extendSearch', { searchId }),
