@@ -13,4 +13,6 @@ export type Block =
   | { facts: [name: string, value: string][] }
   /** The first row is the header. Each width is a share of the page's. */
   | { rows: string[][]; widths: number[] }
+  /** A file inside the document, by its name. */
+  | { attachment: string; csv: string }
   | { pictures: { jpeg: Uint8Array; caption: string }[] };

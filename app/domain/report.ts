@@ -207,20 +207,41 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
   ];
 }
 
+/** Setting a row takes 75 KB of memory, and nobody reads hundreds of pages of hashes. */
+const MOST_PRINTED_FILES = 2000;
+
+/** @param toCsv for the lists that are too long to print */
 export function fileBlocks(
+  records: SearchRecord[],
   files: { file: string; sha256: string }[],
   leftOut: { file: string; entry: string | null; reason: string | null }[],
+  toCsv: (rows: string[][]) => string,
 ): Block[] {
+  function listing(attachment: string, header: string[], rows: string[][], chief: string[][] = []): Block[] {
+    const table = (printed: string[][]): Block => ({ widths: [1, 1], rows: [header, ...printed] });
+    if (rows.length <= MOST_PRINTED_FILES) return [table(rows)];
+    const text = `All ${count(rows.length, 'file')} are listed in ${attachment}, which is attached to this PDF.`;
+    const attached = { attachment, csv: toCsv([header, ...rows]) };
+    if (chief.length === 0) return [attached, { text }];
+    return [attached, { text: `${text} These are the files whose faces this report names.` }, table(chief)];
+  }
+
+  const faces = records.flatMap(({ search, candidates }) => [...search.probes, ...candidates.map(({ face }) => face)]);
+  const named = new Set(faces.map(({ sha256 }) => sha256));
+  const hashes = files.map(({ file, sha256 }) => [file, sha256]);
+  const reasons = leftOut.map((each) => [fullName(each), each.reason ?? 'Not looked at yet.']);
   const unread: Block[] = [
     { heading: 'Files that gave no face, or were not read whole', level: 2 },
-    {
-      widths: [1, 1],
-      rows: [['File', 'Why'], ...leftOut.map((each) => [fullName(each), each.reason ?? 'Not looked at yet.'])],
-    },
+    ...listing('left-out.csv', ['File', 'Why'], reasons),
   ];
   return [
     { heading: `The case’s ${count(files.length, 'file')}`, level: 1 },
-    { widths: [1, 1], rows: [['File', 'SHA-256'], ...files.map(({ file, sha256 }) => [file, sha256])] },
+    ...listing(
+      'files.csv',
+      ['File', 'SHA-256'],
+      hashes,
+      hashes.filter(([, sha256]) => named.has(sha256!)),
+    ),
     ...(leftOut.length > 0 ? unread : []),
   ];
 }

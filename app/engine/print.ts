@@ -22,6 +22,7 @@ const TEMPLATE = `
   if "rows" in part {
     text(7.5pt, table(columns: part.widths.map(width => width * 1fr), table.header(..part.rows.first().map(strong)), ..part.rows.slice(1).flatten()))
   }
+  if "csv" in part { pdf.attach(part.attachment, bytes(part.csv), relationship: "data", mime-type: "text/csv", description: part.attachment) }
   if "pictures" in part {
     grid(columns: (1fr, 1fr, 1.6fr), gutter: 6pt, ..part.pictures.map(picture => block(breakable: false, width: 100%, {
       image(picture.jpeg, alt: picture.caption, width: 100%, height: 45mm, fit: "contain")
@@ -43,14 +44,17 @@ export async function print(document: Document): Promise<{ pdf: Uint8Array; lack
   );
   pictures.forEach((jpeg, i) => compiler.mapShadow(join(import.meta.dirname, `${i}.jpg`), Buffer.from(jpeg)));
 
+  // Only part 3 of the standard allows a sheet inside.
+  const pdfStandard = document.blocks.some((block) => 'csv' in block) ? 'a-3b' : 'a-2b';
+
   function set(text: (given: string) => string): Uint8Array {
     const data = JSON.stringify(document, function (this: Record<string, unknown>, key, value: unknown) {
       if (key === 'jpeg') return `/${pictures.findIndex((jpeg) => jpeg === this[key])}.jpg`;
-      return typeof value === 'string'
+      return typeof value === 'string' && key !== 'csv'
         ? text(value.replaceAll(/(?!\n)[\p{Cc}\p{Bidi_Control}\p{Co}\p{Cs}\p{Cn}\uFEFF]/gu, codePoints))
         : value;
     });
-    return compiler.pdf({ mainFileContent: TEMPLATE, inputs: { document: data } }, { pdfStandard: 'a-2b' });
+    return compiler.pdf({ mainFileContent: TEMPLATE, inputs: { document: data } }, { pdfStandard });
   }
 
   try {

@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { readSheet } from 'read-excel-file/node';
 import sharp from 'sharp';
-import { extractText } from 'unpdf';
+import { extractText, getDocumentProxy } from 'unpdf';
 import { expect, test } from 'vitest';
+import { fileBlocks } from '../../app/domain/report.ts';
+import { print } from '../../app/engine/print.ts';
+import { csvOf } from '../../app/store/sheet-writing.ts';
 import { LEAD_NOTICE } from '../../app/domain/wording.ts';
 import { draw } from '../support/drawn.ts';
 import { desk, LEAD, NO_LEAD, team } from '../support/team.ts';
@@ -186,4 +189,25 @@ test('a report has every search, judgement and hash, the notice on each page, an
   expect(await admin('verifyAudit', { head })).toMatchObject({ head, fault: null });
   expect(bystanderRed).toBeLessThan(220);
   expect((await report(true)).bystanderRed).toBeGreaterThan(220);
+});
+
+test('a list of files that is too long to print is attached whole, as text', async () => {
+  const files = Array.from({ length: 2001 }, (_, i) => ({
+    file: `=\u{13000}${i}.jpg`,
+    sha256: String(i).padStart(64, 'a'),
+  }));
+  const records: any = [{ search: { probes: [files[7]] }, candidates: [] }];
+  files[7].file = 'id.jpg';
+  const { pdf } = await print({ title: 'Case', header: '', footer: '', blocks: fileBlocks(records, files, [], csvOf) });
+  const document = await getDocumentProxy(new Uint8Array(pdf));
+  const { text } = await extractText(document, { mergePages: true });
+  expect([document.numPages, text]).toEqual([
+    1,
+    expect.stringMatching(/All 2,001 files are listed in files\.csv[^]*id\.jpg/),
+  ]);
+  const lines = Buffer.from(await document.getAttachmentContent('files.csv'))
+    .toString()
+    .trim()
+    .split('\r\n');
+  expect([lines.length, lines.at(-1)]).toEqual([2002, `"'${files[2000].file}","${files[2000].sha256}"`]);
 });

@@ -8,6 +8,7 @@ import { caseBlocks, fileBlocks, isLead, searchBlocks, type SearchRecord } from 
 import { LEAD_NOTICE } from '../../domain/wording.ts';
 import { writeDurably } from '../../store/files.ts';
 import type { StoredSearch } from '../../store/searches.ts';
+import { csvOf } from '../../store/sheet-writing.ts';
 import type { Store } from '../../store/workspace.ts';
 import { lookAtAll } from '../review/blindness.ts';
 import { candidatesOf, describeSearch, pageOf } from '../searches/candidates.ts';
@@ -92,7 +93,7 @@ export async function writeReport(
     title: `Facial search report: ${facts.details.name}`,
     header: LEAD_NOTICE,
     footer: `Audit log head ${facts.head}`,
-    blocks: [...blocks, ...fileBlocks(facts.files, facts.leftOut)],
+    blocks: [...blocks, ...fileBlocks(records, facts.files, facts.leftOut, csvOf)],
   };
   const { pdf, lackedFonts } = await context.engine.run('print', document);
   await writeDurably(path, pdf);
