@@ -99,7 +99,7 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | U
     const refusal = pastLimits(sizes[page]!, sizes.length);
     if (refusal) return refusal;
     const { tiff, exif } = asTiff(bytes, other, page);
-    return { pages: sizes.length, exif, image: (failOn) => upright(tiff, { failOn }) };
+    return { pages: sizes.length, exif, caveat: unreadPartOf(bytes), image: (failOn) => upright(tiff, { failOn }) };
   }
 
   const { pages = 1, exif, subifds, ...size } = await headerOf(bytes, page);

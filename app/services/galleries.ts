@@ -4,6 +4,7 @@ import { cleanName } from '../domain/names.ts';
 import type { CaseFace, Face, Gallery, GalleryFace, Page } from '../domain/records.ts';
 import type { Member } from '../store/galleries.ts';
 import type { Store } from '../store/workspace.ts';
+import { pageByTime } from './time-order.ts';
 import type { Context } from './workbench.ts';
 
 /** Fails for a face whose original the case does not hold. */
@@ -59,26 +60,20 @@ export function renameGallery(context: Context, id: number, name: string): void 
   );
 }
 
-/** The order by time of the gallery that was last asked for, since every page needs all of it. */
-const orders = new WeakMap<Store, { key: string; members: Member[] }>();
-
-function pageByTime(store: Store, caseId: number, id: number, { offset, limit }: Page): Member[] {
-  const clocks = store.imports.list(caseId).map(({ clockOffset }) => clockOffset);
-  const key = JSON.stringify([id, store.galleries.state(id), clocks]);
-  // A pick changes a member of a gallery of ID photos, and nothing in the key.
-  if (orders.get(store)?.key !== key || store.galleries.get(id)!.role === 'id')
-    orders.set(store, { key, members: store.galleries.membersByTime(id) });
-  return orders.get(store)!.members.slice(offset, limit < 0 ? undefined : offset + limit);
+function facesOf(store: Store, id: number, members: Member[]): GalleryFace[] {
+  const caseId = found(store.galleries.caseOf(id), 'gallery');
+  return members.map(({ faceId, undecided }) => ({ ...caseFace(store, caseId, faceId), undecided: undecided === 1 }));
 }
 
-export function listGalleryFaces(context: Context, id: number, page: Page, byTime = false): GalleryFace[] {
+export function listGalleryFaces(context: Context, id: number, page: Page): GalleryFace[] {
   context.permit('look', { galleryId: id });
-  return context.read((store) => {
-    const caseId = found(store.galleries.caseOf(id), 'gallery');
-    return (byTime ? pageByTime(store, caseId, id, page) : store.galleries.members(id, page)).map(
-      ({ faceId, undecided }) => ({ ...caseFace(store, caseId, faceId), undecided: undecided === 1 }),
-    );
-  });
+  return context.read((store) => facesOf(store, id, store.galleries.members(id, page)));
+}
+
+export async function listFacesByTime(context: Context, id: number, page: Page): Promise<GalleryFace[]> {
+  context.permit('look', { galleryId: id });
+  const members = await pageByTime(context, id, page);
+  return context.read((store) => facesOf(store, id, members));
 }
 
 /** Every face in the same image as this one. */

@@ -8,9 +8,11 @@ const WAIT_MS = 30_000;
 export class Database {
   readonly #connection: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement<unknown[], any>>();
+  readonly #transaction: Sqlite.Transaction<(work: () => any) => any>;
 
   constructor(path: string, migrations: readonly string[] = MIGRATIONS) {
     this.#connection = new Sqlite(path, { timeout: WAIT_MS });
+    this.#transaction = this.#connection.transaction((work) => work());
     try {
       this.#useWriteAheadLog();
       for (const setting of ['synchronous = FULL', 'foreign_keys = ON', 'secure_delete = ON']) {
@@ -70,12 +72,12 @@ export class Database {
   }
 
   read<T>(work: () => T): T {
-    return this.#connection.transaction(work).deferred();
+    return this.#transaction.deferred(work);
   }
 
   /** Takes the write lock at once, so that a second process waits its turn instead of failing midway. */
   write<T>(work: () => T): T {
-    return this.#connection.transaction(work).immediate();
+    return this.#transaction.immediate(work);
   }
 
   /** A copy as of one moment. The target may be a database that others have open. */

@@ -8,10 +8,10 @@ import { FULLEST_FIRST, receiptsOf } from './origins.ts';
 const SELECT = 'SELECT id, case_id AS caseId, role, name, size AS faces FROM galleries';
 
 const MEMBERS = 'SELECT face_id AS faceId, undecided FROM gallery_faces WHERE gallery_id = ?';
-/** Corrected, where a clock offset was given. */
-const TIME = `(SELECT iif(${TAKEN_AT} IS NULL, NULL, datetime(substr(${TAKEN_AT}, 1, 19), coalesce(
+/** In seconds, and corrected where a clock offset was given. */
+const TIME = `(SELECT iif(${TAKEN_AT} IS NULL, NULL, unixepoch(substr(${TAKEN_AT}, 1, 19)) + coalesce(
     (SELECT clock_offset FROM ${receiptsOf('(SELECT case_id FROM galleries WHERE id = gallery_faces.gallery_id)', 'detections.sha256')} ${FULLEST_FIRST}),
-    0) || ' seconds')) FROM faces ${WITH_IMAGE} WHERE faces.id = gallery_faces.face_id)`;
+    0)) FROM faces ${WITH_IMAGE} WHERE faces.id = gallery_faces.face_id)`;
 const OF_ORIGINAL =
   'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ? AND detection_id != ?)';
 
@@ -43,8 +43,13 @@ export const galleryRepository = (db: Database) => ({
       { id, limit, offset },
     ),
 
-  /** Those whose time is not known come last. */
-  membersByTime: (id: number) => db.all<Member>(`${MEMBERS} ORDER BY ${TIME} NULLS LAST, face_id`, id),
+  memberAt: (id: number, position: number) => db.get<Member>(`${MEMBERS} AND position = ?`, id, position),
+
+  timesBetween: (id: number, from: number, to: number) =>
+    db.all<{ position: number; seconds: number | null }>(
+      `SELECT position, ${TIME} AS seconds FROM gallery_faces WHERE gallery_id = ? AND position >= ? AND position < ?`,
+      [id, from, to],
+    ),
 
   state: (id: number) =>
     found(

@@ -10,6 +10,7 @@ import { installModels } from '../../app/services/models/install.ts';
 import { listTrackFrames } from '../../app/services/pictures.ts';
 import * as results from '../../app/services/searches/results.ts';
 import { createSearch, extendSearch, listMore } from '../../app/services/searches/scoring.ts';
+import { prepareSearch } from '../../app/services/searches/upkeep.ts';
 import { forAdmin, pathOf, type Desk } from './desk.ts';
 
 export function caseHandlers(desk: Desk) {
@@ -21,7 +22,8 @@ export function caseHandlers(desk: Desk) {
     listGalleries: ({ caseId }) => run(galleries.listGalleries, caseId),
     createGallery: ({ caseId, role, name }) => run(galleries.createGallery, caseId, role, name),
     renameGallery: ({ galleryId, name }) => run(galleries.renameGallery, galleryId, name),
-    listGalleryFaces: ({ galleryId, byTime, ...page }) => run(galleries.listGalleryFaces, galleryId, page, byTime),
+    listGalleryFaces: ({ galleryId, byTime, ...page }) =>
+      byTime ? run(galleries.listFacesByTime, galleryId, page) : run(galleries.listGalleryFaces, galleryId, page),
     listFacesBeside: ({ faceId }) => run(galleries.listFacesBeside, faceId),
     listTrackFrames: ({ faceId }) => run(listTrackFrames, faceId),
     chooseFace: ({ caseId, insteadOf, faceId }) => run(galleries.chooseFace, caseId, insteadOf, faceId),
@@ -38,6 +40,7 @@ export function caseHandlers(desk: Desk) {
     listReceipts: ({ importId, status, ...page }) => run(imports.listReceipts, importId, page, status),
     firstFaceOf: ({ importId }) => run(imports.firstFaceOf, importId),
 
+    prepareSearch: ({ galleryId }) => run(prepareSearch, galleryId),
     createSearch: (search) => run(createSearch, { ...search, importId: null }),
     extendSearch: ({ searchId }) => run(extendSearch, searchId),
     listMore: ({ searchId, rows }) => run(listMore, searchId, { rows }),

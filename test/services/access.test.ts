@@ -19,7 +19,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     [I],
     true,
     `createGallery renameGallery chooseFace createImport createRosterImport runImport cancelImport retryImport undoImport setProvenance
-     createSearch nameSubject`,
+     prepareSearch createSearch nameSubject`,
   ],
   [[A], true, 'openReview getReview judge exportReview'],
   [

@@ -182,6 +182,16 @@ test('frames of one person share a row with their times, but never two faces of 
   expect([await list({ fresh: true }), (await solo('listSearches', { caseId }))[0].faces]).toEqual([[], 12]);
   const byTime = await solo('listGalleryFaces', { galleryId: stills, byTime: true, offset: 0, limit: 3 });
   expect(byTime.map(({ takenAt }) => takenAt)).toEqual(['2026-03-01 09:00:05', '2026-03-01 09:00:09', null]);
+
+  site.put('late.png', await taken(4, '09:30:07'));
+  const importId = await bring(solo, stills, 'late.png');
+  const seconds = async () =>
+    (await solo('listGalleryFaces', { galleryId: stills, byTime: true, offset: 0, limit: 4 })).map(({ takenAt }) =>
+      takenAt?.slice(-2),
+    );
+  expect(await seconds()).toEqual(['05', '09', '07', undefined]);
+  await solo('setProvenance', { importId, provenance: { clockOffset: '-1800' } });
+  expect(await seconds()).toEqual(['05', '07', '09', undefined]);
 });
 
 test('faces are not flagged as new in the search that was open as they came, however soon the import ends', async () => {

@@ -72,7 +72,7 @@ export class Examiner {
     if (isRejection(bytes)) return bytes;
     const [sha256, { originals }] = [hash('sha256', bytes), this.#context];
     const contents = { sha256, bytes: bytes.length };
-    if (this.#context.read((store) => store.faces.detection(sha256, this.#model.detector.key))) {
+    if (this.#context.read((store) => store.faces.detectionId(sha256, this.#model.detector.key))) {
       if ((await originals.check(sha256)) !== 'whole') await originals.keep(sha256, bytes);
       return contents;
     }
@@ -112,7 +112,7 @@ export class Examiner {
   record(store: Store, { sha256, bytes, pages }: Contents): StoredDetection {
     const { detector, towers } = this.#model;
     this.#context.originals.require(sha256);
-    if (pages && !store.faces.detection(sha256, detector.key)) {
+    if (pages && !store.faces.detectionId(sha256, detector.key)) {
       const first = isRejection(pages[0]!) ? { width: 0, height: 0, takenAt: null } : pages[0]!;
       const id = store.faces.addDetection({ ...first, sha256, bytes, caveat: caveatOf(pages) }, detector.key);
       for (const [i, page] of pages.entries()) {

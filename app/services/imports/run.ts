@@ -7,7 +7,7 @@ import type { PendingFile } from '../../store/imports.ts';
 import type { Store } from '../../store/workspace.ts';
 import { ZipFiles } from '../../store/zip.ts';
 import { isAlive, newRunner } from '../runners.ts';
-import { updateSearches } from '../searches/scoring.ts';
+import { updateSearches } from '../searches/upkeep.ts';
 import type { Context } from '../workbench.ts';
 import { Examiner, inBatches } from './examiner.ts';
 import { describeImport } from './jobs.ts';

@@ -1,6 +1,6 @@
 import { crowdOf, flawOf } from '../../domain/condition.ts';
 import { meanOf, scoreOf } from '../../domain/embeddings.ts';
-import { found, messageOf } from '../../domain/errors.ts';
+import { found } from '../../domain/errors.ts';
 import { OTHER_ROLE } from '../../domain/faces.ts';
 import type { Model, NetworkSpec } from '../../domain/models.ts';
 import type { Stamp } from '../../domain/records.ts';
@@ -65,7 +65,7 @@ function noteExtension(store: Store, stamp: Stamp, log: Log, { id, caseId }: Sto
   if (faces > 0) log('search-extended', { search: id, faces });
 }
 
-function isLarge(
+export function isLarge(
   store: Store,
   { galleryId, importId, through }: Pick<StoredSearch, 'galleryId' | 'importId' | 'through'>,
 ): boolean {
@@ -167,34 +167,4 @@ export async function listMore(
 export function extendSearch(context: Context, id: number): Promise<number> {
   context.permit('look', { searchId: id });
   return scoreMore(context, id);
-}
-
-/**
- * Runs a gallery's earlier searches against what an import brought, and flags those faces as fresh.
- * @returns why some search could not be run, if so
- */
-export async function updateSearches(context: Context, importId: number, watched?: number): Promise<string | null> {
-  const { galleryId, createdAt } = context.read((store) => store.imports.get(importId)!);
-  const searches = context.read((store) =>
-    store.searches
-      .list(store.galleries.caseOf(galleryId)!)
-      .filter(
-        (search) =>
-          search.galleryId === galleryId && search.importId === null && store.searches.countUnscored(search) > 0,
-      ),
-  );
-  // Made now, a large gallery's codes are ready for its next search.
-  if (context.read((store) => isLarge(store, { galleryId, importId: null, through: null })))
-    await context.codes.of(context, galleryId, (await context.models.model()).towers.spot.key);
-  let problem: string | null = null;
-  for (const { id, extendedAt } of searches) {
-    // Somebody who watched the list fill has seen these faces come in.
-    const fresh = id !== watched && (extendedAt ?? '') < createdAt;
-    try {
-      await scoreAll(context, id, fresh);
-    } catch (error) {
-      problem = `An earlier search could not be run against these files. ${messageOf(error)}`;
-    }
-  }
-  return problem;
 }
