@@ -13,6 +13,8 @@ export function prepareForWorkers(): Record<string, string> {
   quietenLibraries();
   // Without this, V8 13 sizes a worker's heap by its few objects alone, and collects all of it for every other image.
   if (process.versions.v8.startsWith('13.')) setFlagsFromString('--external-memory-accounted-in-global-limit');
+  // Else each worker collects its whole heap several times while it loads its networks.
+  setFlagsFromString('--initial-old-space-size=64');
   // Workers keep compiled code between runs if the main thread does.
   const settings = Object.entries({ NODE_COMPILE_CACHE: getCompileCacheDir(), ...process.env });
   return Object.fromEntries(settings.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));

@@ -32,6 +32,13 @@ function detectionAt(values: Float32Array, [column, row]: Point, stride: number,
   };
 }
 
+/** The cells whose `obj` value reaches `least`. */
+function likelyCells(data: Float32Array, least: number): number[] {
+  const [cells, { obj, length }]: [number[], typeof CELL] = [[], CELL];
+  for (let at = obj; at < data.length; at += length) if (data[at]! >= least) cells.push((at - obj) / length);
+  return cells;
+}
+
 export async function loadYunet(backend: Backend, published: Graph, preprocessing: Preprocessing): Promise<Pass> {
   const { graph, logits } = withJoinedHeads(published);
   const network = await backend.load(
@@ -46,16 +53,12 @@ export async function loadYunet(backend: Backend, published: Graph, preprocessin
     return (await network(pixelTensor(pixels))).flatMap(({ data }, level) => {
       const stride = STRIDES[level]!;
       const columns = pixels.width / stride;
-      const detections: Detection[] = [];
-      for (let cell = 0, at = 0; at < data.length; cell++, at += CELL.length) {
-        if (data[at + CELL.obj]! < least) continue;
-        const confidence = Math.sqrt(chanceOf(data[at + CELL.cls]!) * chanceOf(data[at + CELL.obj]!));
-        if (!(confidence >= floor)) continue;
-        detections.push(
-          detectionAt(data.subarray(at), [cell % columns, Math.floor(cell / columns)], stride, confidence),
-        );
-      }
-      return detections;
+      return likelyCells(data, least).flatMap((cell) => {
+        const values = data.subarray(cell * CELL.length);
+        const confidence = Math.sqrt(chanceOf(values[CELL.cls]!) * chanceOf(values[CELL.obj]!));
+        const place: Point = [cell % columns, Math.floor(cell / columns)];
+        return confidence >= floor ? detectionAt(values, place, stride, confidence) : [];
+      });
     });
   };
 }
