@@ -1,4 +1,5 @@
 // One photo against many faces in 8 bits, as an integer matrix product.
+import { availableParallelism } from 'node:os';
 import { RUN, ZERO, type CodeBlock, type Estimates } from '../domain/codes.ts';
 import { norm } from '../domain/embeddings.ts';
 import { quietenLibraries } from './environment.ts';
@@ -10,6 +11,8 @@ const BASE = 126;
 const TO_INT8 = { to: 3 };
 /** For the rounding of 32-bit floats. */
 const SLACK = 1e-5;
+/** A block is too little work for more. */
+const MOST_THREADS = 4;
 
 quietenLibraries();
 const { default: ort } = await import('onnxruntime-node');
@@ -20,7 +23,7 @@ const sums = graph.node('MatMulInteger', ['codes', graph.node('Cast', ['digits']
 graph.node('Cast', [sums], TO_FLOAT, 'products');
 const session = await ort.InferenceSession.create(
   writeOnnx(graph.build([{ name: 'codes', bytes: true }, { name: 'digits' }], [{ name: 'products' }])),
-  { intraOpNumThreads: 1, logSeverityLevel: 3 },
+  { intraOpNumThreads: Math.min(availableParallelism(), MOST_THREADS), logSeverityLevel: 3 },
 );
 
 /** Turns the products of both digits into scores, in place. */

@@ -64,6 +64,14 @@ const SCROLLING = `(async (list, times = []) => {
   return Math.round(times.sort((p, q) => p - q)[285]);
 })`;
 
+const SEARCHING = `(async (start = performance.now()) => {
+  const { value: searchId } = await likeness.call('createSearch', { galleryId: ${STILLS}, probeFaceId: ${PROBE} });
+  await likeness.call('extendSearch', { searchId });
+  const { value } = await likeness.call('listCandidates', { searchId, filter: { grouped: true }, offset: 0, limit: 100 });
+  if (value.length < 100) throw new Error('The search listed too little.');
+  return Math.round(performance.now() - start);
+})()`;
+
 const LIST_DRAWN = `(async () => {
   while (!document.querySelector('#candidate-0')) await new Promise(requestAnimationFrame);
 })()`;
@@ -78,12 +86,7 @@ export async function inWindow(workspace: string): Promise<object> {
   const grid = await page.evaluate(`${SCROLLING}(document.querySelector('[aria-label="Faces in Stills"]'))`);
 
   const [answers, clicks]: [number[], number[]] = [[], []];
-  async function search(): Promise<void> {
-    const searchId = await call('createSearch', { galleryId: STILLS, probeFaceId: PROBE });
-    await call('extendSearch', { searchId });
-    await call('listCandidates', { searchId, filter: { grouped: true }, offset: 0, limit: 100 });
-  }
-  for (let run = 0; run < 10; run++) answers.push(await milliseconds(search));
+  for (let run = 0; run < 10; run++) answers.push(await page.evaluate(SEARCHING));
   for (let run = 0; run < 3; run++) {
     await page.getByRole('button', { name: 'New search' }).click();
     const photo = page.getByLabel('Faces in ID photos').getByRole('button').first();

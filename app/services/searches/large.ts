@@ -18,7 +18,7 @@ import { summarise, yardstickFor } from './summary.ts';
 export const LARGE = 10_000;
 /** Of each crowd, so many scores show what chance looks like. */
 const SAMPLE = 30_000;
-const FIRST_DEPTH = 1000;
+const FIRST_DEPTH = 400;
 const ROWS_AT_ONCE = 2000;
 
 export async function estimated({ blocks }: Codes, through: number, probe: Float32Array): Promise<Estimates> {
