@@ -100,3 +100,8 @@ export function measure(trial: Trial, embeddings: Record<Role, (Float32Array | u
     intervals: { accuracy: interval, tarAtFar: intervals, rank1: rank1?.interval ?? null },
   };
 }
+
+/** Whether at some FAR the whole interval of one TAR lies under the other. */
+export function isMeasurablyWorse(after: Metrics, before: Metrics): boolean {
+  return Object.entries(after.intervals.tarAtFar).some(([far, [, high]]) => high < before.tarAtFar[far]!);
+}

@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { cpSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isMeasurablyWorse } from '../../app/domain/metrics.ts';
 import { writeOnnx } from '../../app/engine/onnx/file.ts';
 import { listSearches } from '../../app/services/searches/results.ts';
 import { putPeople } from '../support/drawn.ts';
@@ -128,10 +129,16 @@ describe.runIf(has.tensorflow)('retraining on the command line', () => {
     },
   );
 
-  test('an adapter is made, calibrated on other people, and then used by default', async () => {
+  test('an adapter is calibrated on other people, set aside if it is worse, and used by default once in place', async () => {
     const site = seededSite();
     await putPeople(site, 1000, (person) => (person % 8 === 0 ? 2 : 1));
-    const { model, folder } = await site.json('adapt', 'people', '--everyone', '--steps', '4');
+    const { status, stdout, stderr } = await site.cli('--json', 'adapt', 'people', '--everyone', '--steps', '4');
+    const { model, folder, figures } = JSON.parse(stdout);
+    // An adapted tower also looks in a mirror, where the seeded one knows nobody.
+    expect([status, stderr]).toEqual([1, expect.stringContaining('not installed')]);
+    expect(figures.filter(({ before }) => isMeasurablyWorse(before, before))).toEqual([]);
+    expect((await site.json('compare', 'people/8/1.png', 'people/8/2.png')).model).toBe('strict');
+    cpSync(folder, join(folder, '../strict'), { recursive: true });
     const [card, { data }] = ['card.json', 'calibration.json'].map((name) =>
       JSON.parse(readFileSync(join(folder, name), 'utf8')),
     );

@@ -115,8 +115,13 @@ export const adapt = trainingCommand(
         ...[before, after].map(({ tarAtFar }) => percentText(tarAtFar['0.001']!)),
       ]);
       const header = ['Held out, TAR at FAR 0.1%', 'Before', 'After'];
-      if (!options.output)
+      if (result.setAside) note('It is worse than the model as it was, so it is not installed. Train it for longer.');
+      else if (!options.output)
         note(`Compare the figures, then choose it for this workspace with "likeness models use ${result.model}".`);
-      return { json: result, lines: () => [`${result.model} is in ${result.folder}.`, '', ...table(header, rows)] };
+      return {
+        json: result,
+        failed: result.setAside,
+        lines: () => [`${result.model} is in ${result.folder}.`, '', ...table(header, rows)],
+      };
     }),
   );

@@ -1,10 +1,10 @@
 // Makes an adapter: distils a model's spot tower to see past occlusion and low resolution. It needs no labels, but
 // holds a fifth of the people out to validate and calibrate on.
-import { hash } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { hash, randomUUID } from 'node:crypto';
+import { rename, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { FEWEST_PEOPLE } from '../../domain/calibration.ts';
-import type { Metrics } from '../../domain/metrics.ts';
+import { isMeasurablyWorse, type Metrics } from '../../domain/metrics.ts';
 import { soleNetwork, type Model } from '../../domain/models.ts';
 import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/occlusion.ts';
 import { restartOf, stepsOf, type Recipe } from '../../domain/recipes.ts';
@@ -37,6 +37,8 @@ export interface AdaptRequest extends Population {
 export interface Adapted {
   model: string;
   folder: string;
+  /** It was meant to be installed, but is worse than its base, so it is in a folder that nothing reads. */
+  setAside: boolean;
   /** On the people held out. */
   figures: { condition: TestCondition; before: Metrics; after: Metrics }[];
 }
@@ -98,7 +100,11 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
   await saveCalibration(ownCalibrationPath(folder), calibration);
 
   const { before, after } = figures.find(({ condition }) => condition === 'mask')!;
-  await saveCard(folder, {
+  // The default model takes its adapter unasked, from the moment that it has a card.
+  const setAside = !request.output && figures.some((each) => isMeasurablyWorse(each.after, each.before));
+  const home = setAside ? `${folder}-worse-${randomUUID().slice(0, 8)}` : folder;
+  if (setAside) await rename(folder, home);
+  await saveCard(home, {
     base: teacher.key,
     licence: base.licence,
     preprocessing: teacher.preprocessing,
@@ -110,7 +116,7 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
     ),
     trainedOn: trainedOn.join(' '),
   });
-  await rm(join(folder, 'training'), { recursive: true });
+  await rm(join(home, 'training'), { recursive: true });
   context.models.refresh();
-  return { model: base.name + ADAPTED, folder, figures };
+  return { model: base.name + ADAPTED, folder: home, setAside, figures };
 }
