@@ -43,6 +43,12 @@ export function scoreOf(id: Float32Array, spot: Float32Array): number {
 /** Quick where the bar is high: two embeddings that score above it are close in every part, so most fail early. */
 export function scoreAbove(p: Float32Array, q: Float32Array, bar: number): boolean {
   let room = 2.0001 - 2 * bar;
-  for (let i = 0; i < p.length; i++) if ((room -= (p[i]! - q[i]!) * (p[i]! - q[i]!)) < 0) return false;
+  for (let i = 3; i < p.length; i += 4) {
+    const a = p[i - 3]! - q[i - 3]!;
+    const b = p[i - 2]! - q[i - 2]!;
+    const c = p[i - 1]! - q[i - 1]!;
+    const d = p[i]! - q[i]!;
+    if ((room -= a * a + b * b + (c * c + d * d)) < 0) return false;
+  }
   return scoreOf(p, q) > bar;
 }

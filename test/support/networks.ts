@@ -63,36 +63,26 @@ export function squareDetector() {
 
   const outputs = [8, 16, 32].flatMap((stride) => {
     const step = stride / 4;
-    const sum = (value) =>
-      graph.node('Conv', [red, weight([1, 1, 40, 40], (i) => value((i % 40) - 19.5, Math.floor(i / 40) - 19.5))], {
-        strides: [step, step],
-        pads: [20, 20, 20 - step, 20 - step],
-      });
-    const area = op(
-      'Add',
-      op(
-        'Relu',
-        sum(() => 1),
-      ),
-      0.01,
-    );
-    const [x, y] = [
-      op(
-        'Div',
-        sum((dx) => dx / step),
-        area,
-      ),
-      op(
-        'Div',
-        sum((_, dy) => dy / step),
-        area,
-      ),
+    const kernels = [
+      () => 1,
+      (dx) => dx / step,
+      (_, dy) => dy / step,
+      (dx, dy) => (Math.hypot(dx, dy) < 1 ? 0.25 : 0),
+      (dx, dy) => Number(Math.max(Math.abs(dx), Math.abs(dy)) > 17),
     ];
+    // One convolution for all five sums costs about what one of them does.
+    const kernel = weight([5, 1, 40, 40], (i) =>
+      kernels[Math.floor(i / 1600)]((i % 40) - 19.5, (Math.floor(i / 40) % 40) - 19.5),
+    );
+    const sums = graph.node('Conv', [red, kernel], { strides: [step, step], pads: [20, 20, 20 - step, 20 - step] });
+    const [mass, across, down, centre, rim] = kernels.map((_, k) =>
+      graph.node('Conv', [sums, weight([1, 5, 1, 1], (i) => Number(i === k))]),
+    );
+    const area = op('Add', op('Relu', mass), 0.01);
+    const [x, y] = [op('Div', across, area), op('Div', down, area)];
     const side = op('Div', op('Sqrt', area), step);
     const along = (middle, inCrop) => op('Add', middle, op('Mul', side, inCrop / 112 - 0.5));
     const above = (value, limit, sharpness) => op('Sigmoid', op('Mul', op('Sub', value, limit), sharpness));
-    const centre = sum((dx, dy) => (Math.hypot(dx, dy) < 1 ? 0.25 : 0));
-    const rim = sum((dx, dy) => Number(Math.max(Math.abs(dx), Math.abs(dy)) > 17));
     const heads = {
       // Red at the centre, and none at the window's rim: like YuNet, it knows only some sizes.
       cls: [op('Mul', above(centre, 0.7, 30), above(rim, 1, -10))],
