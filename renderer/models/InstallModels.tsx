@@ -100,7 +100,7 @@ function Offer({ status, use }: { status: ModelsStatus; use: Use }) {
           </Button>
         </Group>
       ) : (
-        <Group>
+        <Group pos="sticky" bottom={0} py="xs" bg="var(--mantine-color-body)">
           <Button onClick={() => install.mutate('download')}>Accept the licences and download</Button>
           <Button variant="default" onClick={() => install.mutate('folder')}>
             Accept and copy from a folder…
