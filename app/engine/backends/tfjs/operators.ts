@@ -2,6 +2,7 @@
 import type { Tensor as TfTensor } from '@tensorflow/tfjs-node-gpu';
 import { listAttribute, numberAttribute, type Node } from '../../onnx/graph.ts';
 import { sizeOf } from '../../tensor.ts';
+import { prelu } from './by-channel.ts';
 import { convolution, maxPool, resize } from './spatial.ts';
 import { tf } from './tensorflow.ts';
 import { inOnnxOrder, onnxShape, withChannelsLast, type Value } from './value.ts';
@@ -66,7 +67,7 @@ export const OPERATORS: Record<string, Operator> = {
   Max: binary(tf.maximum),
   MaxPool: maxPool,
   Mul: binary(tf.mul),
-  PRelu: binary(tf.prelu),
+  PRelu: binary(prelu),
   Relu: unary(tf.relu),
   Reshape: ordered((_, x, shape) => x.reshape([...shape.dataSync()].map((size, axis) => size || x.shape[axis]!))),
   Resize: resize,

@@ -1,6 +1,7 @@
 // The ONNX operators that slide over an image.
 import type { Tensor4D } from '@tensorflow/tfjs-node-gpu';
 import { listAttribute, numberAttribute, type Node } from '../../onnx/graph.ts';
+import { addBias } from './by-channel.ts';
 import { tf } from './tensorflow.ts';
 import { withChannelsLast, type Value } from './value.ts';
 
@@ -30,14 +31,26 @@ function padsOf(node: Node): number[] {
 }
 
 export function convolution(node: Node, [input, weights, bias]: Value[]): Value {
-  const x = pad(withChannelsLast(input!), padsOf(node));
   const [outputs = 0, inputsPerGroup = 0, rows = 0, columns = 0] = weights!.tensor.shape;
   const filter = tf.transpose(weights!.tensor.as4D(outputs, inputsPerGroup, rows, columns), [2, 3, 1, 0]);
-  const groups = numberAttribute(node, 'group', 1);
-  const settings = [pair(node, 'strides'), 'valid', 'NHWC', pair(node, 'dilations')] as const;
+  const [groups, strides, dilations] = [
+    numberAttribute(node, 'group', 1),
+    pair(node, 'strides'),
+    pair(node, 'dilations'),
+  ];
+  const isDense = [...strides, ...dilations].every((step) => step === 1);
+  const keepsSize = isDense && padsOf(node).every((size, side) => 2 * size + 1 === (side % 2 ? columns : rows));
+  const x = pad(withChannelsLast(input!), keepsSize ? [] : padsOf(node));
+  const settings = [strides, keepsSize ? 'same' : 'valid', 'NHWC', dilations] as const;
 
   let y: Tensor4D;
-  if (groups === 1) y = tf.conv2d(x, filter, ...settings);
+  if (groups === 1 && isDense && rows * columns === 1) {
+    // As a matrix product, its gradients are faster.
+    const [batch, height, width] = x.shape;
+    y = tf
+      .matMul(x.reshape([-1, inputsPerGroup]), filter.as2D(inputsPerGroup, outputs))
+      .as4D(batch, height, width, outputs);
+  } else if (groups === 1) y = tf.conv2d(x, filter, ...settings);
   else {
     // A grouped convolution is a depthwise one whose results are summed over each group's inputs.
     const perGroup = outputs / groups;
@@ -48,7 +61,7 @@ export function convolution(node: Node, [input, weights, bias]: Value[]): Value 
       y = tf.sum(y.reshape([-1, groups, inputsPerGroup, perGroup]), 2).as4D(batch, height, width, outputs);
     }
   }
-  return { tensor: bias ? tf.add(y, bias.tensor) : y, channelsLast: true };
+  return { tensor: bias ? addBias(y, bias.tensor) : y, channelsLast: true };
 }
 
 export function maxPool(node: Node, [input]: Value[]): Value {
