@@ -100,10 +100,11 @@ export async function speed(): Promise<void> {
   ]);
 
   const sitters = await inWorkbench({}, (context) => sittersOf(context, PHOTOS.slice(0, 800)));
-  const stills = await scenes(sitters, 200, { width: 1920, height: 1080 }, [LEAST_WIDTH, 48, 80, 120]);
+  const stills = (count: number) => scenes(sitters, count, { width: 1920, height: 1080 }, [LEAST_WIDTH, 48, 80, 120]);
   const photos = await scenes(sitters, 40, { width: 4000, height: 3000 }, [48, 100, 200, 360]);
   await race('1 small image', copies(1), python);
   await race('2,000 small images', copies(2000), python);
-  await race('200 stills, 1080p', stills, python, Object.fromEntries(onTfjs));
+  await race('200 stills, 1080p', await stills(200), python, Object.fromEntries(onTfjs));
+  await race('1,000 stills, 1080p', await stills(1000), python);
   await race('40 photos, 12 MP', photos, python);
 }

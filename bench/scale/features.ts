@@ -1,7 +1,8 @@
 // Each feature on a case of the usual size and on one of ten times that, through both interfaces.
-import { appendFileSync, copyFileSync, globSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, copyFileSync, cpSync, globSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { readPeople } from '../../app/store/datasets/people.ts';
 import { DATA, scratch } from '../places.ts';
 import { ID_PHOTO, likeness, milliseconds, openWindow, PASSPHRASE as passphrase, quantileOf } from './tools.ts';
 
@@ -37,6 +38,26 @@ async function onCommandLine(workspace: string): Promise<Record<string, number>>
   return times;
 }
 
+function clicks(during: string, waits: number[]): Record<string, number> {
+  const shares = { median: 0.5, '99 in 100': 0.99, longest: 1 };
+  return Object.fromEntries(
+    Object.entries(shares).map(([name, share]) => [`A click in ${during}: ${name}`, quantileOf(waits, share)]),
+  );
+}
+
+/** Over a whole quick retraining on people of LFW's training half. */
+async function waitsInTraining(window: Awaited<ReturnType<typeof openWindow>>): Promise<number[]> {
+  const [folder, waits]: [string, number[]] = [scratch(), []];
+  const people = (await readPeople(join(DATA, 'lfw'), 'training')).filter(({ images }) => images.length > 2);
+  for (const { name, images } of people.slice(0, 40))
+    for (const image of images.slice(0, 3)) cpSync(image, join(folder, name, basename(image)));
+  await window.call('addPairs', { selection: await window.pick(folder) });
+  const retrainingId = await window.call('createRetraining', { preset: 'quick' });
+  const training = window.call('runRetraining', { retrainingId });
+  while (!(await Promise.race([training, setTimeout(150)]))) waits.push(await window.clickWait(STILLS));
+  return waits;
+}
+
 /** Imports as a user does, with a search open, and meanwhile asks for what a click would. */
 async function inWindow(workspace: string, folder: string): Promise<Record<string, number>> {
   const window = await openWindow(workspace);
@@ -54,19 +75,10 @@ async function inWindow(workspace: string, folder: string): Promise<Record<strin
   const times: Record<string, number> = { 'First candidates': performance.now() - start, 'Memory, MB': 0 };
   while ((await call('listImports', { caseId }))[0]!.state !== 'done') {
     await setTimeout(150);
-    waits.push(
-      await page.evaluate(
-        `(async (t = performance.now()) => (await likeness.call('listGalleryFaces', { galleryId: ${STILLS}, offset: 0, limit: 100 }), performance.now() - t))()`,
-      ),
-    );
+    waits.push(await window.clickWait(STILLS));
     times['Memory, MB'] = Math.max(times['Memory, MB']!, await window.megabytes());
   }
-  Object.assign(times, {
-    Import: performance.now() - start,
-    'A click: median': quantileOf(waits),
-    'A click: 99 in 100': quantileOf(waits, 0.99),
-    'A click: longest': quantileOf(waits, 1),
-  });
+  Object.assign(times, { Import: performance.now() - start, ...clicks('an import', waits) });
 
   const to = (name: string): Promise<string> => window.pick(join(scratch(), name));
   const actions = {
@@ -78,9 +90,10 @@ async function inWindow(workspace: string, folder: string): Promise<Record<strin
     'Export the list': async () => call('exportList', { searchId, selection: await to('list.csv') }),
     'Export the case': async () => call('exportCase', { caseId, passphrase, selection: await to('case.likeness') }),
     'Check the audit log': () => call('verifyAudit', {}),
-    'Erase the case': () => call('erase', { caseId }),
   };
   for (const [name, action] of Object.entries(actions)) times[name] = await milliseconds(action);
+  Object.assign(times, clicks('a training', await waitsInTraining(window)));
+  times['Erase the case'] = await milliseconds(() => call('erase', { caseId }));
   await window.app.close();
   return times;
 }

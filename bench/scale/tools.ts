@@ -60,6 +60,12 @@ export async function openWindow(workspace: string) {
       await this.answer(path);
       return page.evaluate("likeness.browse('files').then((reply) => reply.value)");
     },
+    /** How long the page waits for what a click on a gallery asks for. */
+    clickWait: (galleryId: number): Promise<number> =>
+      page.evaluate(`(async (start = performance.now()) => {
+        await likeness.call('listGalleryFaces', { galleryId: ${galleryId}, offset: 0, limit: 100 });
+        return performance.now() - start;
+      })()`),
     /** Of all its processes, with what they share counted in each. */
     megabytes: () =>
       app.evaluate(({ app: own }) =>

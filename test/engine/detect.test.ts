@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { intersectionOverUnion } from '../../app/domain/geometry.ts';
+import { CROP_LANDMARKS } from '../../app/engine/align.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
+import { mirrorDetection } from '../../app/engine/detect/detector.ts';
 import { loadDetector } from '../../app/engine/detect/index.ts';
 import { Pyramid } from '../../app/imaging/pyramid.ts';
 import { drawPixels } from '../support/drawn.ts';
@@ -28,6 +30,13 @@ test('a face is found once, wherever it lies among the tiles and whatever its si
       ],
     },
   );
+});
+
+test('a face seen in a mirror keeps its left eye on the left', () => {
+  const seen = { box: [10, 20, 90, 80], landmarks: CROP_LANDMARKS, confidence: 0.7 } as any;
+  const { box, landmarks } = mirrorDetection(seen, 112);
+  expect(box).toEqual([12, 20, 90, 80]);
+  expect(landmarks.flat()).toEqual(CROP_LANDMARKS.flat().map((value) => expect.closeTo(value, 0)));
 });
 
 test.each([
