@@ -4,7 +4,7 @@ import type { Role } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { ChooseFace } from '../galleries/ChooseFace.tsx';
 import { GalleryView } from '../galleries/GalleryView.tsx';
-import { FollowImports } from '../imports/following.ts';
+import { FollowImports } from '../imports/following.tsx';
 import { ImportBar } from '../imports/ImportBar.tsx';
 import { Intake } from '../imports/Intake.tsx';
 import { Receipts } from '../imports/Receipts.tsx';

@@ -7,7 +7,7 @@ import { useKey } from '../shared/keys.ts';
 import { useWorkbench } from '../shared/state.ts';
 import { offerUndo } from '../shared/undo.tsx';
 import { runImport } from './bring.ts';
-import { useImports } from './following.ts';
+import { useImports } from './following.tsx';
 
 function showReceipts(job: Import | undefined): void {
   useWorkbench.setState({ receiptsOf: job?.id });

@@ -17,7 +17,7 @@ import { ModalButton } from '../shared/ModalButton.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
 import { useWorkbench } from '../shared/state.ts';
 import { runImport } from './bring.ts';
-import { useImports } from './following.ts';
+import { useImports } from './following.tsx';
 import { EditProvenance } from './Details.tsx';
 import { UndoButton } from './ImportBar.tsx';
 

@@ -1,6 +1,6 @@
 import { Group, NativeSelect, NumberInput, TextInput } from '@mantine/core';
 import { timeIn, type Filter } from '../../app/contract/index.ts';
-import { useImports } from '../imports/following.ts';
+import { useImports } from '../imports/following.tsx';
 import { Form, type Fields } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import type { OpenSearch } from '../../app/contract/index.ts';
-import { useOfImports } from '../imports/following.ts';
+import { useOfImports } from '../imports/following.tsx';
 import { act, showError } from '../shared/api.ts';
 import { liveSearches } from './start.ts';
 

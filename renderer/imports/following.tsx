@@ -20,6 +20,14 @@ export function useImports(): Import[] {
   return useOfImports((imports) => imports);
 }
 
+function Refresh({ upon }: { upon: string | undefined }) {
+  const reached = useThrottledValue(upon, REFRESH_MS);
+  useEffect(() => {
+    if (reached) void refresh('listImports');
+  }, [reached]);
+  return null;
+}
+
 /** Keeps the window up to date with what imports bring. It draws nothing. */
 export function FollowImports() {
   const { data: imports } = useQuery({
@@ -28,9 +36,6 @@ export function FollowImports() {
   });
   // An import's end counts too: earlier searches are run against its files after the last of them.
   const now = imports?.flatMap(({ done, progress, state }) => (done || progress ? [done, progress, state] : [])).join();
-  const reached = useThrottledValue(now, REFRESH_MS);
-  useEffect(() => {
-    if (reached) void refresh('listImports');
-  }, [reached]);
-  return null;
+  // Each new import starts without a pause, so that its first faces show at once.
+  return <Refresh key={imports?.[0]?.id} upon={now} />;
 }
