@@ -1,11 +1,11 @@
-// Half a minute of 1080p video against its own length, from the file to stored tracks, start-up included.
+// A minute of 1080p video against its own length, from the file to stored tracks, start-up included.
 import { execFileSync } from 'node:child_process';
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { DATA, scratch } from '../places.ts';
 import { likeness, milliseconds, openWindow } from './tools.ts';
 
-const SECONDS = 30;
+const SECONDS = 60;
 
 /** The two real clips and two photos cross a grainy scene at 30 frames a second. Each is in view about 70% of the time. */
 function filmed(people: number): string {

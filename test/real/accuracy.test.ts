@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { PROTOCOLS } from '../../app/store/datasets/protocols.ts';
-import { DATA, has } from '../support/real.ts';
+import { DATA, has, ROOT } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 
 const person = (file) => basename(file).slice(0, 3);
@@ -61,11 +62,20 @@ describe.runIf(has.data)('the default model', () => {
     expect((await json('search', portrait, 'stills', '--suitable')).candidates).toEqual(candidates.slice(0, 1));
   });
 
-  test('has a calibration of its own, made with its very towers', async () => {
-    const { calibration, towers } = await realSite()
-      .open()
-      .run(({ models }) => models.model());
-    expect(calibration.towers).toEqual({ id: towers.id.key, spot: towers.spot.key });
-    expect(calibration.data.people).toBeGreaterThanOrEqual(200);
+  test('has the calibration that calibrating gives, on people that it was not trained on', async () => {
+    const { file } = await realSite().json('calibrate', join(DATA, 'lfw'), '--exclude', join(DATA, 'mfr2'));
+    const [made, shipped] = [file, join(ROOT, 'models/calibrations/y1-adapted-8bit.json')].map((path) =>
+      JSON.parse(readFileSync(path, 'utf8')),
+    );
+    expect([made.towers, made.data.people]).toEqual([shipped.towers, shipped.data.people]);
+    // Another processor rounds differently, which can move a face across a detector's threshold.
+    const numbers = ({ tables }) =>
+      [tables.clear.clear, tables.clear.mask, tables.poor.poor].flatMap(({ ceiling, typical, cautious, tail }) => [
+        ceiling,
+        ...Object.values<number>(typical),
+        ...Object.values<number>(cautious),
+        ...tail.slice(1, 17).flat(),
+      ]);
+    expect(numbers(made)).toEqual(numbers(shipped).map((value) => expect.closeTo(value, value > 1 ? 1 : 2)));
   });
 });
