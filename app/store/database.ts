@@ -1,8 +1,13 @@
+import { setTimeout } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
+import { sameName } from '../domain/names.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
 /** How long to wait for another process that is writing. */
 const WAIT_MS = 30_000;
+
+/** Without `fullfsync`, macOS leaves a commit in the drive's cache. */
+const SETTINGS = ['synchronous = FULL', 'fullfsync = ON', 'foreign_keys = ON', 'secure_delete = ON'];
 
 /** One connection, with each statement prepared once. */
 export class Database {
@@ -15,9 +20,11 @@ export class Database {
     this.#transaction = this.#connection.transaction((work) => work());
     try {
       this.#useWriteAheadLog();
-      for (const setting of ['synchronous = FULL', 'foreign_keys = ON', 'secure_delete = ON']) {
-        this.#connection.pragma(setting);
-      }
+      for (const setting of SETTINGS) this.#connection.pragma(setting);
+      // NOCASE folds only A to Z.
+      this.#connection.function('same_name', { deterministic: true }, (first: string, second: string) =>
+        Number(sameName(first, second)),
+      );
       this.#migrate(migrations);
     } catch (error) {
       this.close();
@@ -82,7 +89,12 @@ export class Database {
 
   /** A copy as of one moment. The target may be a database that others have open. */
   async copyTo(path: string): Promise<void> {
-    await this.#connection.backup(path, { progress: ({ totalPages }) => totalPages });
+    for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; await setTimeout(50)) {
+      const copied = await this.#connection.backup(path, { progress: ({ totalPages }) => totalPages });
+      // While the target is being written, better-sqlite3 reports a finished copy of no pages.
+      if (copied.totalPages > 0) return;
+    }
+    throw new Error('Another program keeps writing to the workspace, so nothing was copied. Close it, and try again.');
   }
 
   /** Rewrites every page and empties the log, so that nothing deleted is left in either. */

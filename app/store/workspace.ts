@@ -94,6 +94,8 @@ export type Store = ReturnType<typeof storeOn>;
 export type Workspace = ReturnType<typeof openWorkspace>;
 
 export function openWorkspace(folder: string) {
+  // An erasure's VACUUM copies the whole database to a temporary file, which must not be on a less guarded disk.
+  process.env.SQLITE_TMPDIR = folder;
   const database = openDatabase(folder);
   const store = storeOn(database);
   /** Each name in it begins with the id of the process that works there. */

@@ -1,3 +1,4 @@
+import { existsSync, globSync, readlinkSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Database } from '../../app/store/database.ts';
@@ -27,9 +28,10 @@ test('each migration runs once, a failed one leaves no trace, and a newer databa
 
 test('a workspace is durable, and a damaged one is named', () => {
   const { database } = openWorkspace(scratch());
-  expect([database.get('PRAGMA journal_mode'), database.get('PRAGMA synchronous')]).toEqual([
+  expect(['journal_mode', 'synchronous', 'fullfsync'].map((name) => database.get(`PRAGMA ${name}`))).toEqual([
     { journal_mode: 'wal' },
     { synchronous: 2 },
+    { fullfsync: 1 },
   ]);
   database.close();
 
@@ -62,5 +64,25 @@ test('a workspace from before conditions keeps its faces and scores', () => {
   });
   expect(store.scores.ranked(1, { offset: 0, limit: 9 })).toMatchObject([{ faceId: 1, score: 0.5 }]);
   expect(store.faces.get(1)).toMatchObject({ box: [0, 0, 9, 9], condition: null });
+  database.close();
+});
+
+test('a copy onto a database that is being written waits for its turn', async () => {
+  const [folder, migrations] = [scratch(), [FIRST]];
+  const [backup, live] = ['backup', 'live'].map((name) => new Database(join(folder, name), migrations));
+  live.run('BEGIN IMMEDIATE');
+  live.run("UPDATE notes SET text = 'later'");
+  const committed = new Promise((resolve) => setTimeout(() => resolve(live.run('COMMIT')), 200));
+  await Promise.all([backup.copyTo(join(folder, 'live')), committed]);
+  expect(live.all('SELECT * FROM notes')).toEqual([{ text: 'kept' }]);
+  for (const each of [backup, live]) each.close();
+});
+
+test.runIf(process.platform === 'linux')("SQLite's temporary files stay in the workspace", () => {
+  const folder = realpathSync(scratch());
+  const { database } = openWorkspace(folder);
+  database.run('CREATE TEMP TABLE large AS SELECT zeroblob(30000000)');
+  const open = globSync('/proc/self/fd/*').flatMap((link) => (existsSync(link) ? readlinkSync(link) : []));
+  expect(open.filter((path) => path.startsWith(folder) && path.endsWith('(deleted)'))).toHaveLength(1);
   database.close();
 });
