@@ -1,21 +1,19 @@
 import { ipcMain, type IpcMainInvokeEvent } from 'electron/main';
 import { z } from 'zod';
 import { SELECTION } from '../app/contract/calls.ts';
-import { DIALOGS, messageOf, ORIGIN, type Reply } from '../app/contract/index.ts';
+import { DIALOGS, ORIGIN, replyOf, unwrap } from '../app/contract/index.ts';
 import { askForPaths } from './dialogs.ts';
 import { MENUS, showMenus } from './menus.ts';
 import type { RecentCases } from './recent-cases.ts';
 import type { Supervisor } from './supervisor.ts';
 
 function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown): void {
-  ipcMain.handle(channel, async (event, ...args): Promise<Reply<unknown>> => {
-    try {
+  ipcMain.handle(channel, (event, ...args) =>
+    replyOf(() => {
       if (event.senderFrame?.origin !== ORIGIN) throw new Error('This page may not call Likeness.');
-      return { value: await answer(event, ...args) };
-    } catch (error) {
-      return { error: messageOf(error) };
-    }
-  });
+      return answer(event, ...args);
+    }),
+  );
 }
 
 const SESSION = z.object({ actor: z.object({ id: z.int().nullable() }).nullable() });
@@ -23,7 +21,7 @@ const SESSION = z.object({ actor: z.object({ id: z.int().nullable() }).nullable(
 export function answerWindow(supervisor: Supervisor, recentCases: RecentCases): void {
   const { engine, apart } = supervisor;
   handle('call', async (_, method, input) => {
-    const result = await (method === 'runRetraining' ? apart : engine().call)(supervisor.token, method, input);
+    const result = await unwrap((method === 'runRetraining' ? apart : engine().call)(supervisor.token, method, input));
     if (method !== 'signIn' && method !== 'addAccount') return result;
     if (typeof result === 'string') supervisor.token = result;
     return null;
@@ -34,7 +32,7 @@ export function answerWindow(supervisor: Supervisor, recentCases: RecentCases): 
     return paths.length > 0 ? engine().select({ paths }) : null;
   });
   handle('recentCases', async (_, opened) => {
-    const { actor } = SESSION.parse(await engine().call(supervisor.token, 'whoAmI', {}));
+    const { actor } = SESSION.parse(await unwrap(engine().call(supervisor.token, 'whoAmI', {})));
     return actor ? recentCases(actor.id, z.int().optional().parse(opened)) : [];
   });
   handle('showMenus', ({ sender }, menus) => showMenus(MENUS.parse(menus), sender));

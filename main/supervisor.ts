@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { utilityProcess } from 'electron/main';
 import type { Options } from '../app/services/settings.ts';
-import type { EngineApi } from './engine-process/handlers.ts';
+import type { RemoteEngine } from './engine-process/handlers.ts';
 
-type Engine = BirpcReturn<EngineApi>;
+type Engine = BirpcReturn<RemoteEngine>;
 
 export interface Supervisor {
   /** Of whoever has signed in. It outlasts an engine process, and the page never sees it. */
@@ -13,13 +13,13 @@ export interface Supervisor {
   /** Gives the engine process, starting it if it is not running. If it dies, the calls under way fail and no more. */
   engine: () => Engine;
   /** Makes one call in a process of its own, which yields the cores to searching, and gives its memory back after. */
-  apart: (token: string | undefined, method: unknown, input: unknown) => Promise<unknown>;
+  apart: RemoteEngine['call'];
 }
 
 function fork(options: Options, serviceName: string, afterExit: string) {
   const script = join(import.meta.dirname, 'engine-process', 'index.js');
   const child = utilityProcess.fork(script, [JSON.stringify(options)], { serviceName });
-  const api = createBirpc<EngineApi>(
+  const api = createBirpc<RemoteEngine>(
     {},
     { post: (message) => child.postMessage(message), on: (receive) => child.on('message', receive), timeout: -1 },
   );

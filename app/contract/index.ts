@@ -1,8 +1,10 @@
 // All that the window knows of the rest of Likeness.
 import type { View } from '../domain/faces.ts';
 import type { Input, Method, Results } from './calls.ts';
+import type { Reply } from './reply.ts';
 
 export type { Input, Method, Results };
+export * from './reply.ts';
 export type * from '../domain/records.ts';
 export type * from '../domain/system.ts';
 export {
@@ -28,7 +30,8 @@ export { isOverdue, nextDepth } from '../domain/records.ts';
 export * from '../domain/review.ts';
 export type { Label, PairToLabel, Queue } from '../domain/pairs.ts';
 export { flawOf, KINDS, type Filter, type Kind } from '../domain/condition.ts';
-export { messageOf } from '../domain/errors.ts';
+export { codeOf, messageOf, SIGNED_OUT } from '../domain/errors.ts';
+export { sameName } from '../domain/names.ts';
 export { OTHER_ROLE, regionOf, type Role, type View } from '../domain/faces.ts';
 export { GRID, kindOf, offerFor, type Use } from '../domain/models.ts';
 export { chartOf, type Plot } from '../domain/plots.ts';
@@ -43,9 +46,6 @@ export {
 export * from '../domain/retraining-wording.ts';
 export * from '../domain/evidence-wording.ts';
 export * from '../domain/wording.ts';
-
-/** Errors lose their form on the way between processes, so they travel as values. */
-export type Reply<T> = { value: T } | { error: string };
 
 /** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
 export const DIALOGS = [

@@ -9,6 +9,13 @@ export function found<T>(value: T | undefined, what: string): T {
   return value;
 }
 
+/** Nobody has signed in, or the idle lock has ended their session. */
+export const SIGNED_OUT = 'SIGNED_OUT';
+
+export function codedError(message: string, code: typeof SIGNED_OUT | undefined): Error {
+  return Object.assign(new Error(message), code && { code });
+}
+
 /** As in ENOENT or SQLITE_FULL. */
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { INPUTS, type Handlers, type Input, type Method, type Results } from '../../app/contract/calls.ts';
-import type { PictureKind } from '../../app/contract/index.ts';
+import type { PictureKind, Reply } from '../../app/contract/index.ts';
 import { found } from '../../app/domain/errors.ts';
 import type { Selection } from '../../app/services/imports/jobs.ts';
 import { pictureOf, stillOf, trackFrameOf } from '../../app/services/pictures.ts';
@@ -13,6 +13,11 @@ import { reviewHandlers } from './review.ts';
 
 /** What the engine process offers the main process. Only `call` carries messages from the page. */
 export type EngineApi = ReturnType<typeof engineApi>;
+
+/** The same, as it is seen from the main process. */
+export interface RemoteEngine extends Omit<EngineApi, 'call'> {
+  call: (...args: Parameters<EngineApi['call']>) => Promise<Reply<unknown>>;
+}
 
 const SCHEMAS: { [M in Method]: z.ZodType<Input<M>> } = INPUTS;
 

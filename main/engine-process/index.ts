@@ -1,9 +1,10 @@
 // The utility process that holds the workbench, so that neither slow work nor a crash in native code reaches the window.
 import { createBirpc } from 'birpc';
 import { net } from 'electron/utility';
+import { replyOf } from '../../app/contract/index.ts';
 import { resolveSettings } from '../../app/services/settings.ts';
 import { openWorkbench } from '../../app/services/workbench.ts';
-import { engineApi, type EngineApi } from './handlers.ts';
+import { engineApi, type EngineApi, type RemoteEngine } from './handlers.ts';
 
 let api: EngineApi | undefined;
 
@@ -15,9 +16,9 @@ function open(): EngineApi {
   ));
 }
 
-createBirpc<object, EngineApi>(
+createBirpc<object, RemoteEngine>(
   {
-    call: (...args) => open().call(...args),
+    call: (...args) => replyOf(() => open().call(...args)),
     select: (...args) => open().select(...args),
     picture: (...args) => open().picture(...args),
   },

@@ -1,8 +1,8 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { create } from 'zustand';
-import type { Case } from '../../app/contract/index.ts';
-import { query, queryClient, unwrap } from '../shared/api.ts';
+import { unwrap, type Case } from '../../app/contract/index.ts';
+import { query, queryClient } from '../shared/api.ts';
 import { openCase, useWorkbench } from '../shared/state.ts';
 
 const RECENT = queryOptions({ queryKey: ['recentCases'], queryFn: () => unwrap(window.likeness.recentCases()) });

@@ -1,7 +1,6 @@
 import { Text, TextInput } from '@mantine/core';
-import type { Dialog } from '../../app/contract/index.ts';
+import { unwrap, type Dialog } from '../../app/contract/index.ts';
 import { NewSecret, newSecret } from '../accounts/Secret.tsx';
-import { unwrap } from '../shared/api.ts';
 import { Form } from '../shared/Form.tsx';
 
 interface Props {

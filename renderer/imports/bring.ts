@@ -1,7 +1,7 @@
-import type { Dialog, Gallery, TypedDetails } from '../../app/contract/index.ts';
+import { unwrap, type Dialog, type Gallery, type TypedDetails } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { searchWith } from '../search/start.ts';
-import { act, call, refresh, unwrap } from '../shared/api.ts';
+import { act, call, refresh } from '../shared/api.ts';
 import { show, useWorkbench } from '../shared/state.ts';
 
 /** Answers when the import ends or stops. */

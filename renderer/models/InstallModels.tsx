@@ -2,8 +2,8 @@ import { Alert, Button, Group, Progress, Radio, Stack, Text } from '@mantine/cor
 import { notifications } from '@mantine/notifications';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { kindOf, offerFor, type ModelsStatus, type ModelStatus, type Use } from '../../app/contract/index.ts';
-import { call, query, queryClient, unwrap } from '../shared/api.ts';
+import { kindOf, offerFor, unwrap, type ModelsStatus, type ModelStatus, type Use } from '../../app/contract/index.ts';
+import { call, query, queryClient } from '../shared/api.ts';
 import { Cautions } from './Cautions.tsx';
 
 const USES: Record<Use, string> = {

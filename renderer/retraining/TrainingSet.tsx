@@ -9,10 +9,11 @@ import {
   PRESET_NAMES,
   PRESET_TEXTS,
   tooFewText,
+  unwrap,
   type Preset,
   type Queue,
 } from '../../app/contract/index.ts';
-import { act, call, query, showError, unwrap } from '../shared/api.ts';
+import { act, call, query, showError } from '../shared/api.ts';
 import { Labeller } from './Labeller.tsx';
 import { runRetraining } from './Run.tsx';
 

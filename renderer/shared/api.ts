@@ -1,6 +1,15 @@
 import { notifications } from '@mantine/notifications';
 import { QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
-import { messageOf, type Bridge, type Input, type Method, type Reply, type Results } from '../../app/contract/index.ts';
+import {
+  codeOf,
+  messageOf,
+  SIGNED_OUT,
+  unwrap,
+  type Bridge,
+  type Input,
+  type Method,
+  type Results,
+} from '../../app/contract/index.ts';
 
 declare global {
   interface Window {
@@ -11,7 +20,7 @@ declare global {
 export function showError(error: unknown): void {
   const message = messageOf(error);
   // The idle lock is no fault: the window asks for the password instead.
-  if (message.startsWith('Sign in first')) return void queryClient.invalidateQueries({ queryKey: ['whoAmI'] });
+  if (codeOf(error) === SIGNED_OUT) return void queryClient.invalidateQueries({ queryKey: ['whoAmI'] });
   notifications.show({
     id: message,
     color: 'red',
@@ -26,12 +35,6 @@ export const queryClient: QueryClient = new QueryClient({
   // Queries are local, so they must not pause when the machine is offline, as it usually is.
   defaultOptions: { queries: { networkMode: 'always', retry: false }, mutations: { networkMode: 'always' } },
 });
-
-export async function unwrap<T>(answer: Promise<Reply<T>>): Promise<T> {
-  const reply = await answer;
-  if ('error' in reply) throw new Error(reply.error);
-  return reply.value;
-}
 
 export function call<M extends Method>(method: M, input: Input<M>): Promise<Results[M]> {
   return unwrap(window.likeness.call(method, input));

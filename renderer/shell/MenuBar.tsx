@@ -1,9 +1,8 @@
 // What the system's menu bar offers. These components draw nothing in the page.
 import { useEffect, useEffectEvent } from 'react';
-import type { Case, MenuEntry, Menus } from '../../app/contract/index.ts';
+import { unwrap, type Case, type MenuEntry, type Menus } from '../../app/contract/index.ts';
 import { useMay, useSession } from '../accounts/session.ts';
 import { useCases } from '../cases/recent.ts';
-import { unwrap } from '../shared/api.ts';
 import { KEYS, useOffered, type Action } from '../shared/keys.ts';
 import { openCase } from '../shared/state.ts';
 

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { INPUTS } from '../../app/contract/calls.ts';
+import { replyOf, SIGNED_OUT, unwrap } from '../../app/contract/index.ts';
 import { desk, LEAD, PASSWORD, team } from '../support/team.ts';
 
 const [I, A, M] = ['investigator', 'analyst', 'admin'];
@@ -109,7 +110,9 @@ test('wrong passwords slow down, an idle window locks, and work keeps it open', 
   expect((await admin('whoAmI')).actor.name).toBe('admin');
   vi.advanceTimersByTime(2 * 60_000);
   expect((await admin('whoAmI')).actor).toBeNull();
-  await expect(admin('stayAwake')).rejects.toThrow('Sign in first');
+  await expect(unwrap(replyOf(() => admin('stayAwake')).then(structuredClone))).rejects.toMatchObject({
+    code: SIGNED_OUT,
+  });
 });
 
 test('the last admin stays, a disabled account is out at once, and a policy holds searches back', async () => {

@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { userInfo } from 'node:os';
 import { ACCOUNT_ROLES, may, needsMembership, refusalFor, type Actor, type Permission } from '../../domain/access.ts';
+import { codedError, SIGNED_OUT } from '../../domain/errors.ts';
 import type { Scope } from '../../store/cases.ts';
 import type { Store } from '../../store/workspace.ts';
 
@@ -36,7 +37,7 @@ export function belongsTo(store: Store, { id }: Actor, caseId: number): boolean 
 
 export function checkAccess(store: Store, actor: Actor, permission: Permission, scope?: Scope): void {
   if (actor === NOBODY)
-    throw new Error('Sign in first. For a script, put a token from "likeness login" in LIKENESS_TOKEN.');
+    throw codedError('Sign in first. For a script, put a token from "likeness login" in LIKENESS_TOKEN.', SIGNED_OUT);
   if (!may(actor, permission)) throw new Error(refusalFor(permission));
   if (
     scope &&
