@@ -13,12 +13,17 @@ function moments(shift = '0'): string[] {
   );
 }
 
+/** Compares names once an import, not once a face. */
+function importedWith(column: 'exhibit' | 'camera'): string {
+  return `+imports.id IN (SELECT id FROM imports WHERE same_name(${column}, @${column}))`;
+}
+
 /** What a face's file and time must be. One of its origins has to meet all of it. */
 function ofOrigin(filter: Filter): string | false {
   const [recorded, corrected] = [moments(), moments('clock_offset')];
   const tests = [
-    filter.exhibit && 'exhibit = @exhibit COLLATE NOCASE',
-    filter.camera && 'camera = @camera COLLATE NOCASE',
+    filter.exhibit && importedWith('exhibit'),
+    filter.camera && importedWith('camera'),
     filter.recordedFrom && `${recorded[1]} >= @recordedFrom`,
     filter.recordedTo && `substr(${recorded[0]}, 1, length(@recordedTo)) <= @recordedTo`,
     filter.correctedFrom && `${corrected[1]} >= @correctedFrom`,

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { OTHER_ROLE, type Filter, type OpenSearch } from '../../app/contract/index.ts';
+import { OTHER_ROLE, sameName, type Filter, type OpenSearch } from '../../app/contract/index.ts';
 import { useMay, useSession } from '../accounts/session.ts';
 import { CandidateView } from '../candidate/CandidateView.tsx';
 import { useCase } from '../cases/current.ts';
@@ -68,11 +68,11 @@ function RankedList({ search }: { search: OpenSearch }) {
 
 export function SearchView({ searchId }: { searchId: number }) {
   const { data: search } = useQuery(query('getSearch', { searchId }));
-  const [analyst, name] = [useMay('judge'), useSession()?.actor?.name];
+  const [analyst, name] = [useMay('judge'), useSession()?.actor?.name ?? ''];
   if (!search) return null;
   const gated =
     search.package !== null ||
     search.sight === 'withheld' ||
-    (search.sight === 'unseen' && analyst && search.createdBy !== name);
+    (search.sight === 'unseen' && analyst && !sameName(search.createdBy, name));
   return gated ? <Gate search={search} /> : <RankedList search={search} />;
 }

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { OUTCOMES, standingOf } from '../../app/domain/review.ts';
+import { openWorkspace } from '../../app/store/workspace.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { desk, LEAD, NO_LEAD, team } from '../support/team.ts';
 
@@ -240,4 +241,30 @@ test('landmarks set by hand make a new face, recorded with its rank before and a
   expect([worse.rankBefore, worse.rankAfter > 1, marked.rankBefore, marked.rankAfter]).toEqual([1, true, null, 2]);
   expect(corrections(again)).toMatchObject([{ role: 'id', rankBefore: 1, rankAfter: 1 }]);
   expect((await list())[0].face).toEqual(face);
+});
+
+test('a review that was begun stays with a name in other letter case', async () => {
+  const { solo, site, accounts, searchedCase } = desk();
+  const { searchId } = await searchedCase(solo);
+  await solo('openReview', { searchId });
+  const { items } = await solo('getReview', { searchId });
+  const name = (await solo('whoAmI')).actor.name.toUpperCase();
+  const again = (await accounts({ [name]: ['analyst'] })).calls[name];
+  expect((await again('getReview', { searchId })).items).toEqual(items);
+  for (const { face } of items) await again('judge', { searchId, faceId: face.id, ...NO_LEAD });
+  const { database, store } = openWorkspace(site.workspace);
+  const given = store.assignments.list(searchId, name);
+  database.close();
+  expect(given.map(({ judged }) => judged)).toEqual(items.map(() => 1));
+});
+
+test('a camera and an exhibit are found in other letter case, in any alphabet', async () => {
+  const { solo, site, pick, searchedCase } = desk();
+  const { searchId, stills, list } = await searchedCase(solo);
+  const selection = pick(site.put('south.png', await photoOf(30)));
+  const details = { camera: 'TÜR SÜD', exhibit: 'Д-7' };
+  await solo('runImport', { importId: await solo('createImport', { galleryId: stills, selection, details }) });
+  await solo('extendSearch', { searchId });
+  const filters = [{ camera: 'Tür Süd' }, { exhibit: 'д-7' }, { camera: 'Tur Sud' }];
+  expect(await Promise.all(filters.map(async (filter) => (await list(filter)).length))).toEqual([1, 1, 0]);
 });

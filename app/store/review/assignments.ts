@@ -1,4 +1,3 @@
-import { sameName } from '../../domain/names.ts';
 import type { Database } from '../database.ts';
 
 export interface Assignment {
@@ -19,15 +18,15 @@ export const assignmentRepository = (db: Database) => ({
   list: (searchId: number, reviewer: string) =>
     db.all<Assignment>(
       `SELECT face_id AS faceId, blind, EXISTS (
-         SELECT 1 FROM judgements WHERE (search_id, face_id, created_by) = (given.search_id, given.face_id, reviewer)) AS judged
-       FROM assignments AS given WHERE search_id = ? AND reviewer = ? ORDER BY position`,
+         SELECT 1 FROM judgements WHERE (search_id, face_id) = (given.search_id, given.face_id) AND same_name(created_by, reviewer)) AS judged
+       FROM assignments AS given WHERE search_id = ? AND same_name(reviewer, ?) ORDER BY position`,
       searchId,
       reviewer,
     ),
 
   /** Takes the place of what the reviewer had. */
   replace(searchId: number, reviewer: string, faceIds: number[], blind: boolean): void {
-    db.run('DELETE FROM assignments WHERE search_id = ? AND reviewer = ?', searchId, reviewer);
+    db.run('DELETE FROM assignments WHERE search_id = ? AND same_name(reviewer, ?)', searchId, reviewer);
     faceIds.forEach((faceId, position) =>
       db.run('INSERT INTO assignments VALUES (?, ?, ?, ?, ?)', searchId, reviewer, faceId, position, Number(blind)),
     );
@@ -37,9 +36,7 @@ export const assignmentRepository = (db: Database) => ({
     db.all<{ id: number }>(TELLING, { searchId, faceId }).map(({ id }) => id),
 
   isExposed: (searchId: number, person: string) =>
-    db
-      .all<{ person: string }>('SELECT person FROM exposures WHERE search_id = ?', searchId)
-      .some((each) => sameName(each.person, person)),
+    db.get('SELECT 1 FROM exposures WHERE search_id = ? AND same_name(person, ?)', searchId, person) !== undefined,
 
   expose(searchId: number, person: string): void {
     db.run('INSERT OR IGNORE INTO exposures VALUES (?, ?)', searchId, person);
@@ -48,8 +45,8 @@ export const assignmentRepository = (db: Database) => ({
   /** Gives somebody's new name all that they saw or judged under their old one. */
   inherit(from: string, to: string): void {
     db.run(
-      `INSERT OR IGNORE INTO exposures SELECT search_id, @to FROM exposures WHERE person = @from
-       UNION SELECT search_id, @to FROM judgements WHERE created_by = @from`,
+      `INSERT OR IGNORE INTO exposures SELECT search_id, @to FROM exposures WHERE same_name(person, @from)
+       UNION SELECT search_id, @to FROM judgements WHERE same_name(created_by, @from)`,
       { from, to },
     );
   },
