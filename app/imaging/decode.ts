@@ -7,6 +7,7 @@ import { clockText } from '../domain/origin.ts';
 import { isRejection, type Rejection } from '../domain/receipts.ts';
 import type { Pixels } from './pixels.ts';
 import { sharp } from './sharp.ts';
+import { hasOtherChannels } from './tiff.ts';
 import { unreadPartOf } from './unread.ts';
 
 // Evidence is untrusted, so libvips's other parsers never see it. SVG, for one, can name other files. They are named,
@@ -50,6 +51,19 @@ function pastLimits({ width, height }: Size, pages: number): Unopened | undefine
   if (pages > MOST.pages) return tooLarge(`${pages} pages or frames`, `${MOST.pages}`, 'Save it in parts.');
   if (width * height <= MOST.megapixels * 1e6) return undefined;
   return { ...tooLarge(`${width}×${height} pixels`, `${MOST.megapixels} million`, 'Save it in parts.'), pages };
+}
+
+function withOwnChannels(image: Sharp, { format, space, depth }: Metadata, bytes: Uint8Array, page: number): Sharp {
+  // libvips packs 8-bit Lab into four bytes. sharp takes the last for transparency, and removeAlpha never returns on it.
+  if (space === 'lab' && depth === 'uchar') return image.flatten(false);
+  return format === 'tiff' && hasOtherChannels(bytes, page) ? image.flatten(false).removeAlpha() : image;
+}
+
+/** libvips scales 8 and 16 bits, and floats in colour. All else it cuts off. */
+function doubtAboutTones({ space, depth }: Metadata): string | undefined {
+  return ['uchar', 'ushort'].includes(depth) || ['scrgb', 'lab', 'labs'].includes(space)
+    ? undefined
+    : 'Its tones have no fixed range, so it may have been read as black or white. Save a copy with 8 or 16 bits.';
 }
 
 function damageIn(error: unknown): string {
@@ -102,9 +116,11 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | U
     return { pages: sizes.length, exif, caveat: unreadPartOf(bytes), image: (failOn) => upright(tiff, { failOn }) };
   }
 
-  const { pages = 1, exif, subifds, ...size } = await headerOf(bytes, page);
-  const caveat = unreadPartOf(bytes, subifds);
-  return pastLimits(size, pages) ?? { pages, exif, caveat, image: (failOn) => upright(bytes, { page, failOn }) };
+  const header = await headerOf(bytes, page);
+  const { pages = 1, exif, subifds } = header;
+  const caveat = unreadPartOf(bytes, subifds) ?? doubtAboutTones(header);
+  const image: Opened['image'] = (failOn) => withOwnChannels(upright(bytes, { page, failOn }), header, bytes, page);
+  return pastLimits(header, pages) ?? { pages, exif, caveat, image };
 }
 
 /** From the header alone; 0 for what libvips does not read, since the other readers hold their thread anyway. */
@@ -117,7 +133,8 @@ export function megapixelsOf(bytes: Uint8Array, page = 0): Promise<number> {
 
 function rejectionFor(error: unknown): Rejection {
   const detail = messageOf(error).split('\n')[0]!;
-  return detail.includes('out of memory')
+  // libtiff may take 50 MB, which a large page that is compressed in one piece exceeds.
+  return /out of memory|is beyond the \d+ .*byte limit/.test(detail)
     ? { status: 'refused', reason: 'There is not enough memory to read it. Save a copy as a JPEG, or in parts.' }
     : { status: 'unreadable', reason: `It is damaged or cut off; copy it from its source again. (${detail})` };
 }

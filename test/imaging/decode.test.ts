@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { decode } from '../../app/imaging/decode.ts';
@@ -180,4 +181,51 @@ test('too many pixels or pages are refused from the header alone', async () => {
       }),
     ),
   );
+});
+
+/** A TIFF of one strip, with tags that sharp cannot write. Each has one or two 16-bit values. */
+function tiffOf(samples, tags: Record<number, number[]>) {
+  const [strip, head] = [Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength), Buffer.from('II*\0....')];
+  const entries = Object.entries({ 256: [1], 257: [1], 258: [8], 273: [8], 279: [strip.length], ...tags });
+  const directory = Buffer.alloc(6 + 12 * entries.length);
+  directory.writeUInt16LE(entries.length);
+  entries.forEach(([tag, [first, second]], i) => {
+    directory.writeUInt32LE(Number(tag) + ((first > 0xffff ? 4 : 3) << 16), 2 + 12 * i);
+    directory.writeUInt32LE(second === undefined ? 1 : 2, 6 + 12 * i);
+    directory.writeUInt32LE(first + ((second ?? 0) << 16), 10 + 12 * i);
+  });
+  head.writeUInt32LE(8 + strip.length, 4);
+  return Buffer.concat([head, strip, directory]);
+}
+
+const [BITS, COMPRESSION, PHOTOMETRIC, SAMPLES, EXTRA, FORMAT] = [258, 259, 262, 277, 338, 339];
+
+test.each([
+  ['transparency', [200, 120, 80, 0], { [PHOTOMETRIC]: [2], [EXTRA]: [2] }, [255, 255, 255]],
+  ['an infrared channel', [200, 120, 80, 0], { [PHOTOMETRIC]: [2], [EXTRA]: [0] }, [200, 120, 80]],
+  ['two extra channels', [200, 120, 80, 255, 0], { [PHOTOMETRIC]: [2], [EXTRA]: [2, 0] }, [200, 120, 80]],
+  ['grey and a saved selection', [90, 0], { [PHOTOMETRIC]: [1], [EXTRA]: [0] }, [90, 90, 90]],
+  ['8-bit Lab', [128, 0, 0], { [PHOTOMETRIC]: [8] }, [119, 119, 119]],
+])('a TIFF with %s gives its colour', async (_, samples, tags, colour) => {
+  const { data, caveat }: any = await decode(
+    tiffOf(Uint8Array.from(samples), { ...tags, [SAMPLES]: [samples.length] }),
+  );
+  expect([[...data], caveat]).toEqual([colour, null]);
+});
+
+test('a TIFF whose tones are cut off, or whose one strip is too large, says so', async () => {
+  const floats = tiffOf(Float32Array.of(0.5), { [BITS]: [32], [PHOTOMETRIC]: [1], [FORMAT]: [3] });
+  expect(await decode(floats)).toMatchObject({ caveat: expect.stringContaining('no fixed range') });
+  const strip = deflateSync(Buffer.alloc(8000 * 7000), { level: 0 });
+  expect(await decode(tiffOf(strip, { 256: [8000], 257: [7000], [COMPRESSION]: [8], [PHOTOMETRIC]: [1] }))).toEqual({
+    status: 'refused',
+    reason: expect.stringContaining('Save a copy'),
+  });
+});
+
+test('an Ultra HDR photo is read as the JPEG that it also is', async () => {
+  expect(await decode(await image().withGainMap().jpeg().toBuffer())).toMatchObject({
+    width: clean.width,
+    caveat: null,
+  });
 });
