@@ -9,6 +9,11 @@ const WAIT_MS = 30_000;
 /** Without `fullfsync`, macOS leaves a commit in the drive's cache. */
 const SETTINGS = ['synchronous = FULL', 'fullfsync = ON', 'foreign_keys = ON', 'secure_delete = ON'];
 
+/** SQLite compiles a join again for every new value of a bare parameter. A unary plus changes no value, and stops that. */
+function withOnePlan(sql: string): string {
+  return sql.replaceAll(/'[^']*'|\?|@\w+/g, (token) => (token.startsWith("'") ? token : `+${token}`));
+}
+
 /** One connection, with each statement prepared once. */
 export class Database {
   readonly #connection: Sqlite.Database;
@@ -57,7 +62,7 @@ export class Database {
   }
 
   #prepare<Row>(sql: string): Sqlite.Statement<unknown[], Row> {
-    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#connection.prepare(sql));
+    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#connection.prepare(withOnePlan(sql)));
     return this.#statements.get(sql)!;
   }
 

@@ -86,3 +86,13 @@ test.runIf(process.platform === 'linux')("SQLite's temporary files stay in the w
   expect(open.filter((path) => path.startsWith(folder) && path.endsWith('(deleted)'))).toHaveLength(1);
   database.close();
 });
+
+test('a parameter keeps its value and its index, and a literal stays as it is', () => {
+  const database = new Database(join(scratch(), 'test.sqlite'), ['CREATE TABLE notes (text TEXT PRIMARY KEY)']);
+  database.run('INSERT INTO notes VALUES (?), (?)', '007', "it's @who?");
+  expect(database.all("SELECT text FROM notes WHERE text IN (@text, 'it''s @who?')", { text: '007' })).toHaveLength(2);
+  expect(database.get('EXPLAIN QUERY PLAN SELECT * FROM notes WHERE text = ?', '007')).toMatchObject({
+    detail: expect.stringMatching(/^SEARCH/),
+  });
+  database.close();
+});
