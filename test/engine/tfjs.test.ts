@@ -46,15 +46,15 @@ describe.runIf(has.tensorflow)('the tfjs back end', () => {
     }
   });
 
-  test('holds no more tensors after 2,000 images than after one', async () => {
+  test('holds no more tensors after 2,000 faces and 200 detections than after one', async () => {
     const [tf, backend] = await Promise.all([tensorflow(), openBackend('tfjs')]);
     const detect = await loadDetector(backend, specOf(squareDetector(), 'yunet'));
     const tower = await loadTower(backend, specOf(seededTower(1)));
     const counts = new Set();
-    for (let person = 0; person < 2000; person++) {
+    for (let person = 0; person < 200; person++) {
       const image = new Pyramid(drawPixels([{ person, x: 8, y: 8 }], { width: 80, height: 80 }));
       const [face] = await detect(image);
-      await tower(align(image, face));
+      for (let turn = 0; turn < 10; turn++) await tower(align(image, face));
       counts.add(`${tf.memory().numTensors} ${tf.backend().numDataIds()}`);
     }
     expect(counts.size).toBe(1);
