@@ -1,17 +1,15 @@
 // Embeddings in 8 bits: a quarter of the memory, and scores that are right to within a known margin.
 import { CROWDS, type Crowd } from './condition.ts';
 
-/** The code of the value 0. */
-export const ZERO = 128;
-
-/** Faces in the order in which they joined their gallery. A value is (its code − ZERO) × its face's step. */
+/** Faces in the order in which they joined their gallery. A value is its code × its face's step. */
 export interface CodeBlock {
   positions: Uint32Array;
   faces: Uint32Array;
   /** Places in `CROWDS`. */
   crowds: Uint8Array;
   steps: Float32Array;
-  codes: Uint8Array;
+  /** Every face's first value, then every face's second, and so on. */
+  codes: Int8Array;
   /** The longest distance between one of its embeddings and what its codes stand for. */
   rounding: number;
 }
@@ -32,10 +30,12 @@ export function encoded(members: readonly Member[], block?: CodeBlock): CodeBloc
     faces: new Uint32Array(length),
     crowds: new Uint8Array(length),
     steps: new Float32Array(length),
-    codes: new Uint8Array(length * size),
+    codes: new Int8Array(length * size),
   };
-  if (block)
-    for (const part of ['positions', 'faces', 'crowds', 'steps', 'codes'] as const) made[part].set(block[part]);
+  if (block) {
+    for (const part of ['positions', 'faces', 'crowds', 'steps'] as const) made[part].set(block[part]);
+    for (let k = 0; k < size; k++) made.codes.set(block.codes.subarray(k * had, (k + 1) * had), k * length);
+  }
 
   let rounding = block?.rounding ?? 0;
   members.forEach(({ position, faceId, crowd, embedding }, i) => {
@@ -44,7 +44,7 @@ export function encoded(members: readonly Member[], block?: CodeBlock): CodeBloc
     const [at, step] = [had + i, Math.fround(largest / 127) || 1];
     for (let k = 0; k < size; k++) {
       const code = Math.round(embedding[k]! / step);
-      made.codes[at * size + k] = ZERO + code;
+      made.codes[k * length + at] = code;
       lost += (embedding[k]! - code * step) ** 2;
     }
     rounding = Math.max(rounding, Math.sqrt(lost));
@@ -60,11 +60,22 @@ export function encoded(members: readonly Member[], block?: CodeBlock): CodeBloc
 
 export const RUN = 64;
 
-/** One photo's scores against some blocks, each within `margin` of the true one. */
-export interface Estimates {
+/** One photo's rough scores against some blocks, for which the photo was rounded too. Disposing frees the scores. */
+export interface Estimates extends Disposable {
+  probe: Float32Array;
   /** A peak is the highest of a `RUN` of scores, which lets most runs be passed over. */
   blocks: { block: CodeBlock; scores: Float32Array; peaks: Float32Array }[];
+  /** How far a rough score can be from the true one. */
+  roughMargin: number;
+  /** The same for a refined one. */
   margin: number;
+}
+
+/** A face's codes against the photo as it is. */
+function refined({ probe }: Estimates, { codes, steps }: CodeBlock, i: number): number {
+  let sum = 0;
+  for (let k = 0, at = i; k < probe.length; k++, at += steps.length) sum += probe[k]! * codes[at]!;
+  return sum * steps[i]!;
 }
 
 /** Visits the scores that reach a bar, which may rise meanwhile. */
@@ -83,8 +94,8 @@ function eachFrom(
   }
 }
 
-/** The lowest of the `count` highest estimates, or -Infinity if there are not so many. */
-export function lowestOfBest(estimates: Estimates, count: number): number {
+/** The lowest of the `count` highest rough scores, or -Infinity if there are not so many. */
+function lowestOfBest(estimates: Estimates, count: number): number {
   const [kept, bar] = [new Float32Array(2 * count), { score: -Infinity }];
   let length = 0;
   function prune(): void {
@@ -101,12 +112,23 @@ export function lowestOfBest(estimates: Estimates, count: number): number {
   return bar.score;
 }
 
+/** A floor that at least so many faces reach. */
+export function floorFor(estimates: Estimates, count: number): number {
+  const bar = { score: lowestOfBest(estimates, count) };
+  if (bar.score === -Infinity) return -1;
+  let lowest = Infinity;
+  eachFrom(estimates, bar, (_, i, block) => (lowest = Math.min(lowest, refined(estimates, block, i))));
+  return Math.max(-1, lowest - estimates.margin);
+}
+
 /** Every face whose true score may reach `floor`, with the least that it can be. */
 export function contenders(estimates: Estimates, floor: number) {
   const [found, { margin }]: [(Omit<Member, 'embedding'> & { least: number })[], Estimates] = [[], estimates];
-  eachFrom(estimates, { score: floor - margin }, (score, i, { positions, faces, crowds }) =>
-    found.push({ position: positions[i]!, faceId: faces[i]!, crowd: CROWDS[crowds[i]!]!, least: score - margin }),
-  );
+  eachFrom(estimates, { score: floor - estimates.roughMargin }, (_, i, block) => {
+    const [score, { positions, faces, crowds }] = [refined(estimates, block, i), block];
+    if (score + margin >= floor)
+      found.push({ position: positions[i]!, faceId: faces[i]!, crowd: CROWDS[crowds[i]!]!, least: score - margin });
+  });
   return found;
 }
 

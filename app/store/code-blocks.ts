@@ -7,25 +7,26 @@ const PARTS = ['positions', 'faces', 'crowds', 'steps', 'codes'] as const;
 
 /** Each call takes a gallery's id and a tower's key first. */
 export const codeBlockRepository = (db: Database) => ({
-  get(galleryId: number, tower: string, block: number): CodeBlock | undefined {
-    const row = db.get<Record<(typeof PARTS)[number], Buffer> & { rounding: number }>(
-      `SELECT rounding, ${PARTS.join()} FROM code_blocks WHERE gallery_id = ? AND tower = ? AND block = ?`,
-      [galleryId, tower, block],
+  get(galleryId: number, tower: string, number: number): { block: CodeBlock; through: number } | undefined {
+    const row = db.get<Record<(typeof PARTS)[number], Buffer> & Record<'rounding' | 'through', number>>(
+      `SELECT rounding, ${PARTS.join()}, through FROM code_blocks WHERE gallery_id = ? AND tower = ? AND block = ?`,
+      [galleryId, tower, number],
     );
+    if (!row) return undefined;
+    const { through, positions, faces, steps, codes, ...rest } = row;
     const whole = (bytes: Buffer): Uint32Array => new Uint32Array(new Uint8Array(bytes).buffer);
-    return row && { ...row, positions: whole(row.positions), faces: whole(row.faces), steps: floatsFrom(row.steps) };
+    const signed = new Int8Array(codes.buffer, codes.byteOffset, codes.length);
+    return {
+      through,
+      block: { ...rest, positions: whole(positions), faces: whole(faces), steps: floatsFrom(steps), codes: signed },
+    };
   },
 
-  add(galleryId: number, tower: string, block: number, made: CodeBlock): void {
-    const parts = PARTS.map((part) => Buffer.from(made[part].buffer, made[part].byteOffset, made[part].byteLength));
-    db.run(
-      'INSERT OR IGNORE INTO code_blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
-      galleryId,
-      tower,
-      block,
-      made.rounding,
-      ...parts,
-    );
+  /** @param through the position before which it holds every member of its run */
+  put(galleryId: number, tower: string, number: number, block: CodeBlock, through: number): void {
+    const parts = PARTS.map((part) => Buffer.from(block[part].buffer, block[part].byteOffset, block[part].byteLength));
+    const values = [galleryId, tower, number, block.rounding, ...parts, through];
+    db.run('INSERT OR REPLACE INTO code_blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', values);
   },
 
   /** The members at a run of positions, in order. One that the tower has not embedded has no embedding. */

@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { closeSync, globSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { pooled } from '../../app/domain/baselines.ts';
-import { contenders } from '../../app/domain/codes.ts';
+import { contenders, floorFor } from '../../app/domain/codes.ts';
 import { embedFiles } from '../../app/services/embed-files.ts';
-import { estimated, floorFor, rescored } from '../../app/services/searches/large.ts';
+import { estimated, rescored } from '../../app/services/searches/large.ts';
 import { resolveSettings } from '../../app/services/settings.ts';
 import { openWorkbench, type Context } from '../../app/services/workbench.ts';
 import { DATA, scratch } from '../places.ts';
@@ -39,7 +39,7 @@ async function besideFaiss(context: Context): Promise<object> {
   for (const [i, probe] of probes.entries()) {
     let top: number[] = [];
     const search = async (): Promise<void> => {
-      const estimates = await estimated(await context.codes.of(context, STILLS, tower), Infinity, probe);
+      using estimates = await estimated(await context.codes.of(context, STILLS, tower), Infinity, probe);
       const floor = floorFor(estimates, 100);
       top = (await rescored(context, contenders(estimates, floor), { tower, probe, floor }))
         .slice(0, 100)

@@ -1,8 +1,10 @@
+import { hash } from 'node:crypto';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contenders, encoded, lowestOfBest } from '../../app/domain/codes.ts';
+import { contenders, encoded, floorFor } from '../../app/domain/codes.ts';
 import { scoreOf, unit } from '../../app/domain/embeddings.ts';
 import { estimate } from '../../app/engine/estimate.ts';
+import { CodeCache } from '../../app/services/searches/codes.ts';
 import { probeOf } from '../../app/services/searches/scoring.ts';
 import { addCrowd } from '../../bench/scale/crowd.ts';
 import { noise } from '../support/random.ts';
@@ -30,11 +32,11 @@ test('an estimate is within its margin of the score, so the best faces are alway
       const scores = members.map(({ embedding }) => scoreOf(vector(0), embedding));
       expect(
         Math.max(...scores.map((score, i) => Math.abs(score - estimates.blocks[0].scores[i]))),
-      ).toBeLessThanOrEqual(estimates.margin);
-      const kept = contenders(estimates, lowestOfBest(estimates, 5) - estimates.margin).map(
-        ({ faceId }) => scores[faceId],
-      );
-      expect(kept.toSorted((p, q) => q - p).slice(0, 5)).toEqual(scores.toSorted((p, q) => q - p).slice(0, 5));
+      ).toBeLessThanOrEqual(estimates.roughMargin);
+      const floor = floorFor(estimates, 5);
+      const kept = contenders(estimates, floor).filter(({ faceId, least }) => scores[faceId] >= Math.max(floor, least));
+      expect(kept.map(({ faceId }) => scores[faceId])).toEqual(scores.filter((score) => score >= floor));
+      expect(kept.length).toBeGreaterThanOrEqual(Math.min(5, count));
     }),
     { numRuns: 40 },
   );
@@ -99,4 +101,27 @@ test('a large search lists exactly the top of the whole ranking as its gallery g
     'mask',
   );
   expect(candidates.length).toBeGreaterThanOrEqual(3399);
+});
+
+test('codes that were stored in part, and taken up by other processes, are those of the embeddings', async () => {
+  const { site, solo, searchedCase } = desk();
+  const { stills, probe } = await searchedCase(solo);
+  const digest = ({ faces, steps, codes }) => [faces, steps, codes].map((part) => hash('sha1', part));
+  await site.open().run(async (context) => {
+    const tower = (await context.models.model()).towers.spot.key;
+    const storedThrough = () =>
+      context.read((store) => [0, 1].map((i) => store.codeBlocks.get(stills, tower, i)?.through));
+    await addCrowd(context, stills, probe.id, 17_000);
+    await new CodeCache().of(context, stills, tower);
+    expect(storedThrough()).toEqual([16_384, undefined]);
+    await addCrowd(context, stills, probe.id, 50_000);
+    const made = await new CodeCache().of(context, stills, tower);
+    expect([made.through, storedThrough()]).toEqual([67_008, [65_536, undefined]]);
+
+    const wanted = [0, 65_536].map((from) =>
+      digest(encoded(context.read((store) => store.codeBlocks.members(stills, tower, from, from + 65_536)) as any)),
+    );
+    for (const { blocks } of [made, await new CodeCache().of(context, stills, tower)])
+      expect(blocks.map(digest)).toEqual(wanted);
+  });
 });

@@ -58,9 +58,9 @@ function readPort({ name, type }: Proto.IValueInfoProto): Port {
   return { name: name ?? '', dims };
 }
 
-function writePort({ name, dims, bytes }: Port): Proto.IValueInfoProto {
+function writePort({ name, dims, bytes, signed }: Port): Proto.IValueInfoProto {
   const dim = dims?.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size }));
-  return { name, type: { tensorType: { elemType: bytes ? UINT8 : FLOAT, shape: dim && { dim } } } };
+  return { name, type: { tensorType: { elemType: signed ? INT8 : bytes ? UINT8 : FLOAT, shape: dim && { dim } } } };
 }
 
 export function readOnnx(bytes: Uint8Array): Graph {

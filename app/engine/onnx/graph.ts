@@ -19,6 +19,8 @@ export interface Port {
   dims?: (number | string)[];
   /** It holds bytes, not floats. */
   bytes?: boolean;
+  /** It holds signed bytes. */
+  signed?: boolean;
 }
 
 /** A network as data, with its nodes in the order in which they run. Both back ends run this. */

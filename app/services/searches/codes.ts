@@ -4,8 +4,10 @@ import { encoded, type CodeBlock } from '../../domain/codes.ts';
 import { crowdOf } from '../../domain/condition.ts';
 import type { Store } from '../../store/workspace.ts';
 
-/** The positions that a stored block spans. */
-const BLOCK = 8192;
+/** The positions that a block spans. */
+const BLOCK = 65_536;
+/** The last block is stored at each multiple of this, so that a new process has little to encode. */
+const STORED_EVERY = 8192;
 /** Those that are encoded without a pause. */
 const AT_ONCE = 2048;
 
@@ -38,15 +40,17 @@ export class CodeCache {
     // Members that join meanwhile are left to the next call, so that this one ends.
     const { joined } = access.read(stateIn);
     for (let paused = performance.now(); ;) {
-      const { key, codes, filled } = access.read((store) => {
+      const { key, codes, worthStoring } = access.read((store) => {
         const state = stateIn(store);
         const held = this.#held?.key === state.key ? this.#held.codes : { blocks: [], through: 0, unembedded: [] };
         return { ...state, ...advanced(store, galleryId, tower, held, Math.min(joined, state.joined)) };
       });
       this.#held = { key, codes };
-      if (filled) {
+      if (worthStoring) {
+        const { blocks, through } = codes;
         access.write((store) => {
-          if (stateIn(store).key === key) store.codeBlocks.add(galleryId, tower, codes.blocks.length - 1, filled);
+          if (stateIn(store).key === key)
+            store.codeBlocks.put(galleryId, tower, blocks.length - 1, blocks.at(-1)!, through);
         });
       }
       if (codes.through >= joined || codes.unembedded.length > 0) return codes;
@@ -57,21 +61,21 @@ export class CodeCache {
   }
 }
 
-/** One step on: a stored block, or some more members. `filled` is a block that this has completed. */
+/** One step on: a stored block, or some more members. */
 function advanced(
   store: Store,
   galleryId: number,
   tower: string,
   codes: Codes,
   joined: number,
-): { codes: Codes; filled?: CodeBlock } {
+): { codes: Codes; worthStoring?: boolean } {
   if (codes.through >= joined) return { codes };
   const number = Math.floor(codes.through / BLOCK);
   const [before, end] = [codes.blocks.slice(0, number), (number + 1) * BLOCK];
-  const stored = store.codeBlocks.get(galleryId, tower, number);
-  if (stored) return { codes: { blocks: [...before, stored], through: end, unembedded: [] } };
+  const stored = !codes.blocks[number] && store.codeBlocks.get(galleryId, tower, number);
+  if (stored) return { codes: { blocks: [...before, stored.block], through: stored.through, unembedded: [] } };
 
-  const to = Math.min(end, joined, codes.through + AT_ONCE);
+  const to = Math.min(joined, (Math.floor(codes.through / AT_ONCE) + 1) * AT_ONCE);
   const members = store.codeBlocks.members(galleryId, tower, codes.through, to);
   const lacking = members.filter(({ embedding }) => !embedding);
   const through = lacking[0]?.position ?? to;
@@ -81,6 +85,6 @@ function advanced(
   const block = encoded(ready, codes.blocks[number]);
   return {
     codes: { blocks: [...before, block], through, unembedded: lacking.map(({ faceId }) => faceId) },
-    filled: through === end ? block : undefined,
+    worthStoring: through === to && to % STORED_EVERY === 0 && to + STORED_EVERY > Math.min(end, joined),
   };
 }

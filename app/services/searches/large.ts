@@ -1,7 +1,7 @@
 // A search of a large gallery estimates every score from 8-bit codes. It works out exactly, and lists, only the best: its
 // rows are the same as those at the top of a whole list.
 import { setImmediate } from 'node:timers/promises';
-import { contenders, lowestOfBest, sampled, type Estimates } from '../../domain/codes.ts';
+import { contenders, floorFor, sampled, type Estimates } from '../../domain/codes.ts';
 import { CROWDS } from '../../domain/condition.ts';
 import { scoreOf } from '../../domain/embeddings.ts';
 import { ratingOf } from '../../domain/error-rates.ts';
@@ -25,9 +25,17 @@ export async function estimated({ blocks }: Codes, through: number, probe: Float
   return (await import('../../engine/estimate.ts')).estimate(blocks, through, probe);
 }
 
-/** A floor that at least so many faces reach. */
-export function floorFor(estimates: Estimates, count: number): number {
-  return Math.max(-1, lowestOfBest(estimates, count) - estimates.margin);
+/** Goes through a search's loops once, so that they are compiled by the time that somebody waits for them. */
+export async function rehearse(codes: Codes): Promise<void> {
+  const block = codes.blocks.find(({ faces }) => faces.length > 0);
+  if (!block) return;
+  using estimates = await estimated(
+    codes,
+    codes.through,
+    new Float32Array(block.codes.length / block.faces.length).fill(1),
+  );
+  sampled(estimates, SAMPLE);
+  contenders(estimates, floorFor(estimates, FIRST_DEPTH));
 }
 
 /** The true scores of those that reach the floor, the best first. */
@@ -87,7 +95,8 @@ export async function listLarge(
   { through, depth: wanted = 0, downTo = 1, fresh = false }: Reach,
   alsoWrite?: Parameters<Context['write']>[0],
 ): Promise<boolean> {
-  const [{ id }, estimates] = [search, await estimated(codes, through, probe)];
+  const { id } = search;
+  using estimates = await estimated(codes, through, probe);
   const summary = context.read((store) => summaryOf(store, search, estimates));
   const depth = Math.min(summary.faces, Math.max(FIRST_DEPTH, search.depth, wanted)) || 1;
   const bars = Object.values(summary.rating ?? {}).flatMap(({ faces, bar }) => (faces > 0 && bar !== null ? bar : []));

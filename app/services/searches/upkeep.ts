@@ -1,7 +1,7 @@
 // Work for a gallery's searches that nobody waits for: before the next one is asked for, and after an import.
 import { messageOf } from '../../domain/errors.ts';
 import type { Context } from '../workbench.ts';
-import { estimated } from './large.ts';
+import { rehearse } from './large.ts';
 import { isLarge, scoreAll } from './scoring.ts';
 
 async function codesIfLarge(context: Context, galleryId: number) {
@@ -14,9 +14,7 @@ export async function prepareSearch(context: Context, galleryId: number): Promis
   context.permit('investigate', { galleryId });
   const { detector, towers } = await context.models.model();
   const codes = await codesIfLarge(context, galleryId);
-  const [block] = codes?.blocks ?? [];
-  if (codes && block?.faces.length)
-    await estimated(codes, codes.through, new Float32Array(block.codes.length / block.faces.length).fill(1));
+  if (codes) await rehearse(codes);
   await Promise.all(Object.values(towers).map((tower) => context.engine.run('prepare', { detector, tower })));
 }
 

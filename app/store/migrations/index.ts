@@ -3,6 +3,7 @@ import conditionsAndRetraining from './002-conditions-and-retraining.ts';
 import reviewAndAccountability from './003-review-and-accountability.ts';
 import evidence from './004-evidence.ts';
 import largeGalleries from './005-large-galleries.ts';
+import wideCodeBlocks from './006-wide-code-blocks.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS = [
@@ -11,4 +12,5 @@ export const MIGRATIONS = [
   reviewAndAccountability,
   evidence,
   largeGalleries,
+  wideCodeBlocks,
 ];
