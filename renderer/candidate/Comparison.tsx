@@ -67,7 +67,7 @@ function Pane({ of: role, face, viewport, smooth, onAdjusted, children }: PanePr
   }
 
   return (
-    <section aria-label={words.Face} className="column" style={{ gap: 4 }}>
+    <section aria-label={words.Face}>
       <Title order={2} size="h6" lineClamp={1} title={face.file}>
         {words.Face}{' '}
         <Text span size="xs" c="dimmed">
@@ -110,7 +110,7 @@ function Pane({ of: role, face, viewport, smooth, onAdjusted, children }: PanePr
           </div>
         ))}
       </Group>
-      <Group gap="xs" mt={4}>
+      <Group gap="xs" mt={4} style={{ alignSelf: 'start' }}>
         <Checkbox size="xs" label="Mirror" checked={mirrored} onChange={() => settle({ mirrored: !mirrored })} />
         <Button
           variant="default"
@@ -145,7 +145,7 @@ export function Comparison({ searchId, faceId, pair, tools }: Props) {
 
   return (
     <div className="column" style={{ gap: 8, padding: 'var(--mantine-spacing-sm)' }}>
-      <div className="columns" style={{ gap: 8 }}>
+      <div className="panes">
         {(['id', 'spot'] as const).map((role) => (
           <Pane
             key={`${role} ${pair[role].id}`}

@@ -50,6 +50,10 @@ test.runIf(has.electron && has.data)(
           await press('Backspace');
           await expect(page.getByLabel('skin: not visible')).not.toBeChecked();
           await inspect(name);
+          const [id, spot] = await Promise.all(
+            (await page.getByRole('img', { name: /^The face in/ }).all()).map((each) => each.boundingBox()),
+          );
+          expect(spot!.height).toBe(id!.height);
         }
         await press('Control+Enter');
         await expect(outcome).toContainText(`Saved: ${lead ? 'Potential' : 'No'} candidate`);
