@@ -6,6 +6,8 @@ import { extractText } from 'unpdf';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { scoreOf } from '../../app/domain/embeddings.ts';
 import { decode } from '../../app/imaging/decode.ts';
+import { framesOf } from '../../app/imaging/video/frames.ts';
+import { probeVideo } from '../../app/imaging/video/probe.ts';
 import { embeddingsOf } from '../../app/services/embeddings.ts';
 import { replay } from '../../app/services/handover/replay.ts';
 import { createImport, retryImport } from '../../app/services/imports/jobs.ts';
@@ -13,6 +15,7 @@ import { runImport } from '../../app/services/imports/run.ts';
 import { listTrackFrames } from '../../app/services/pictures.ts';
 import { searchFiles, searchGallery } from '../../app/services/searches/search-files.ts';
 import { photoOf } from '../support/drawn.ts';
+import { put, scratch } from '../support/files.ts';
 import { openCase, statuses } from '../support/imports.ts';
 import { asDav, converted, filmed, RATE } from '../support/media.ts';
 import { has } from '../support/real.ts';
@@ -38,6 +41,13 @@ const TRACKS = [
 ];
 const FAST = '-preset ultrafast -crf 14 -g 12';
 
+async function samplesOf(bytes) {
+  const path = put(scratch(), 'video', bytes);
+  const video: any = await probeVideo(undefined, path);
+  const footage = { ffmpeg: undefined, path, video, stream: video.streams[0] };
+  return (await Array.fromAsync(framesOf(footage, { start: 0, end: Infinity }))).flatMap(({ frame }) => frame ?? []);
+}
+
 describe.runIf(has.ffmpeg)('videos', () => {
   let film;
   beforeAll(async () => void (film = await filmed(11, scene)));
@@ -51,6 +61,9 @@ describe.runIf(has.ffmpeg)('videos', () => {
       'b.avi': '-c:v libx264 -preset superfast -crf 14 -g 12',
       'a.asf': '-c:v wmv2 -q 2',
       'a.ts': '-c copy',
+      'a.flv': '-c copy',
+      'a.webm': '-c:v libvpx -deadline realtime -cpu-used 16 -b:v 1M -g 12',
+      'b.mp4': '-c copy -movflags frag_keyframe+empty_moov',
       'a.h264': '-c copy',
       'a.hevc': `${FAST} -x265-params log-level=none`,
     };
@@ -113,6 +126,22 @@ describe.runIf(has.ffmpeg)('videos', () => {
         .slice(3)
         .map(({ track }) => track.stream),
     ).toEqual([1, 2, 2]);
+  });
+
+  test.each([
+    ['smpte2084', 0.4403],
+    ['arib-std-b67', 0.4971],
+  ])('HDR video in %s gets the tones of a photo', async (transfer, signal) => {
+    // Each signal stands for 50 cd/m², a quarter of paper white.
+    const luma = Math.round(64 + 876 * signal);
+    const options = `-t 0.1 -vf format=yuv420p10le,lutyuv=${luma}:512:512 -color_trc ${transfer} -c:v ffv1`;
+    const [{ pixels }] = await samplesOf(await converted(film, options, 'a.mkv'));
+    expect(Math.abs(pixels.data[0] - 141)).toBeLessThan(4);
+  });
+
+  test('a stream whose first key frame comes late is read from there', async () => {
+    const late = await converted(film, '-preset ultrafast -c:v libx264 -g 108 -sc_threshold 0', 'a.ts');
+    expect(await samplesOf(late.subarray(188 * 30))).toHaveLength(6);
   });
 
   test("a recorder's clock is read from every frame, across a pause, and a file's creation time is marked as UTC", async () => {

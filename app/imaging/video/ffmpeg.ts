@@ -20,9 +20,12 @@ export const STREAMED = ['mpegts', 'mpeg'];
 export const HALF_A_WRAP_SECONDS = 2 ** 32 / 90_000;
 const FORMATS = [...INDEXED, ...RAW, ...STREAMED, 'dhav', 'ifv', 'flv', 'mxf'];
 
+/** By default ffmpeg gives up after 5 s or 5 MB, and a recorder's first key frame may come later. */
+const PATIENT = ['-analyzeduration', '60M', '-probesize', '50M'];
+
 /** One local file, in a format that names no other. Playlists, scripts and addresses are shut out. */
 export function onlyFile(path: string): string[] {
-  return ['-protocol_whitelist', 'file', '-format_whitelist', FORMATS.join(), '-i', `file:${path}`];
+  return [...PATIENT, '-protocol_whitelist', 'file', '-format_whitelist', FORMATS.join(), '-i', `file:${path}`];
 }
 
 export const ONLY_PIPE = ['-protocol_whitelist', 'pipe', '-format_whitelist', FORMATS.join(), '-i', 'pipe:0'];

@@ -10,6 +10,7 @@ import { FRAMES_A_SECOND } from '../../domain/tracking.ts';
 import type { Pixels } from '../pixels.ts';
 import { HALF_A_WRAP_SECONDS, INDEXED, onlyFile, programAt, RAW, STREAMED, tidied } from './ffmpeg.ts';
 import { countFramesBefore, type Video, type VideoStream } from './probe.ts';
+import { toneFilters } from './tones.ts';
 
 export interface Frame {
   pixels: Pixels;
@@ -35,19 +36,20 @@ const GAP_SECONDS = 1.5;
 const CRASHES = ['SIGSEGV', 'SIGBUS', 'SIGABRT', 'SIGILL', 'SIGFPE', 'SIGTRAP'];
 
 const slotOf = (time: string): string => `floor(${time}*${FRAMES_A_SECOND}+0.01)`;
-const FILTERS = [
+const filtersFor = ({ format }: Video, { transfer }: VideoStream): string[] => [
+  ...(RAW.includes(format) ? ['setpts=N/FRAME_RATE/TB'] : []),
   'settb=1/1000',
   'showinfo@decoded=checksum=0',
   'yadif=deint=interlaced',
   'settb=1/1000',
   `select='not(eq(${slotOf('t')},${slotOf('prev_selected_t')}))'`,
   `scale='iw*clip(sar,1,4)':'ih/clip(sar,0.25,1)':flags=bicubic+accurate_rnd`,
+  ...toneFilters(transfer),
   'format=rgb24',
   'showinfo@sampled=checksum=0',
   // The output takes only timestamps that rise.
   'setpts=N/TB',
 ];
-const BY_COUNT = 'setpts=N/FRAME_RATE/TB';
 
 interface Logged extends Size {
   milliseconds: number;
@@ -62,7 +64,7 @@ async function* decoded({ ffmpeg, path, video, stream }: Footage, seek: number) 
   const child = spawn(programAt(ffmpeg, 'ffmpeg'), [
     '-nostdin', '-hide_banner', '-nostats', '-loglevel', 'repeat+level+info', '-copyts', '-max_pixels', `${MOST.videoMegapixels * 1e6}`,
     ...(seek > 0 ? ['-noaccurate_seek', '-ss', `${seek}`] : []), '-f', video.format, ...onlyFile(path),
-    '-map', `0:${stream.index}`, '-vf', [...(RAW.includes(video.format) ? [BY_COUNT] : []), ...FILTERS].join(), '-fps_mode', 'passthrough', '-autoscale', '0', '-f', 'rawvideo', 'pipe:1',
+    '-map', `0:${stream.index}`, '-vf', filtersFor(video, stream).join(), '-fps_mode', 'passthrough', '-autoscale', '0', '-f', 'rawvideo', 'pipe:1',
   ], { stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true, env: { ...process.env, FFREPORT: undefined, AV_LOG_FORCE_NOCOLOR: '1' } });
   const closed = once(child, 'close');
   closed.catch(() => {});

@@ -21,6 +21,8 @@ export interface VideoStream extends Size {
   counted: boolean;
   /** The usual time from one frame to the next. */
   interval: number;
+  /** ffprobe's name for its transfer function. */
+  transfer?: string;
 }
 
 export interface Video {
@@ -44,6 +46,7 @@ interface Probed {
       index: number;
       avg_frame_rate: string;
       has_b_frames?: number;
+      color_transfer?: string;
       disposition: { attached_pic: number };
     })[];
 }
@@ -68,7 +71,17 @@ function clockOf(format: string, tags: Tags = {}): Video['clock'] {
 function streamsOf({ format, streams }: Probed, name: string, begins: number): VideoStream[] {
   const moving = streams.filter(({ disposition }) => !disposition.attached_pic);
   return moving.map(
-    ({ index, width = 0, height = 0, start_time, duration, tags, avg_frame_rate, has_b_frames = 0 }) => {
+    ({
+      index,
+      width = 0,
+      height = 0,
+      start_time,
+      duration,
+      tags,
+      avg_frame_rate,
+      has_b_frames = 0,
+      color_transfer,
+    }) => {
       const [frames = 0, seconds = 0] = avg_frame_rate.split('/').map(Number);
       const own = start_time === undefined ? begins : Number(start_time);
       const tagged = tags?.DURATION?.split(':').reduce((sum, part) => 60 * sum + Number(part), 0);
@@ -84,6 +97,7 @@ function streamsOf({ format, streams }: Probed, name: string, begins: number): V
         delay: has_b_frames,
         counted: name === 'avi' || RAW.includes(name),
         interval: frames > 0 ? seconds / frames : 0,
+        transfer: color_transfer,
       };
     },
   );
