@@ -55,7 +55,7 @@ export const EXPORT_AGAIN =
 
 const NO_PICTURE: Partial<Record<Format, string>> = {
   empty: 'The file is empty.',
-  text: 'It is text, not a picture or a video.',
+  text: 'It is text, not a picture or a video. If it is an e-mail or a document, save its pictures, and add those.',
   ZIP: 'It is a ZIP file, which only an import or a search opens.',
   'other archive': 'Of archives, only ZIP is read. Unpack it, and add the folder.',
   'old Office': 'It is an Office document or an e-mail. Save it as a PDF, or save its pictures, and add those.',

@@ -23,6 +23,10 @@ export interface Inside {
 const ENCRYPTED: Rejection = { status: 'refused', reason: 'It needs a password. Unpack it, and add the folder.' };
 const UNPACK = 'If you trust it, unpack it and add the folder.';
 const MOST_OPEN = 32;
+/** The entries that mark a document of Microsoft Office or XPS, and one of OpenDocument. */
+const DOCUMENT = ['[Content_Types].xml', 'META-INF/manifest.xml'];
+/** What a document holds besides its text and its own thumbnail. */
+const CONTENTS = /(^|\/)(media|embeddings|pictures)\/|(?<!\/thumbnail)\.(jpe?g|png|tiff?|gif|bmp)$/i;
 
 function damaged(path: string, error: unknown): Rejection {
   if (error instanceof Error && 'syscall' in error) return unreadable(path, error);
@@ -118,9 +122,9 @@ export class ZipFiles {
     const opened = await this.#opened(file, inside?.chain ?? []);
     if (isRejection(opened)) return opened;
     const { entries } = opened;
-    const office = entries.some(({ filename }) => filename === '[Content_Types].xml');
+    const office = entries.some(({ filename }) => DOCUMENT.includes(filename));
     const files = entries.flatMap(({ filename }, i) =>
-      office && !/\/(media|embeddings)\//.test(filename)
+      office && !CONTENTS.test(filename)
         ? []
         : { entry: inside ? `${inside.entry}/${filename}` : filename, chain: [...(inside?.chain ?? []), i] },
     );

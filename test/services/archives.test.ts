@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { erase } from '../../app/services/erasure.ts';
 import { searchFiles } from '../../app/services/searches/search-files.ts';
-import { entriesIn } from '../../app/store/zip.ts';
+import { entriesIn, ZipFiles } from '../../app/store/zip.ts';
 import { photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
 import { openCase, statuses } from '../support/imports.ts';
@@ -52,6 +52,15 @@ test('a nested ZIP gives a receipt an entry, and a face is traced to every entry
     { status: 'ok', files: 2 },
     { status: 'unreadable', files: 3 },
   ]);
+});
+
+test.each([
+  ['[Content_Types].xml', 'media/image.bin', 'docProps/thumbnail.jpeg'],
+  ['[Content_Types].xml', 'Documents/1/Resources/Images/1.JPG', 'Documents/1/Pages/1.fpage'],
+  ['META-INF/manifest.xml', 'Pictures/1.png', 'Thumbnails/thumbnail.png'],
+])('of a document with %s, %s is read, and not %s', async (...names) => {
+  const document = put(scratch(), 'a', await zipOf(Object.fromEntries(names.map((name) => [name, 'text']))));
+  expect(await new ZipFiles(scratch()).list(document)).toMatchObject({ files: [{ entry: names[1] }] });
 });
 
 test.each([
