@@ -5,6 +5,7 @@ import { formatOf, MOST, tooLarge, whyNoPicture } from '../domain/formats.ts';
 import type { Size } from '../domain/geometry.ts';
 import { clockText } from '../domain/origin.ts';
 import { isRejection, type Rejection } from '../domain/receipts.ts';
+import { squaredSize } from './aspect.ts';
 import type { Pixels } from './pixels.ts';
 import { sharp } from './sharp.ts';
 import { hasOtherChannels } from './tiff.ts';
@@ -28,8 +29,8 @@ interface Opened {
   drawn?: true;
   exif?: Uint8Array;
   caveat?: string;
-  /** The image upright, in 8-bit sRGB, on white where it is transparent. */
-  image(failOn?: SharpOptions['failOn']): Sharp;
+  /** The image upright, with square pixels, in 8-bit sRGB, on white where it is transparent. */
+  image(failOn?: SharpOptions['failOn']): Sharp | Promise<Sharp>;
 }
 
 function upright(bytes: Uint8Array, options: SharpOptions): Sharp {
@@ -59,6 +60,23 @@ function withOwnChannels(image: Sharp, { format, space, depth }: Metadata, bytes
   return format === 'tiff' && hasOtherChannels(bytes, page) ? image.flatten(false).removeAlpha() : image;
 }
 
+/** Cameras save 10, 12 or 14 bits in 16 without scaling them, which looks black. */
+async function brightened(image: Sharp, hasSixteenBits: boolean): Promise<Sharp> {
+  if (!hasSixteenBits) return image;
+  const { data } = await image.clone().raw({ depth: 'uchar' }).toUint8Array();
+  const spare = [6, 4, 2].find((bits) => data.every((value) => value < 256 >> bits));
+  return spare ? image.linear(2 ** spare) : image;
+}
+
+/** Finished, since sharp resizes only once, and callers go on to resize and cut. */
+async function stretched(image: Sharp, size: Size): Promise<Sharp> {
+  const { data } = await image
+    .resize({ ...size, fit: 'fill' })
+    .raw({ depth: 'uchar' })
+    .toUint8Array();
+  return upright(data, { raw: { ...size, channels: 3 } });
+}
+
 /** libvips scales 8 and 16 bits, and floats in colour. All else it cuts off. */
 function doubtAboutTones({ space, depth }: Metadata): string | undefined {
   return ['uchar', 'ushort'].includes(depth) || ['scrgb', 'lab', 'labs'].includes(space)
@@ -80,12 +98,17 @@ async function damageInScan(scan: Uint8Array): Promise<string | undefined> {
     .then(() => undefined, damageIn);
 }
 
+const ATTACHED = 'The files attached to it were not read. Save them, and add them.';
+const XFA = 'It is an XFA form, whose fields were not read. Print it to a PDF in Adobe Reader, and add that.';
+
 async function openPdf(bytes: Uint8Array, index: number): Promise<Opened | Unopened> {
   const { withPdf } = await import('./pdf.ts');
-  const opened = withPdf(bytes, index, ({ pages, attachments, page }) => {
+  const opened = withPdf(bytes, index, ({ pages, attached, dynamic, page }) => {
     const refusal = pastLimits(page?.largest ?? { width: 0, height: 0 }, pages);
     if (refusal || !page) return refusal ?? { ...rejectionFor('PDFium cannot open the page'), pages };
-    return { pages, attachments, scan: page.scan(), ...page.draw() };
+    const scan = page.scan();
+    const lost = ['JP2', 'J2K'].includes(formatOf(scan) ?? '') && !page.decodes();
+    return { pages, unread: dynamic ? XFA : attached ? ATTACHED : undefined, scan, lost, ...page.draw() };
   });
   if (opened === 'locked')
     return {
@@ -93,10 +116,8 @@ async function openPdf(bytes: Uint8Array, index: number): Promise<Opened | Unope
       reason: 'It needs a password. Open it with that, and save or print a copy without one.',
     };
   if (isRejection(opened)) return opened;
-  const { pages, attachments, scan, rgba, ...size } = opened;
-  const attached =
-    index === 0 && attachments > 0 ? 'The files attached to it were not read. Save them, and add them.' : undefined;
-  const caveat = (await damageInScan(scan)) ?? attached;
+  const { pages, unread, scan, lost, rgba, ...size } = opened;
+  const caveat = lost ? damageIn('PDFium cannot decode its scan') : ((await damageInScan(scan)) ?? unread);
   return { pages, caveat, drawn: true, image: () => upright(rgba, { raw: { ...size, channels: 4 } }) };
 }
 
@@ -112,15 +133,27 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | U
     const sizes = sizesIn(bytes, other);
     const refusal = pastLimits(sizes[page]!, sizes.length);
     if (refusal) return refusal;
-    const { tiff, exif } = asTiff(bytes, other, page);
-    return { pages: sizes.length, exif, caveat: unreadPartOf(bytes), image: (failOn) => upright(tiff, { failOn }) };
+    const { tiff, exif, depth } = asTiff(bytes, other, page);
+    return {
+      pages: sizes.length,
+      exif,
+      caveat: unreadPartOf(bytes),
+      image: (failOn) => brightened(upright(tiff, { failOn }), depth === 16),
+    };
   }
 
   const header = await headerOf(bytes, page);
   const { pages = 1, exif, subifds } = header;
   const caveat = unreadPartOf(bytes, subifds) ?? doubtAboutTones(header);
-  const image: Opened['image'] = (failOn) => withOwnChannels(upright(bytes, { page, failOn }), header, bytes, page);
-  return pastLimits(header, pages) ?? { pages, exif, caveat, image };
+  const squared = squaredSize(bytes, header, page);
+  const image: Opened['image'] = async (failOn) => {
+    const own = await brightened(
+      withOwnChannels(upright(bytes, { page, failOn }), header, bytes, page),
+      header.depth === 'ushort',
+    );
+    return squared ? stretched(own, squared) : own;
+  };
+  return pastLimits(squared ?? header, pages) ?? { pages, exif, caveat, image };
 }
 
 /** From the header alone; 0 for what libvips does not read, since the other readers hold their thread anyway. */
@@ -131,8 +164,13 @@ export function megapixelsOf(bytes: Uint8Array, page = 0): Promise<number> {
   );
 }
 
+const UNSUPPORTED =
+  /not (configured|supported|implemented)|unsupported (compression|codec|image type|JPEG process|JPEG data precision)/i;
+
 function rejectionFor(error: unknown): Rejection {
   const detail = messageOf(error).split('\n')[0]!;
+  if (UNSUPPORTED.test(detail))
+    return { status: 'unreadable', reason: `It is saved in a rare way. Save a copy as PNG, and add that. (${detail})` };
   // libtiff may take 50 MB, which a large page that is compressed in one piece exceeds.
   return /out of memory|is beyond the \d+ .*byte limit/.test(detail)
     ? { status: 'refused', reason: 'There is not enough memory to read it. Save a copy as a JPEG, or in parts.' }
@@ -163,9 +201,10 @@ export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Uno
     if (isRejection(opened)) return opened;
     const { pages, drawn, exif } = opened;
     let caveat = opened.caveat ?? null;
-    const read = (failOn?: 'warning') => opened.image(failOn).raw({ depth: 'uchar' }).toUint8Array();
+    const read = async (failOn?: 'warning') => (await opened.image(failOn)).raw({ depth: 'uchar' }).toUint8Array();
     // A damaged image may still show the face that matters, so it is searched, and its receipt says so.
     const { data, info } = await read('warning').catch((error: unknown) => {
+      if (UNSUPPORTED.test(messageOf(error))) throw error;
       caveat = damageIn(error);
       return read();
     });

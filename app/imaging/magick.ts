@@ -22,15 +22,23 @@ export function sizesIn(bytes: ByteArray, format: MagickFormat): Size[] {
   });
 }
 
-/** One image as a plain TIFF with its colour profile, for libvips to go on with. */
-export function asTiff(bytes: ByteArray, format: MagickFormat, page: number): { tiff: Uint8Array; exif?: Uint8Array } {
+/** One image as a plain TIFF of 8 bits with its colour profile, for libvips to go on with. `depth` is the file's own. */
+export function asTiff(
+  bytes: ByteArray,
+  format: MagickFormat,
+  page: number,
+): { tiff: Uint8Array; exif?: Uint8Array; depth: number } {
   return ImageMagick.read(bytes, new MagickReadSettings({ format, frameIndex: page, frameCount: 1 }), (image) => {
+    const { depth } = image;
     image.settings.compression = CompressionMethod.NoCompression;
     image.depth = 8;
+    // Windows shows a BMP without its fourth channel, which screen captures leave at zero.
+    if (format === MagickFormat.Bmp) image.hasAlpha = false;
     // JPEG 2000 is often in YCbCr, which TIFF would take for RGB.
     if (image.colorSpace !== ColorSpace.Gray && image.colorSpace !== ColorSpace.CMYK)
       image.colorSpace = ColorSpace.sRGB;
     return {
+      depth,
       exif: image.getProfile('exif')?.data.slice(),
       tiff: image.write(MagickFormat.Tiff, (data) => data.slice()),
     };

@@ -10,7 +10,7 @@ const { malloc, free } = pdf.pdfium.wasmExports;
 
 // From PDFium's public headers.
 const [IMAGE, FORM] = [3, 5];
-const WRONG_PASSWORD = 4;
+const [WRONG_PASSWORD, FILE_ATTACHMENT, XFA_FULL] = [4, 17, 2];
 const [AS_DISPLAYED, FLATTENED] = [0, 1];
 const WITH_ANNOTATIONS_IN_RGB_ORDER = 0x01 | 0x10;
 
@@ -18,20 +18,25 @@ const WITH_ANNOTATIONS_IN_RGB_ORDER = 0x01 | 0x10;
 const SCALE = { withNoImage: 100 / 72, finest: 400 / 72 };
 /** A small page is drawn finer than that, up to this long side. No page gets more than these pixels. */
 const [SMALL_PAGE_SIDE, MOST_PIXELS] = [4000, 40e6];
-/** A smaller image shows no face, and says nothing of the scan's resolution. */
-const LEAST_IMAGE_SIDE = 48;
+/** A narrower image says nothing of the scan's resolution. A low one does: printer drivers cut a photo into strips. */
+const LEAST_IMAGE_WIDTH = 48;
 
 export interface PdfPage {
   /** Of the largest image on it, which has to be decoded whole. */
   largest: Size;
   /** That image as it is stored. */
   scan: () => Uint8Array;
+  /** Whether that image can be decoded at all, which takes as long as drawing it. */
+  decodes: () => boolean;
   draw: () => Size & { rgba: Uint8Array };
 }
 
 export interface Pdf {
   pages: number;
-  attachments: number;
+  /** Files are attached to this page, or, if it is the first, to the whole. */
+  attached: boolean;
+  /** It is an XFA form, whose pages are mostly a stand-in. */
+  dynamic: boolean;
   /** Null if it cannot be read. */
   page: PdfPage | null;
 }
@@ -56,7 +61,7 @@ function imagesIn(object: number, outerScale = 1): (Size & { scale: number; obje
     ).flat();
   }
   const [width = 0, height = 0] = written(2, 'i32', (at) => pdf.FPDFImageObj_GetImagePixelSize(object, at, at + 4));
-  return Math.min(width, height) >= LEAST_IMAGE_SIDE ? [{ width, height, object, scale: width / stretch }] : [];
+  return width >= LEAST_IMAGE_WIDTH ? [{ width, height, object, scale: width / stretch }] : [];
 }
 
 function draw(page: number, wanted: number): ReturnType<PdfPage['draw']> {
@@ -88,9 +93,23 @@ function storedBytesOf(image: number): Uint8Array {
   return bytes;
 }
 
+function decodes(image: number): boolean {
+  const bitmap = pdf.FPDFImageObj_GetBitmap(image);
+  pdf.FPDFBitmap_Destroy(bitmap);
+  return bitmap !== 0;
+}
+
+function hasPaperclip(page: number): boolean {
+  return Array.from({ length: pdf.FPDFPage_GetAnnotCount(page) }, (_, i) => {
+    const annotation = pdf.FPDFPage_GetAnnot(page, i);
+    const type = pdf.FPDFAnnot_GetSubtype(annotation);
+    pdf.FPDFPage_CloseAnnot(annotation);
+    return type;
+  }).includes(FILE_ATTACHMENT);
+}
+
 /** With its form fields and stamps, which often hold the photo, made part of it. */
-function loadFlat(document: number, index: number): number {
-  const page = pdf.FPDF_LoadPage(document, index);
+function flattened(document: number, page: number, index: number): number {
   if (!page || pdf.FPDFPage_Flatten(page, AS_DISPLAYED) !== FLATTENED) return page;
   pdf.FPDF_ClosePage(page);
   return pdf.FPDF_LoadPage(document, index);
@@ -104,6 +123,7 @@ function describe(page: number): PdfPage {
   return {
     largest,
     scan: () => storedBytesOf(largest.object),
+    decodes: () => decodes(largest.object),
     draw: () => draw(page, best(images, ({ scale }) => scale)?.scale ?? SCALE.withNoImage),
   };
 }
@@ -113,12 +133,18 @@ export function withPdf<T>(bytes: Uint8Array, index: number, use: (opened: Pdf) 
   const memory = malloc(bytes.length);
   heap().set(bytes, memory);
   const document = pdf.FPDF_LoadMemDocument(memory, bytes.length, '');
-  const page = document && loadFlat(document, index);
+  const loaded = document && pdf.FPDF_LoadPage(document, index);
+  const paperclip = hasPaperclip(loaded);
+  const page = flattened(document, loaded, index);
   try {
     if (!document && pdf.FPDF_GetLastError() === WRONG_PASSWORD) return 'locked';
     if (!document) throw new Error('PDFium cannot open it');
-    const [pages, attachments] = [pdf.FPDF_GetPageCount(document), pdf.FPDFDoc_GetAttachmentCount(document)];
-    return use({ pages, attachments, page: page ? describe(page) : null });
+    return use({
+      pages: pdf.FPDF_GetPageCount(document),
+      attached: paperclip || (index === 0 && pdf.FPDFDoc_GetAttachmentCount(document) > 0),
+      dynamic: pdf.FPDF_GetFormType(document) === XFA_FULL,
+      page: page ? describe(page) : null,
+    });
   } finally {
     if (page) pdf.FPDF_ClosePage(page);
     if (document) pdf.FPDF_CloseDocument(document);

@@ -1,19 +1,40 @@
-// What libvips does not tell of a TIFF.
-const [CLASSIC, EXTRA_SAMPLES, UNSPECIFIED, ENTRY_BYTES] = [42, 338, 0, 12];
+// What libvips does not tell of a TIFF, or of the TIFF directory inside another file.
+const BIG = 43;
+const [BYTE, SHORT, LONG, RATIONAL, UNDEFINED] = [1, 3, 4, 5, 7];
+const SIZES: Partial<Record<number, number>> = { [BYTE]: 1, [SHORT]: 2, [LONG]: 4, [RATIONAL]: 8, [UNDEFINED]: 1 };
+const MOST_VALUES = 256;
+const [EXTRA_SAMPLES, UNSPECIFIED] = [338, 0];
+
+/** A tag's first values on one page. None where it is absent or cut off. */
+export function tagIn({ buffer, byteOffset, length }: Uint8Array, page: number, tag: number): number[] {
+  const view = new DataView(buffer, byteOffset, length);
+  function read(at: number, size: number): number {
+    if (at + size > length) return NaN;
+    const little = view.getUint8(0) === 0x49;
+    if (size === 8) return Number(view.getBigUint64(at, little));
+    return size === 4 ? view.getUint32(at, little) : size === 2 ? view.getUint16(at, little) : view.getUint8(at);
+  }
+  const [word, counter, entry] = read(2, 2) === BIG ? [8, 8, 20] : [4, 2, 12];
+  const endOf = (directory: number): number => Math.min(directory + counter + entry * read(directory, counter), length);
+  let directory = read(word, word);
+  for (let passed = 0; passed < page; passed++) directory = read(endOf(directory), word);
+  for (let at = directory + counter; at + entry <= endOf(directory); at += entry) {
+    if (read(at, 2) !== tag) continue;
+    const [type, count, field] = [read(at + 2, 2), read(at + 4, word), at + 4 + word];
+    const size = SIZES[type] ?? 0;
+    const start = size * count > word ? read(field, word) : field;
+    return Array.from({ length: size && Math.min(count, MOST_VALUES) }, (_, i) => start + size * i)
+      .filter((place) => place + size <= length)
+      .map((place) => (type === RATIONAL ? read(place, 4) / read(place + 4, 4) : read(place, size)));
+  }
+  return [];
+}
 
 /**
  * Whether a page has channels besides its colours and one of transparency, such as a scanner's infrared or a saved
- * selection. libvips takes them all for transparency. Of a BigTIFF, it is not known.
+ * selection. libvips takes them all for transparency.
  */
-export function hasOtherChannels({ buffer, byteOffset, length }: Uint8Array, page: number): boolean {
-  const view = new DataView(buffer, byteOffset, length);
-  const little = view.getUint8(0) === 0x49;
-  const [short, long] = [(at: number) => view.getUint16(at, little), (at: number) => view.getUint32(at, little)];
-  const endOf = (directory: number): number => Math.min(directory + 2 + ENTRY_BYTES * short(directory), length);
-  if (short(2) !== CLASSIC) return false;
-  let directory = long(4);
-  for (let passed = 0; passed < page; passed++) directory = long(endOf(directory));
-  for (let at = directory + 2; at + ENTRY_BYTES <= endOf(directory); at += ENTRY_BYTES)
-    if (short(at) === EXTRA_SAMPLES) return long(at + 4) > 1 || short(at + 8) === UNSPECIFIED;
-  return false;
+export function hasOtherChannels(bytes: Uint8Array, page: number): boolean {
+  const extra = tagIn(bytes, page, EXTRA_SAMPLES);
+  return extra.length > 1 || extra[0] === UNSPECIFIED;
 }

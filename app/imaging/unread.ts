@@ -1,14 +1,27 @@
 // Files that hold more pictures than their decoder gives.
 import { formatOf } from '../domain/formats.ts';
+import { tagIn } from './tiff.ts';
 
 /** A photo can carry a few more pictures after its own, such as a preview and a depth map. */
 const MOST_JPEGS_IN_A_PHOTO = 8;
-const END_AND_START = Buffer.from('ffd9ffd8', 'hex');
+const [START, END] = [Buffer.from('ffd8ff', 'hex'), Buffer.from('ffd9', 'hex')];
+/** Between two frames, a recorder may put padding or a header. */
+const MOST_BYTES_BETWEEN_FRAMES = 512;
+const [MP_ENTRIES, MP_ENTRY_BYTES, MULTI_FRAME] = [0xb002, 16, 2];
 
 function isMotionJpeg(bytes: Buffer): boolean {
-  let at = 0;
-  for (let seen = 0; seen < MOST_JPEGS_IN_A_PHOTO && at >= 0; seen++) at = bytes.indexOf(END_AND_START, at + 1);
-  return at >= 0;
+  let seen = 1;
+  for (let at = 0; seen <= MOST_JPEGS_IN_A_PHOTO && (at = bytes.indexOf(START, at + 1)) >= 0;)
+    if (bytes.subarray(Math.max(0, at - MOST_BYTES_BETWEEN_FRAMES), at).includes(END)) seen++;
+  return seen > MOST_JPEGS_IN_A_PHOTO;
+}
+
+/** An MPO file lists its pictures with their class, which tells other views from previews and gain maps. */
+function hasOtherViews(bytes: Buffer): boolean {
+  const at = bytes.indexOf('MPF\0');
+  // The class is an entry's second or third byte, by the byte order.
+  const isClass = (i: number): boolean => [1, 2].includes(i % MP_ENTRY_BYTES);
+  return at >= 0 && tagIn(bytes.subarray(at + 4), 0, MP_ENTRIES).some((byte, i) => isClass(i) && byte === MULTI_FRAME);
 }
 
 /** A motion photo ends with a whole MP4 file, whose first box is a short one of the type `ftyp`. */
@@ -23,6 +36,8 @@ export function unreadPartOf({ buffer, byteOffset, length }: Uint8Array, subImag
   const format = formatOf(bytes);
   if (format === 'JPEG' && isMotionJpeg(bytes))
     return 'It is a bare Motion JPEG stream, of which only the first frame was read. Export it as AVI or MP4.';
+  if (format === 'JPEG' && hasOtherViews(bytes))
+    return 'It is an MPO file, of which only the first view was read. Save the others as JPEG, and add them.';
   if ((format === 'JPEG' || format === 'HEIC' || format === 'AVIF') && hasClip(bytes))
     return 'It is a motion photo, whose clip was not read. Export the clip as a video, and add that.';
   if (format === 'PNG' && bytes.subarray(0, bytes.indexOf('IDAT')).includes('\0\0\0\bacTL'))

@@ -4,6 +4,7 @@ import { deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { decode } from '../../app/imaging/decode.ts';
+import { preview } from '../../app/imaging/encode.ts';
 import { draw, drawPixels } from '../support/drawn.ts';
 import { converted, pdfOf } from '../support/media.ts';
 import { has } from '../support/real.ts';
@@ -72,6 +73,7 @@ test.each(Object.entries(STORED))(
 test.runIf(has.ffmpeg).each([
   ['BMP', '', 'a.bmp'],
   ['BMP with alpha', '-pix_fmt bgra', 'a.bmp'],
+  ['BMP whose fourth channel is zero', '-vf format=rgba,lutrgb=a=0 -pix_fmt bgra', 'a.bmp'],
   ['PPM', '', 'a.ppm'],
   ['16-bit PPM', '-pix_fmt rgb48be', 'a.ppm'],
   ['JPEG 2000', '-c:v jpeg2000 -pred dwt53', 'a.jp2'],
@@ -80,6 +82,23 @@ test.runIf(has.ffmpeg).each([
 ])('%s gives the clean pixels', async (_, options, name) => {
   expect(difference(await decode(await converted(await image().png().toBuffer(), options, name)))).toBeLessThan(1);
 });
+
+test.runIf(has.ffmpeg).each(['a.jpg', 'a.png'])('%s, saved from a squeezed video, has square pixels', async (name) => {
+  const saved = await converted(await image().png().toBuffer(), '-vf scale=iw/2:ih -q 2', name);
+  const pixels = await decode(saved);
+  expect(pixels).toMatchObject({ width: clean.width, height: clean.height });
+  expect(difference(pixels)).toBeLessThan(4);
+  expect(await sharp(await preview(saved)).metadata()).toMatchObject({ width: clean.width, height: clean.height });
+});
+
+test.each([1, 6])(
+  'a fax at half the resolution downwards, with orientation %s, has square pixels',
+  async (orientation) => {
+    const fax = sharp(await image().png().toBuffer()).resize(100, 50);
+    const saved = await fax.withMetadata({ orientation }).tiff({ xres: 8, yres: 4 }).toBuffer();
+    expect(await decode(saved)).toMatchObject({ width: 100, height: 100 });
+  },
+);
 
 test.each([72, 200, 600])('a PDF scanned at %s dpi gives the pixels of each scan', async (dpi) => {
   const jpegs = await Promise.all([draw([]), image()].map((each) => each.jpeg({ quality: 95 }).toBuffer()));
@@ -116,13 +135,39 @@ test('a PDF shows the photo in a form field, and says when its scan is damaged',
   });
 });
 
+test.each([
+  ['/Rotate 0', '/Annots [<< /Subtype /FileAttachment /Rect [0 0 1 1] >>]', 'attached to it'],
+  ['/Type /Catalog', '/Type /Catalog /AcroForm << /XFA [] >> /NeedsRendering true', 'XFA form'],
+  [/DCTDecode(.*\nstream\n)..../, 'JPXDecode$1\xFF\x4F\xFF\x51', 'damaged'],
+])('a PDF with %s changed to %j says what was not read', async (from, to, caveat) => {
+  const pdf = (await pdfOf([await image().jpeg().toBuffer()])).toString('latin1');
+  expect(await decode(Buffer.from(pdf.replace(from, to), 'latin1'))).toMatchObject({
+    caveat: expect.stringContaining(caveat),
+  });
+});
+
+test('a strip of a photo in a PDF is drawn at its own resolution', async () => {
+  const strip = await draw([]).resize(300, 8).jpeg().toBuffer();
+  expect(await decode(await pdfOf([strip]))).toMatchObject({ width: 300, height: 8 });
+});
+
 test.runIf(has.ffmpeg)('an animated PNG does not pass for a still', async () => {
   const animated = await converted(await image().png().toBuffer(), '-vf loop=2:1', 'a.apng');
   expect(await decode(animated)).toMatchObject({ caveat: expect.stringContaining('only the first frame') });
 });
 
-test('a Motion JPEG stream does not pass for a photo', async () => {
+test.each([
+  ['20020002', expect.stringContaining('only the first view')],
+  ['00010002', null],
+])('an MPO file whose second picture has the attributes %s', async (attributes, caveat) => {
   const jpeg = await image().jpeg().toBuffer();
+  const entries = ['00030000', attributes].map((each) => each.padEnd(32, '0')).join('');
+  const index = Buffer.from(`ffe200404d5046004d4d002a000000080001b0020007000000200000001a00000000${entries}`, 'hex');
+  expect(await decode(Buffer.concat([jpeg.subarray(0, 2), index, jpeg.subarray(2), jpeg]))).toMatchObject({ caveat });
+});
+
+test.each([0, 7])('a Motion JPEG stream padded by %s bytes does not pass for a photo', async (padding) => {
+  const jpeg = Buffer.concat([await image().jpeg().toBuffer(), Buffer.alloc(padding)]);
   const caveats = await Promise.all(
     [2, 9].map(async (frames) => ((await decode(Buffer.concat(Array(frames).fill(jpeg)))) as any).caveat),
   );
@@ -211,6 +256,34 @@ test.each([
     tiffOf(Uint8Array.from(samples), { ...tags, [SAMPLES]: [samples.length] }),
   );
   expect([[...data], caveat]).toEqual([colour, null]);
+});
+
+test("a BigTIFF's extra channel is not transparency, on any page", async () => {
+  const pages = { width: 1, height: 2, pageHeight: 1, channels: 4 } as const;
+  const big = await sharp(Buffer.of(9, 9, 9, 0, 200, 120, 80, 0), { raw: pages })
+    .tiff({ bigtiff: true, compression: 'none' })
+    .toBuffer();
+  big[big.lastIndexOf(Buffer.from('520103000100000000000000', 'hex')) + 12] = 0;
+  expect(await Promise.all([0, 1].map(async (page) => [...((await decode(big, page)) as any).data]))).toEqual([
+    [255, 255, 255],
+    [200, 120, 80],
+  ]);
+});
+
+test.each([10, 12, 14, 16])('%s bits that are saved in 16 keep their tone', async (bits) => {
+  const value = 192 << (bits - 8);
+  const files = [
+    tiffOf(Uint16Array.of(value), { [BITS]: [16], [PHOTOMETRIC]: [1] }),
+    Buffer.concat([Buffer.from('P5 1 1 65535\n'), Buffer.of(value >> 8, 0)]),
+  ];
+  for (const file of files) expect(Math.abs(((await decode(file)) as any).data[0] - 192)).toBeLessThan(2);
+});
+
+test('a TIFF that is compressed in a rare way is not called damaged', async () => {
+  expect(await decode(tiffOf(Uint8Array.of(0, 0), { [COMPRESSION]: [34_925], [PHOTOMETRIC]: [1] }))).toEqual({
+    status: 'unreadable',
+    reason: expect.stringContaining('saved in a rare way'),
+  });
 });
 
 test('a TIFF whose tones are cut off, or whose one strip is too large, says so', async () => {
