@@ -8,7 +8,7 @@ import { isRejection, type Rejection } from '../domain/receipts.ts';
 import { squaredSize } from './aspect.ts';
 import type { Pixels } from './pixels.ts';
 import { sharp } from './sharp.ts';
-import { hasOtherChannels } from './tiff.ts';
+import { hasOtherChannels, isPlainYCbCr } from './tiff.ts';
 import { unreadPartOf } from './unread.ts';
 
 // Evidence is untrusted, so libvips's other parsers never see it. SVG, for one, can name other files. They are named,
@@ -29,7 +29,9 @@ interface Opened {
   drawn?: true;
   exif?: Uint8Array;
   caveat?: string;
-  /** The image upright, with square pixels, in 8-bit sRGB, on white where it is transparent. */
+  /** Its size with square pixels, if its own are not. */
+  squared?: Size;
+  /** The image upright, in 8-bit sRGB, on white where it is transparent. */
   image(failOn?: SharpOptions['failOn']): Sharp | Promise<Sharp>;
 }
 
@@ -66,15 +68,6 @@ async function brightened(image: Sharp, hasSixteenBits: boolean): Promise<Sharp>
   const { data } = await image.clone().raw({ depth: 'uchar' }).toUint8Array();
   const spare = [6, 4, 2].find((bits) => data.every((value) => value < 256 >> bits));
   return spare ? image.linear(2 ** spare) : image;
-}
-
-/** Finished, since sharp resizes only once, and callers go on to resize and cut. */
-async function stretched(image: Sharp, size: Size): Promise<Sharp> {
-  const { data } = await image
-    .resize({ ...size, fit: 'fill' })
-    .raw({ depth: 'uchar' })
-    .toUint8Array();
-  return upright(data, { raw: { ...size, channels: 3 } });
 }
 
 /** libvips scales 8 and 16 bits, and floats in colour. All else it cuts off. */
@@ -127,7 +120,7 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | U
   if (rejection) return rejection;
   if (format === 'PDF') return openPdf(bytes, page);
 
-  const other = BY_MAGICK.find((each) => each === format);
+  const other = format === 'TIFF' && isPlainYCbCr(bytes, page) ? format : BY_MAGICK.find((each) => each === format);
   if (other) {
     const { asTiff, sizesIn } = await import('./magick.ts');
     const sizes = sizesIn(bytes, other);
@@ -146,14 +139,9 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | U
   const { pages = 1, exif, subifds } = header;
   const caveat = unreadPartOf(bytes, subifds) ?? doubtAboutTones(header);
   const squared = squaredSize(bytes, header, page);
-  const image: Opened['image'] = async (failOn) => {
-    const own = await brightened(
-      withOwnChannels(upright(bytes, { page, failOn }), header, bytes, page),
-      header.depth === 'ushort',
-    );
-    return squared ? stretched(own, squared) : own;
-  };
-  return pastLimits(squared ?? header, pages) ?? { pages, exif, caveat, image };
+  const image: Opened['image'] = (failOn) =>
+    brightened(withOwnChannels(upright(bytes, { page, failOn }), header, bytes, page), header.depth === 'ushort');
+  return pastLimits(squared ?? header, pages) ?? { pages, exif, caveat, squared, image };
 }
 
 /** From the header alone; 0 for what libvips does not read, since the other readers hold their thread anyway. */
@@ -188,7 +176,7 @@ function takenAtIn(exif: Uint8Array | undefined): string | null {
   }
 }
 
-export interface Decoded extends Pixels, Pick<Opened, 'pages' | 'drawn'> {
+export interface Decoded extends Pixels, Pick<Opened, 'pages' | 'drawn' | 'squared'> {
   /** What of the page the pixels may leave out. */
   caveat: string | null;
   takenAt: string | null;
@@ -199,7 +187,7 @@ export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Uno
   try {
     const opened = await openImage(bytes, page);
     if (isRejection(opened)) return opened;
-    const { pages, drawn, exif } = opened;
+    const { pages, drawn, squared, exif } = opened;
     let caveat = opened.caveat ?? null;
     const read = async (failOn?: 'warning') => (await opened.image(failOn)).raw({ depth: 'uchar' }).toUint8Array();
     // A damaged image may still show the face that matters, so it is searched, and its receipt says so.
@@ -208,10 +196,27 @@ export async function decode(bytes: Uint8Array, page = 0): Promise<Decoded | Uno
       caveat = damageIn(error);
       return read();
     });
-    return { width: info.width, height: info.height, data, pages, drawn, caveat, takenAt: takenAtIn(exif) };
+    return { width: info.width, height: info.height, data, pages, drawn, squared, caveat, takenAt: takenAtIn(exif) };
   } catch (error) {
     return rejectionFor(error);
   }
+}
+
+/**
+ * For finding faces: a page whose pixels are not square is drawn with square ones. What is found in it belongs to that
+ * drawing, and not to the file, whose own size is `stored`.
+ */
+export async function decodeInProportion(
+  bytes: Uint8Array,
+  page = 0,
+): Promise<(Decoded & { stored?: Size }) | Unopened> {
+  const decoded = await decode(bytes, page);
+  if (isRejection(decoded) || !decoded.squared) return decoded;
+  const { width, height, squared } = decoded;
+  const stretched = sharp(decoded.data, { raw: { width, height, channels: 3 } }).resize({ ...squared, fit: 'fill' });
+  const { data } = await stretched.raw().toUint8Array();
+  const doubt = `It states that its pixels are not square, so it was stretched to ${squared.width}×${squared.height}. If that looks wrong, add a copy in true proportions.`;
+  return { ...decoded, ...squared, data, drawn: true, stored: { width, height }, caveat: decoded.caveat ?? doubt };
 }
 
 /** For an image that was readable before. */

@@ -4,6 +4,7 @@ const [BYTE, SHORT, LONG, RATIONAL, UNDEFINED] = [1, 3, 4, 5, 7];
 const SIZES: Partial<Record<number, number>> = { [BYTE]: 1, [SHORT]: 2, [LONG]: 4, [RATIONAL]: 8, [UNDEFINED]: 1 };
 const MOST_VALUES = 256;
 const [EXTRA_SAMPLES, UNSPECIFIED] = [338, 0];
+const [COMPRESSION, JPEG, PHOTOMETRIC, YCBCR, SUBSAMPLING] = [259, 7, 262, 6, 530];
 
 /** A tag's first values on one page. None where it is absent or cut off. */
 export function tagIn({ buffer, byteOffset, length }: Uint8Array, page: number, tag: number): number[] {
@@ -37,4 +38,10 @@ export function tagIn({ buffer, byteOffset, length }: Uint8Array, page: number, 
 export function hasOtherChannels(bytes: Uint8Array, page: number): boolean {
   const extra = tagIn(bytes, page, EXTRA_SAMPLES);
   return extra.length > 1 || extra[0] === UNSPECIFIED;
+}
+
+/** libvips takes YCbCr for RGB, unless it is subsampled or in JPEG. */
+export function isPlainYCbCr(bytes: Uint8Array, page: number): boolean {
+  const value = (tag: number): string => tagIn(bytes, page, tag).join();
+  return value(PHOTOMETRIC) === `${YCBCR}` && value(COMPRESSION) !== `${JPEG}` && value(SUBSAMPLING) === '1,1';
 }

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { decode } from '../../app/imaging/decode.ts';
+import { decode, decodeInProportion } from '../../app/imaging/decode.ts';
 import { preview } from '../../app/imaging/encode.ts';
 import { draw, drawPixels } from '../support/drawn.ts';
 import { converted, pdfOf } from '../support/media.ts';
@@ -75,6 +75,7 @@ test.runIf(has.ffmpeg).each([
   ['BMP with alpha', '-pix_fmt bgra', 'a.bmp'],
   ['BMP whose fourth channel is zero', '-vf format=rgba,lutrgb=a=0 -pix_fmt bgra', 'a.bmp'],
   ['PPM', '', 'a.ppm'],
+  ['TIFF in YCbCr', '-pix_fmt yuv444p', 'a.tif'],
   ['16-bit PPM', '-pix_fmt rgb48be', 'a.ppm'],
   ['JPEG 2000', '-c:v jpeg2000 -pred dwt53', 'a.jp2'],
   ['JPEG 2000 in YCbCr', '-vf scale=out_range=full -pix_fmt yuv444p -c:v jpeg2000 -pred dwt53', 'a.jp2'],
@@ -85,10 +86,15 @@ test.runIf(has.ffmpeg).each([
 
 test.runIf(has.ffmpeg).each(['a.jpg', 'a.png'])('%s, saved from a squeezed video, has square pixels', async (name) => {
   const saved = await converted(await image().png().toBuffer(), '-vf scale=iw/2:ih -q 2', name);
-  const pixels = await decode(saved);
-  expect(pixels).toMatchObject({ width: clean.width, height: clean.height });
+  const pixels = await decodeInProportion(saved);
+  expect(pixels).toMatchObject({
+    width: clean.width,
+    height: clean.height,
+    caveat: expect.stringContaining('stretched'),
+  });
   expect(difference(pixels)).toBeLessThan(4);
-  expect(await sharp(await preview(saved)).metadata()).toMatchObject({ width: clean.width, height: clean.height });
+  // Faces that are stored on the file itself must go on finding their pixels.
+  expect(await sharp(await preview(saved)).metadata()).toMatchObject({ width: clean.width / 2, height: clean.height });
 });
 
 test.each([1, 6])(
@@ -96,7 +102,7 @@ test.each([1, 6])(
   async (orientation) => {
     const fax = sharp(await image().png().toBuffer()).resize(100, 50);
     const saved = await fax.withMetadata({ orientation }).tiff({ xres: 8, yres: 4 }).toBuffer();
-    expect(await decode(saved)).toMatchObject({ width: 100, height: 100 });
+    expect(await decodeInProportion(saved)).toMatchObject({ width: 100, height: 100 });
   },
 );
 

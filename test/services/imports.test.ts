@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
 import { chooseFace, listFacesBeside, listGalleryFaces } from '../../app/services/galleries.ts';
 import { cancelImport, createImport, listImports } from '../../app/services/imports/jobs.ts';
@@ -134,5 +135,22 @@ test('a bad first page loses no other, and a file that was whole does not hide a
   expect(run(({ read }) => read((store) => store.imports.countLeftOut(stills, null)))).toMatchObject({
     unread: 1,
     partly: 1,
+  });
+});
+
+test('a face in a fax is kept on the stretched picture, and the file keeps its own size', async () => {
+  const { site, run, stills, bring } = setUp();
+  const { width, height } = await sharp(await photoOf(1)).metadata();
+  const fax = sharp(await photoOf(1)).resize(width, height / 2, { fit: 'fill' });
+  await bring([site.put('fax.tif', await fax.tiff({ xres: 8, yres: 4, compression: 'lzw' }).toBuffer())]);
+  const [face] = run(listGalleryFaces, stills, ALL);
+  const picture = await run(({ originals }) => originals.read(face.picture));
+  expect([face.image, await sharp(picture).metadata()]).toMatchObject([
+    { width, height },
+    { width, height },
+  ]);
+  expect(run(({ read }) => read((store) => store.faces.originalOf(face.detectionId)))).toMatchObject({
+    width,
+    height: height / 2,
   });
 });

@@ -7,7 +7,7 @@ import type { NetworkSpec } from '../../domain/models.ts';
 import { AS_KIND } from '../../domain/occlusion.ts';
 import { isRejection } from '../../domain/receipts.ts';
 import type { Explanation, Face } from '../../domain/records.ts';
-import { decode, type Decoded, type Unopened } from '../../imaging/decode.ts';
+import { decodeInProportion, type Decoded, type Unopened } from '../../imaging/decode.ts';
 import { cutFrom, encode, lossless, portrait, preview } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { isGhost } from '../ghost.ts';
@@ -20,6 +20,8 @@ const PORTRAIT_SIDE = 640;
 /** Of one page. */
 export interface Analysis extends Size, Pick<Decoded, 'pages' | 'caveat' | 'takenAt'> {
   faces: (Described & { ghost: boolean })[];
+  /** The size in the file, if the page was stretched. */
+  stored?: Size;
   /** The page as a PNG, if it has faces and is not simply the file. */
   picture?: Uint8Array;
 }
@@ -31,7 +33,11 @@ export async function analyse(task: {
   detector: NetworkSpec;
   tower: NetworkSpec;
 }): Promise<Analysis | Unopened> {
-  const [pixels] = await Promise.all([decode(task.bytes, task.page), detectorOf(task.detector), towerOf(task.tower)]);
+  const [pixels] = await Promise.all([
+    decodeInProportion(task.bytes, task.page),
+    detectorOf(task.detector),
+    towerOf(task.tower),
+  ]);
   if (isRejection(pixels)) return pixels;
   using image = new Pyramid(pixels);
   const { data: _, drawn, ...facts } = pixels;

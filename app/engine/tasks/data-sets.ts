@@ -6,7 +6,7 @@ import { area, frameOf, transformPoint, type Point } from '../../domain/geometry
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
 import type { Occluder, Pasting, Treatment } from '../../domain/occlusion.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
-import { decode } from '../../imaging/decode.ts';
+import { decode, decodeInProportion } from '../../imaging/decode.ts';
 import { encode, resized } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
@@ -98,7 +98,8 @@ export async function findOne(
   task: FindTask,
   page = task.known?.page ?? 0,
 ): Promise<{ found: Found; embedding?: Float32Array; condition?: Condition } | Rejection> {
-  const pixels = await decode(task.bytes, page);
+  // A comparison sees a file as a search does. A data set's faces are later cut from the file itself.
+  const pixels = await (task.pick === 'main' ? decodeInProportion : decode)(task.bytes, page);
   if (isRejection(pixels)) return page + 1 < (pixels.pages ?? 0) ? findOne(task, page + 1) : pixels;
   let image = new Pyramid(pixels);
   const found = task.known ?? { caveat: pixels.caveat, page, ...(await locate(image, task)) };

@@ -113,7 +113,9 @@ export class Examiner {
     const { detector, towers } = this.#model;
     this.#context.originals.require(sha256);
     if (pages && !store.faces.detectionId(sha256, detector.key)) {
-      const first = isRejection(pages[0]!) ? { width: 0, height: 0, takenAt: null } : pages[0]!;
+      const first = isRejection(pages[0]!)
+        ? { width: 0, height: 0, takenAt: null }
+        : { ...pages[0]!, ...pages[0]!.stored };
       const id = store.faces.addDetection({ ...first, sha256, bytes, caveat: caveatOf(pages) }, detector.key);
       for (const [i, page] of pages.entries()) {
         if (isRejection(page)) continue;
