@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { BACKENDS, type BackendName, type Device } from '../domain/models.ts';
@@ -21,6 +22,8 @@ export class Engine {
   readonly workers: number;
   /** onnxruntime's. TensorFlow finds its own. */
   readonly gpu: GpuLink | undefined;
+  /** The ids of the threads that have loaded their code. */
+  readonly #loaded = new Set<number>();
   #pool?: Piscina;
   #backends?: Promise<BackendStatus[]>;
 
@@ -50,7 +53,10 @@ export class Engine {
       atomics: 'disabled',
       env: prepareForWorkers(),
       workerData: { backend: this.backend, device: this.gpu?.device ?? 'cpu' },
-    }).on('message', ({ gpu }: { gpu: MessagePort }) => this.gpu?.accept(gpu));
+    }).on('message', (message: { gpu: MessagePort } | { loaded: number }) => {
+      if ('gpu' in message) this.gpu?.accept(message.gpu);
+      else this.#loaded.add(message.loaded);
+    });
     return this.#pool.run(task, { name });
   }
 
@@ -65,8 +71,9 @@ export class Engine {
     return { gpu: onCuda ? 'CUDA' : null, note: null, failed: false };
   }
 
-  /** Waits for running tasks, because native code does not survive losing its thread. */
+  /** Waits for workers that are starting and for running tasks: neither V8's module loader nor native code survives losing its thread. */
   async close(): Promise<void> {
+    while (this.#pool?.threads.some(({ threadId }) => threadId > 0 && !this.#loaded.has(threadId))) await setTimeout(5);
     await this.#pool?.close({ force: true });
     await this.gpu?.close();
   }

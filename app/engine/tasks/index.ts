@@ -1,4 +1,5 @@
 // The entry of a worker thread: each export is a task.
+import { parentPort, threadId } from 'node:worker_threads';
 import { scoreOf } from '../../domain/embeddings.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { BackendName, NetworkSpec, WeightFiles } from '../../domain/models.ts';
@@ -15,6 +16,8 @@ import * as dataSets from './data-sets.ts';
 import { detectorOf, sharing, towerOf } from './loaded.ts';
 import * as review from './review.ts';
 import { inTurn } from './turns.ts';
+
+setImmediate(() => parentPort?.postMessage({ loaded: threadId }));
 
 export const analyse = inTurn(cases.analyse);
 export const draw = inTurn(cases.draw);
