@@ -7,7 +7,7 @@ import { clockText } from '../domain/origin.ts';
 import { isRejection, type Rejection } from '../domain/receipts.ts';
 import { squaredSize } from './aspect.ts';
 import type { Pixels } from './pixels.ts';
-import { sharp } from './sharp.ts';
+import { fromPixels, sharp } from './sharp.ts';
 import { hasOtherChannels, isPlainYCbCr } from './tiff.ts';
 import { unreadPartOf } from './unread.ts';
 
@@ -213,7 +213,7 @@ export async function decodeInProportion(
   const decoded = await decode(bytes, page);
   if (isRejection(decoded) || !decoded.squared) return decoded;
   const { width, height, squared } = decoded;
-  const stretched = sharp(decoded.data, { raw: { width, height, channels: 3 } }).resize({ ...squared, fit: 'fill' });
+  const stretched = fromPixels(decoded).resize({ ...squared, fit: 'fill' });
   const { data } = await stretched.raw().toUint8Array();
   const doubt = `It states that its pixels are not square, so it was stretched to ${squared.width}×${squared.height}. If that looks wrong, add a copy in true proportions.`;
   return { ...decoded, ...squared, data, drawn: true, stored: { width, height }, caveat: decoded.caveat ?? doubt };

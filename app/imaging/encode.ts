@@ -4,7 +4,7 @@ import { boxAround, centreOf, intersection, longSide, placing, type Box } from '
 import { openImage, stillReadable } from './decode.ts';
 import type { Pixels } from './pixels.ts';
 import type { Pyramid } from './pyramid.ts';
-import { sharp } from './sharp.ts';
+import { fromPixels, sharp } from './sharp.ts';
 
 const PREVIEW_SIDE = 2560;
 
@@ -13,22 +13,18 @@ async function bytesOf(image: Sharp): Promise<Uint8Array> {
   return (await image.toUint8Array()).data;
 }
 
-function opened({ data, width, height }: Pixels): Sharp {
-  return sharp(data, { raw: { width, height, channels: 3 } });
-}
-
 export function encode(pixels: Pixels, format: 'jpeg' | 'png' | 'webp' | 'tiff', quality = 80): Promise<Uint8Array> {
-  return bytesOf(opened(pixels).toFormat(format, format === 'png' ? {} : { quality, optimiseCoding: false }));
+  return bytesOf(fromPixels(pixels).toFormat(format, format === 'png' ? {} : { quality, optimiseCoding: false }));
 }
 
 /** Every pixel as it is, packed for speed. */
 export function lossless(pixels: Pixels): Promise<Uint8Array> {
-  return bytesOf(opened(pixels).png({ compressionLevel: 1, adaptiveFiltering: true }));
+  return bytesOf(fromPixels(pixels).png({ compressionLevel: 1, adaptiveFiltering: true }));
 }
 
 /** A square image at another size, by Lanczos down and bicubic up. */
 export async function resized(square: Pixels, side: number): Promise<Pixels> {
-  return { width: side, height: side, data: await bytesOf(opened(square).resize(side, side).raw()) };
+  return { width: side, height: side, data: await bytesOf(fromPixels(square).resize(side, side).raw()) };
 }
 
 /** The image as it comes back from a JPEG of that quality. */
@@ -37,7 +33,7 @@ export async function compressed(image: Pixels, quality: number): Promise<Pixels
 }
 
 export async function blurred(image: Pixels, sigma: number): Promise<Pixels> {
-  return { ...image, data: await bytesOf(opened(image).blur(sigma).raw()) };
+  return { ...image, data: await bytesOf(fromPixels(image).blur(sigma).raw()) };
 }
 
 /** A square view of a face with its hair, ears and neck. One that lies sideways or upside down is set upright. */
