@@ -63,6 +63,14 @@ describe.runIf(has.data)('the default model', () => {
     expect((await json('search', portrait, 'stills', '--suitable')).candidates).toEqual(candidates.slice(0, 1));
   });
 
+  test('has a calibration of its own, made with its very towers', async () => {
+    const { calibration, towers } = await realSite()
+      .open()
+      .run(({ models }) => models.model());
+    expect(calibration.towers).toEqual({ id: towers.id.key, spot: towers.spot.key });
+    expect(calibration.data.people).toBeGreaterThanOrEqual(200);
+  });
+
   test('has a calibration that two fifths of its people bear out, none of whom it was trained on', async () => {
     const { folder, json } = realSite();
     mkdirSync(join(folder, 'some'));

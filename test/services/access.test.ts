@@ -112,6 +112,7 @@ test('wrong passwords slow down, an idle window locks, and work keeps it open', 
   expect((await admin('whoAmI')).actor).toBeNull();
   await expect(unwrap(replyOf(() => admin('stayAwake')).then(structuredClone))).rejects.toMatchObject({
     code: SIGNED_OUT,
+    message: expect.stringContaining('Sign in first'),
   });
 });
 
