@@ -1,15 +1,14 @@
 // The model in use against its base as published, on the detector's own landmarks, on the same pairs.
-import { quantile } from '../app/domain/baselines.ts';
+import { gainOf } from '../app/domain/comparison.ts';
 import { crossed, scoring } from '../app/domain/metrics.ts';
 import { unrefined, type Model } from '../app/domain/models.ts';
 import { treatmentFor, type Treatment } from '../app/domain/occlusion.ts';
-import { seeded } from '../app/domain/random.ts';
 import { filesOf, idSpotTrial, type Trial } from '../app/domain/trials.ts';
-import { rateAtFar, RESAMPLINGS, type Genuine } from '../app/domain/verification.ts';
+import { rateAtFar } from '../app/domain/verification.ts';
 import { percentText } from '../app/domain/wording.ts';
 import { embedFiles, type Embedded, type Located } from '../app/services/embed-files.ts';
 import type { Context } from '../app/services/workbench.ts';
-import { ADAPTED } from '../app/store/models/adapters.ts';
+import { baseNameOf } from '../app/store/models/adapters.ts';
 import { inWorkbench } from './places.ts';
 import { profiles, publicSets } from './sets.ts';
 
@@ -24,18 +23,6 @@ function amongThemselves({ id }: Trial): Trial {
 }
 
 const vectors = (files: Embedded[]) => files.map(({ embedding }) => embedding);
-
-/** The 95% interval of the gain from one list of hits to another on the same pairs, by resampling people. */
-function pairedInterval(before: Genuine[], after: Genuine[]): number[] {
-  const gains = after.map(({ person, score }, i) => ({ person, gain: score - before[i]!.score }));
-  const people = [...Map.groupBy(gains, ({ person }) => person).values()];
-  const { pick } = seeded('paired');
-  const means = Float64Array.from({ length: RESAMPLINGS }, () => {
-    const drawn = people.flatMap(() => pick(people));
-    return drawn.reduce((sum, { gain }) => sum + gain, 0) / drawn.length;
-  }).toSorted();
-  return [quantile(means, 0.025), quantile(means, 0.975)];
-}
 
 /** @param pastedBy the faces that occluders are placed on, so that every model sees the same picture */
 function measurer(context: Context, model: Model, located: Located, pastedBy: Located) {
@@ -70,7 +57,7 @@ export async function accuracy(): Promise<void> {
   ];
   await inWorkbench({}, async (context) => {
     const model = await context.models.model();
-    const stock = await context.models.model(model.name.split(ADAPTED)[0]);
+    const stock = await context.models.model(baseNameOf(model.name));
     const asDetected: Located = new Map();
     const measureStock = measurer(context, { ...stock, detector: unrefined(stock.detector) }, asDetected, asDetected);
     const measureModel = measurer(context, model, new Map(), asDetected);
@@ -81,7 +68,8 @@ export async function accuracy(): Promise<void> {
       const tars = [before, after].map(
         ({ tar, interval }) => `${percentText(tar)} (${interval.map(percentText).join(' to ')})`,
       );
-      const gain = pairedInterval(before.hits, after.hits).map((end) => (100 * end).toFixed(1));
+      const changes = after.hits.map(({ score }, i) => score - before.hits[i]!.score);
+      const gain = gainOf(changes, after.hits).interval.map((end) => (100 * end).toFixed(1));
       const ratios = [(1 - after.tar) / (1 - before.tar), after.tar / before.tar].map((ratio) =>
         Number.isNaN(ratio) ? 'none' : `${ratio.toFixed(2)}×`,
       );

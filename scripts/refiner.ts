@@ -9,7 +9,7 @@ import { seeded } from '../app/domain/random.ts';
 import { isRejection } from '../app/domain/receipts.ts';
 import { jostled, mirroredScene, relit, type Scene } from '../app/engine/adapt/scenes.ts';
 import { tf } from '../app/engine/backends/tfjs/tensorflow.ts';
-import { mirrorLandmarks } from '../app/engine/detect/detector.ts';
+import { withReflection } from '../app/engine/detect/detector.ts';
 import { REFINER_INPUT, VIEW_LANDMARKS, VIEW_SIDE, viewOf } from '../app/engine/detect/refiner.ts';
 import { Pyramid } from '../app/imaging/pyramid.ts';
 import { sharp } from '../app/imaging/sharp.ts';
@@ -41,13 +41,9 @@ async function scenes({ engine, models }: Context) {
     const face = await centralFaceOf(bytes);
     const reflection = await centralFaceOf(data);
     if (!face || !reflection) return [];
-    const reflected = mirrorLandmarks(reflection.landmarks, info.width);
+    const landmarks = withReflection(face.landmarks, reflection.landmarks, info.width);
     // The central face of a photo with two may be the other one in the mirror.
-    if (Math.abs(reflected[2]![0] - face.landmarks[2]![0]) > face.box[2] / 8) return [];
-    const landmarks = face.landmarks.map(([x, y], i): Point => [
-      (x + reflected[i]![0]) / 2,
-      (y + reflected[i]![1]) / 2,
-    ]);
+    if (Math.abs(landmarks[2]![0] - face.landmarks[2]![0]) > face.box[2] / 16) return [];
     return [{ bytes, face: { ...face, landmarks } }];
   }
 

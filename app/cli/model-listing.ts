@@ -16,10 +16,10 @@ export async function modelListing(workbench: Workbench): Promise<Report> {
     model.licence.name,
     [model.accuracy, ...modelCautions(model)].join(' · '),
   ]);
-  const command = models.find(({ name }) => name === offer)?.installed ? 'use' : 'install';
-  const advice = offer ? ['', `${offerText(status)} To change: likeness models ${command} ${offer}`] : [];
+  const command = offer?.installed ? 'use' : 'install';
+  const advice = offer ? ['', `${offerText(status)} To change: likeness models ${command} ${offer.name}`] : [];
   return {
-    json: { folder, models, offer },
+    json: { folder, models, offer: offer?.name ?? null },
     lines: () => [
       ...table(['Name', 'Kind', 'State', 'Size', 'Licence', 'Notes'], rows),
       '',

@@ -81,7 +81,7 @@ function performanceOf(scores: Scores, far: number): Performance {
 }
 
 /** @param changes for each pair; whole people are resampled, and with both models at once */
-function gainOf(changes: number[], genuine: Genuine[]): Gain {
+export function gainOf(changes: number[], genuine: Genuine[]): Gain {
   const people = [...Map.groupBy(changes, (_, i) => genuine[i]!.person).values()];
   const { pick } = seeded('gain');
   const means = Float64Array.from({ length: RESAMPLINGS }, () => mean(people.flatMap(() => pick(people)))).toSorted();

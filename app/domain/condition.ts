@@ -40,10 +40,6 @@ export function conditionOf(face: Pick<Detection, 'landmarks'>, appearance: Appe
   return { ...appearance, eyeDistance: eyeDistance(face), turn: turnOf(face.landmarks) };
 }
 
-export function isPlain({ covering, sharpness }: Appearance): boolean {
-  return covering === 'clear' && sharpness >= LIMITS.sharpness.poor;
-}
-
 /** Why a face is too poor to compare, if it is. */
 export function flawOf({ covering, sharpness, eyeDistance: eyes, turn }: Condition): string | undefined {
   if (covering === 'both') return 'eyes and mouth are both covered';

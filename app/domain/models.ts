@@ -87,6 +87,13 @@ export const PIPELINE: Record<Architecture, number> = { arcface: 1, yunet: 3, mt
 export const FRAMINGS = ['landmarks', 'box'] as const;
 export type Framing = (typeof FRAMINGS)[number];
 
+/**
+ * How a distilled spot tower shares its work with its teacher, the ID tower. Under rule 1, the teacher takes one look at a
+ * face that is sharp and bare. Under rule 2 it does so behind a mask too, since a real mask is not quite a pasted one, and
+ * looks at an ID photo in a mirror as well.
+ */
+export type LeaningRule = 1 | 2;
+
 /** One network on disk, ready to load. */
 export interface NetworkSpec extends WeightFiles {
   /** Equal for networks that give equal results, whichever file they are read from. Stored results are kept under it. */
@@ -103,8 +110,9 @@ export interface NetworkSpec extends WeightFiles {
   ranges?: string;
   /** A tower then looks at the crop's mirror image too. */
   mirrored?: boolean;
-  /** Takes over the look at the crop itself where the face is neither covered nor blurred. */
+  /** Takes over the look at the crop itself where the face is plain, as `leaningRule` has it. */
   forPlain?: NetworkSpec;
+  leaningRule?: LeaningRule;
   /** A detector's landmarks then stay as it has placed them. */
   unrefined?: boolean;
 }
@@ -141,14 +149,12 @@ export function towerKeys({ id, spot }: Recogniser['towers']): Calibration['towe
   return { id: id.key, spot: spot.key };
 }
 
-/**
- * A distilled spot tower looks at a face twice, and on a plain face leaves one look to the ID tower, its teacher.
- * @param mirroredIds the ID tower looks twice too
- */
-export function leaning({ id, spot }: Recogniser['towers'], mirroredIds = false): Recogniser['towers'] {
+/** A distilled spot tower looks at a face twice, and on a plain face leaves one look to the ID tower, its teacher. */
+export function leaning({ id, spot }: Recogniser['towers'], leaningRule: LeaningRule = 1): Recogniser['towers'] {
+  const key = `${spot.key} leaning on ${id.key}${leaningRule === 1 ? '' : ` by rule ${leaningRule}`}`;
   return {
-    id: mirroredIds ? { ...id, key: `${id.key} mirrored`, mirrored: true } : id,
-    spot: { ...spot, key: `${spot.key} leaning on ${id.key}`, mirrored: true, forPlain: id },
+    id: leaningRule === 1 ? id : { ...id, key: `${id.key} mirrored`, mirrored: true },
+    spot: { ...spot, key, mirrored: true, forPlain: id, leaningRule },
   };
 }
 

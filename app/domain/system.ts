@@ -35,8 +35,8 @@ export interface ModelsStatus {
   catalogue: ModelStatus[];
   /** Adapted, added and retrained. */
   others: ModelStatus[];
-  /** The name of the model that a new workspace would get, where this one keeps another. It may need installing. */
-  offer: string | null;
+  /** The model that a new workspace would get, where this one keeps another. It may need installing. */
+  offer: ModelStatus | null;
 }
 
 export interface Diagnosis {

@@ -186,10 +186,8 @@ export function modelCautions(model: ModelStatus): string[] {
 }
 
 /** For an admin, where the workspace keeps another model than the recommended one. */
-export function offerText({ offer, catalogue, others }: ModelsStatus): string | undefined {
-  const models = [...others, ...catalogue];
-  const offered = models.find(({ name }) => name === offer);
-  const kept = models.find((model) => model.inUse && kindOf(model) === 'recogniser');
+export function offerText({ offer: offered, catalogue, others }: ModelsStatus): string | undefined {
+  const kept = [...others, ...catalogue].find((model) => model.inUse && kindOf(model) === 'recogniser');
   if (!offered || !kept) return undefined;
   const gain = kept.licence.researchOnly && !offered.licence.researchOnly ? ', and may be used for casework' : '';
   const step = offered.installed ? 'promotes' : 'installs';

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { LIMITS, type Appearance } from '../domain/condition.ts';
 import { sum, unit } from '../domain/embeddings.ts';
 import type { NetworkSpec } from '../domain/models.ts';
 import { mirrored, type Pixels } from '../imaging/pixels.ts';
@@ -10,11 +11,12 @@ import { forAnyBatch, type Graph } from './onnx/graph.ts';
 import { takingPixels } from './onnx/taking-pixels.ts';
 import { pixelTensor } from './tensor.ts';
 
-/**
- * From an aligned crop to its embedding. No face's result depends on another's.
- * @param plain the face is neither covered nor blurred
- */
-export type Tower = (crop: Pixels, plain?: boolean) => Promise<Float32Array>;
+/** From an aligned crop to its embedding. No face's result depends on another's. */
+export type Tower = (crop: Pixels, appearance?: Appearance) => Promise<Float32Array>;
+
+function isPlain({ covering, sharpness }: Appearance, { leaningRule }: NetworkSpec): boolean {
+  return sharpness >= LIMITS.sharpness.poor && (covering === 'clear' || (covering === 'mask' && leaningRule === 2));
+}
 
 export async function towerGraph(spec: NetworkSpec): Promise<Graph> {
   const graph = forAnyBatch(await readGraph(spec));
@@ -37,13 +39,13 @@ export interface Look<Loaded> {
 export async function loadLooks<Loaded>(
   spec: NetworkSpec,
   load: (graph: Graph) => Promise<Loaded>,
-): Promise<{ own: Loaded; looksAt: (crop: Pixels, plain?: boolean) => Look<Loaded>[] }> {
+): Promise<{ own: Loaded; looksAt: (crop: Pixels, appearance?: Appearance) => Look<Loaded>[] }> {
   const own = await load(await runningGraph(spec));
   const forPlain = spec.forPlain ? await load(await runningGraph(spec.forPlain)) : own;
   return {
     own,
-    looksAt: (crop, plain) => [
-      { network: plain ? forPlain : own, input: pixelTensor(crop), mirrored: false },
+    looksAt: (crop, appearance) => [
+      { network: appearance && isPlain(appearance, spec) ? forPlain : own, input: pixelTensor(crop), mirrored: false },
       ...(spec.mirrored ? [{ network: own, input: pixelTensor(mirrored(crop)), mirrored: true }] : []),
     ],
   };
@@ -51,8 +53,8 @@ export async function loadLooks<Loaded>(
 
 export async function loadTower(backend: Backend, spec: NetworkSpec): Promise<Tower> {
   const { looksAt } = await loadLooks(spec, (graph) => backend.load(graph, () => true));
-  return async (crop, plain) => {
-    const outputs = await Promise.all(looksAt(crop, plain).map(({ network, input }) => network(input)));
+  return async (crop, appearance) => {
+    const outputs = await Promise.all(looksAt(crop, appearance).map(({ network, input }) => network(input)));
     return unit(outputs.map(([output]) => unit(output!.data)).reduce(sum));
   };
 }

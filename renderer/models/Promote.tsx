@@ -8,8 +8,11 @@ import { changeModel, useModelInUse } from './in-use.ts';
 export function Promote({ name, said = false }: { name: string; said?: boolean }) {
   const { data: objection } = useQuery(query('objectionTo', { name }));
   const [force, setForce] = useState(false);
-  async function promote(): Promise<void> {
+  async function promote(button: HTMLElement): Promise<void> {
+    // The button goes once it has worked, and the keyboard must not be left nowhere.
+    const surroundings = button.closest<HTMLElement>('[tabindex]');
     await changeModel(act('promote', { name, force }));
+    surroundings?.focus();
     setForce(false);
     if (!said) tell(`${name} is now in use. It can be rolled back under Retraining.`);
   }
@@ -21,7 +24,7 @@ export function Promote({ name, said = false }: { name: string; said?: boolean }
         size="xs"
         disabled={objection !== null && !force}
         aria-label={`Promote ${name}`}
-        onClick={() => void promote()}
+        onClick={({ currentTarget }) => void promote(currentTarget)}
       >
         Promote
       </Button>

@@ -8,7 +8,7 @@ import { InstallModels } from './InstallModels.tsx';
 import { Promote } from './Promote.tsx';
 
 function Offer({ status }: { status: ModelsStatus }) {
-  const model = [...status.others, ...status.catalogue].find(({ name }) => name === status.offer);
+  const model = status.offer;
   if (!model) return null;
   return (
     <Alert title="Another model is recommended" role="note">
@@ -28,7 +28,7 @@ function OtherModels({ status: { catalogue, others, offer } }: { status: ModelsS
     (model) =>
       model.installed &&
       !model.inUse &&
-      model.name !== offer &&
+      model.name !== offer?.name &&
       kindOf(model) === 'recogniser' &&
       !/^retrained-\d+$/.test(model.name),
   );

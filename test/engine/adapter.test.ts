@@ -93,10 +93,18 @@ test('an adapter of release 0.1.0 to a dense head, which has no cell weights, st
     expect(tower.weights.get(name)!.data[0]).toBeCloseTo(Number(weights.get(name)!.data[0]) + 1, 5);
 });
 
-test('an ID tower that looks in a mirror too has a key of its own, and changes nothing for spots', async () => {
+const PLAIN = { covering: 'clear', sharpness: 0.8 };
+
+test('the second rule of leaning has keys of its own, mirrors ID photos, and leaves the teacher a look behind a mask', async () => {
   const towers = { id: specOf(seededTower(1)), spot: specOf(seededTower(2)) };
-  const [once, twice] = [leaning(towers), leaning(towers, true)];
-  expect([once.id, once.spot]).toEqual([towers.id, twice.spot]);
+  const [once, twice] = [leaning(towers), leaning(towers, 2)];
+  expect(once.id).toEqual(towers.id);
+  expect(twice.spot.key).not.toBe(once.spot.key);
+  const [first, second] = await Promise.all([once, twice].map(({ spot }) => loadTower(backend, spot)));
+  const [masked, shaded] = ['mask', 'sunglasses'].map((covering) => ({ ...PLAIN, covering }));
+  expect(await first(crop(1), masked)).toEqual(await first(crop(1), shaded));
+  expect(await second(crop(1), masked)).toEqual(await first(crop(1), PLAIN));
+  expect(await second(crop(1), shaded)).toEqual(await first(crop(1), shaded));
   expect(twice.id.key).not.toBe(once.id.key);
   const tower = await loadTower(backend, twice.id);
   expect(scoreOf(await tower(crop(1)), await tower(mirrored(crop(1))))).toBeCloseTo(1, 5);
@@ -110,8 +118,8 @@ test('a leaning tower takes two looks, and its heatmap still sums to the score',
     await (await loadTower(backend, id))(crop(2)),
   ];
   expect(scoreOf(await tower(crop(1)), await tower(mirrored(crop(1))))).toBeCloseTo(1, 5);
-  expect(scoreOf(await tower(crop(1)), await tower(crop(1), true))).toBeLessThan(0.99);
-  for (const plain of [false, true]) {
+  expect(scoreOf(await tower(crop(1)), await tower(crop(1), PLAIN))).toBeLessThan(0.99);
+  for (const plain of [undefined, PLAIN]) {
     const { cells, bias } = await heatmaps.contributions(crop(1), other, plain);
     expect(cells.reduce((sum, cell) => sum + cell, bias)).toBeCloseTo(scoreOf(other, await tower(crop(1), plain)), 4);
   }

@@ -59,6 +59,7 @@ describe.runIf(has.electron)('first run', () => {
     await inspect('offer');
     await offer.getByRole('button', { name: 'Promote' }).dblclick();
     await expect(offer).toBeHidden();
+    await expect(page.getByRole('dialog')).toBeFocused();
     await page.keyboard.press('Escape');
     await expect(button('Model strict')).toBeVisible();
     await made.json('models', 'rollback');

@@ -67,8 +67,8 @@ export const replay = new Command('replay')
         String(each.search),
         each.model,
         String(each.faces),
-        each.largestDifference.toFixed(6),
-        each.reproduced ? 'reproduced' : 'DIFFERS',
+        each.largestDifference?.toFixed(6) ?? '',
+        each.reason ? `NOT CHECKED. ${each.reason}` : each.reproduced ? 'reproduced' : 'DIFFERS',
       ]);
       return {
         json: { searches },

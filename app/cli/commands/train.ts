@@ -106,6 +106,7 @@ export const adapt = trainingCommand(
   new Option('--output <dir>', 'write the adapter here instead of installing it'),
 )
   .description('make an adapter: teach the spot tower to see past masks, sunglasses and low resolution')
+  .option('--from <dir>', 'go on from the adapter in this folder; give it the same --seed')
   .action((folder: string, options: Overrides & AdaptRequest, command: Command) =>
     perform(command, async ({ workbench, bar }) => {
       const recipe = recipeFrom(ADAPTING, options);

@@ -1,6 +1,6 @@
 import { CELLS, GRID, POOLING } from '../../domain/models.ts';
 import { splitTower } from '../heatmaps/head.ts';
-import { cellWeighting, mergingLayer, weightMap } from '../heatmaps/weight-map.ts';
+import { cellWeighting, inputsOfDense, mergingLayer } from '../heatmaps/weight-map.ts';
 import { foldBatchNorm } from '../onnx/fold-batch-norm.ts';
 import { floatWeight, numberAttribute, type Graph, type Node } from '../onnx/graph.ts';
 
@@ -25,8 +25,8 @@ export function asShares(kernel: Float32Array): Float32Array {
  */
 function withCellWeights(tower: Graph): Graph {
   const { stem, head } = splitTower(tower);
-  const channels = weightMap(head).channels.length;
   if (cellWeighting(head)) return tower;
+  const channels = inputsOfDense(head, mergingLayer(head)) / CELLS;
   const map = stem.outputs[0]!.name;
   const [weighted, scaled, cells] = ['weighted', 'scaled', 'cells'].map((part) => `${POOLING}/${part}`);
   const weights = new Map(tower.weights)

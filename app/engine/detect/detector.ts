@@ -44,6 +44,11 @@ export function mirrorLandmarks(landmarks: readonly Point[], imageWidth: number)
   return MIRRORED_LANDMARKS.map((i) => [imageWidth - landmarks[i]![0], landmarks[i]![1]]);
 }
 
+/** The mean of the landmarks found in an image and in its mirror image. In a mirror a network errs differently. */
+export function withReflection(seen: readonly Point[], inMirror: readonly Point[], imageWidth: number): Point[] {
+  return mirrorLandmarks(inMirror, imageWidth).map(([x, y], i) => [(x + seen[i]![0]) / 2, (y + seen[i]![1]) / 2]);
+}
+
 export function mirrorDetection({ box, landmarks, confidence }: Detection, imageWidth: number): Detection {
   return {
     box: [imageWidth - box[0] - box[2], box[1], box[2], box[3]],

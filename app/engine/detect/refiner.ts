@@ -10,7 +10,7 @@ import { CROP_LANDMARKS, CROP_SIDE } from '../align.ts';
 import type { Backend } from '../backends/backend.ts';
 import { loadOwnNetwork } from '../own-networks.ts';
 import { pixelTensor } from '../tensor.ts';
-import { GREY, mirrorLandmarks } from './detector.ts';
+import { GREY, withReflection } from './detector.ts';
 
 export const REFINER_INPUT: Preprocessing = { channels: 'rgb', mean: 127.5, deviation: 64 };
 
@@ -52,12 +52,8 @@ export async function loadRefiner(backend: Backend): Promise<(image: Pyramid, fa
     let { landmarks } = face;
     for (let pass = 0; pass < PASSES; pass++) {
       const { view, toView } = viewOf(image, landmarks);
-      const seen = await landmarksIn(view);
-      // In a mirror the network errs differently.
-      const reflected = mirrorLandmarks(await landmarksIn(mirrored(view)), VIEW_SIDE);
-      landmarks = seen.map(([x, y], i) =>
-        transformPoint(invert(toView), [(x + reflected[i]![0]) / 2, (y + reflected[i]![1]) / 2]),
-      );
+      const seen = withReflection(await landmarksIn(view), await landmarksIn(mirrored(view)), VIEW_SIDE);
+      landmarks = seen.map((point) => transformPoint(invert(toView), point));
     }
     return { ...face, landmarks };
   };

@@ -1,3 +1,4 @@
+import type { Appearance } from '../../domain/condition.ts';
 import { dot, norm, sum, unit } from '../../domain/embeddings.ts';
 import { CELLS, GRID, type Contributions, type NetworkSpec, type WeightMap } from '../../domain/models.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
@@ -9,7 +10,7 @@ import { weightMap } from './weight-map.ts';
 export interface Heatmaps {
   weights: WeightMap;
   /** Splits the cosine between this tower's embedding of `crop` and the fixed embedding `other`. */
-  contributions(crop: Pixels, other: Float32Array, plain?: boolean): Promise<Contributions>;
+  contributions(crop: Pixels, other: Float32Array, appearance?: Appearance): Promise<Contributions>;
 }
 
 /** Column n is centred on pixel 16n, so a mirror takes it to column 7 − n, and the first to just past the last. */
@@ -44,8 +45,8 @@ export async function loadHeatmaps(backend: Backend, spec: NetworkSpec): Promise
   });
   return {
     weights: own.weights,
-    async contributions(crop, other, plain) {
-      const looks = await Promise.all(looksAt(crop, plain).map((look) => split(look, other)));
+    async contributions(crop, other, appearance) {
+      const looks = await Promise.all(looksAt(crop, appearance).map((look) => split(look, other)));
       const length = norm(looks.map(({ direction }) => direction).reduce(sum));
       const total = (part: (look: Contributions) => number): number =>
         looks.reduce((so, look) => so + part(look), 0) / length;

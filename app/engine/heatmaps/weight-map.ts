@@ -6,13 +6,22 @@ function shares(values: number[]): number[] {
   return values.map((value) => (total > 0 ? value / total : 1 / values.length));
 }
 
+function hasInputsFirst(dense: Node): boolean {
+  return dense.op !== 'Conv' && numberAttribute(dense, 'transB', 0) === 0;
+}
+
+export function inputsOfDense(head: Graph, dense: Node): number {
+  const { dims, data } = head.weights.get(dense.inputs[1]!)!;
+  return hasInputsFirst(dense) ? dims[0]! : data.length / dims[0]!;
+}
+
 /** For each value of the feature map that `layer` reads, the size of the weights on it. */
 function magnitudes(head: Graph, layer: Node, pooling: boolean): number[] {
   const { dims, data: stored } = head.weights.get(layer.inputs[1]!)!;
   const data = Array.from<number | bigint, number>(stored, Number);
   if (pooling) return data.map(Math.abs);
-  const inputsFirst = layer.op !== 'Conv' && numberAttribute(layer, 'transB', 0) === 0;
-  const inputs = inputsFirst ? dims[0]! : data.length / dims[0]!;
+  const inputsFirst = hasInputsFirst(layer);
+  const inputs = inputsOfDense(head, layer);
   const squares = new Float64Array(inputs);
   data.forEach((weight, at) => (squares[inputsFirst ? Math.floor(at / dims[1]!) : at % inputs]! += weight ** 2));
   return Array.from(squares, Math.sqrt);

@@ -1,5 +1,4 @@
 // What a worker thread does with the images of a case.
-import { isPlain } from '../../domain/condition.ts';
 import { averageOf } from '../../domain/embeddings.ts';
 import { regionOf, type Detection, type Role, type View } from '../../domain/faces.ts';
 import type { Size } from '../../domain/geometry.ts';
@@ -102,6 +101,6 @@ export async function explain(
   const crop = await cropOf(image, task.face);
   return {
     weights: { id: id.weights, spot: spot.weights },
-    contributions: await spot.contributions(crop, task.idEmbedding, isPlain(await appearanceOf(crop))),
+    contributions: await spot.contributions(crop, task.idEmbedding, await appearanceOf(crop)),
   };
 }

@@ -1,6 +1,6 @@
 // What a worker thread keeps between tasks. Tasks name their networks, which are loaded on first use.
 import { workerData } from 'piscina';
-import { isPlain, type Appearance } from '../../domain/condition.ts';
+import type { Appearance } from '../../domain/condition.ts';
 import type { Detection } from '../../domain/faces.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
 import { decode, stillReadable } from '../../imaging/decode.ts';
@@ -59,7 +59,7 @@ export async function embedCrop(
   tower: NetworkSpec,
 ): Promise<{ embedding: Float32Array; appearance: Appearance }> {
   const appearance = await appearanceOf(crop);
-  return { appearance, embedding: await (await towerOf(tower))(crop, isPlain(appearance)) };
+  return { appearance, embedding: await (await towerOf(tower))(crop, appearance) };
 }
 
 /** Opens an image that was readable before. */

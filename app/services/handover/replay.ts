@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Sealing } from '../../domain/access.ts';
 import { meanOf, scoreOf } from '../../domain/embeddings.ts';
+import { messageOf } from '../../domain/errors.ts';
 import { OTHER_ROLE } from '../../domain/faces.ts';
 import type { NetworkSpec } from '../../domain/models.ts';
 import { EVERYTHING } from '../../domain/records.ts';
@@ -22,8 +23,10 @@ export interface Replayed {
   model: string;
   appVersion: string | null;
   faces: number;
-  largestDifference: number;
+  /** Null if it could not be worked out, for the reason given. */
+  largestDifference: number | null;
   reproduced: boolean;
+  reason?: string;
 }
 
 async function replayAll(context: Context, store: Store, folder: string, onProgress?: Progress): Promise<Replayed[]> {
@@ -37,7 +40,15 @@ async function replayAll(context: Context, store: Store, folder: string, onProgr
 
   const results: Replayed[] = [];
   for (const search of store.searches.list(store.cases.list()[0]!.id).toReversed()) {
-    const [{ towers }, scores] = [await modelOf(context, search), store.scores.ranked(search.id, EVERYTHING)];
+    const scores = store.scores.ranked(search.id, EVERYTHING);
+    const { appVersion } = search;
+    const about = { search: results.length + 1, model: search.model.name, appVersion, faces: scores.length };
+    const model = await modelOf(context, search).catch(messageOf);
+    if (typeof model === 'string') {
+      results.push({ ...about, largestDifference: null, reproduced: false, reason: model });
+      continue;
+    }
+    const { towers } = model;
     const probe = meanOf(await embedded(search.probeFaceIds, towers[OTHER_ROLE[search.role]]));
     const faces = await embedded(
       scores.map(({ faceId }) => faceId),
@@ -47,15 +58,7 @@ async function replayAll(context: Context, store: Store, folder: string, onProgr
       (most, { score }, i) => Math.max(most, Math.abs(scoreOf(probe, faces[i]!) - score)),
       0,
     );
-    const { model, appVersion } = search;
-    results.push({
-      search: results.length + 1,
-      model: model.name,
-      appVersion,
-      faces: scores.length,
-      largestDifference,
-      reproduced: largestDifference <= TOLERANCE,
-    });
+    results.push({ ...about, largestDifference, reproduced: largestDifference <= TOLERANCE });
   }
   return results;
 }

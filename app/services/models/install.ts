@@ -4,7 +4,7 @@ import { messageOf } from '../../domain/errors.ts';
 import { allows, kindOf, type ModelKind, type Use, type WeightFiles } from '../../domain/models.ts';
 import type { Installation } from '../../domain/system.ts';
 import { writeDurably } from '../../store/files.ts';
-import { ADAPTED } from '../../store/models/adapters.ts';
+import { baseNameOf } from '../../store/models/adapters.ts';
 import type { CatalogueEntry } from '../../store/models/catalogue.ts';
 import { readChoice, saveChoice } from '../../store/models/choice.ts';
 import { download, type DownloadOptions } from '../../store/models/download.ts';
@@ -59,7 +59,7 @@ async function keepAsOnnx(
 async function putToUse(context: Context, entry: string): Promise<void> {
   const { models, settings } = context;
   const settled = context.read(({ promotions }) => promotions.standing()[0]?.model ?? promotions.kept());
-  const base = settled?.split(ADAPTED)[0];
+  const base = settled && baseNameOf(settled);
   if (settings.model || base === entry || !models.catalogue.some(({ name }) => name === base)) return;
   await promote(context, (await models.atItsBest(entry)).name, true);
 }

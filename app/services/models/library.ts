@@ -244,7 +244,8 @@ export class ModelLibrary {
       calibrated: other.calibration !== null,
     }));
     const problem = typeof model === 'string' ? model : null;
-    const offer = await this.#offer(current);
+    const offered = await this.#offer(current);
+    const offer = [...others, ...catalogue].find(({ name }) => name === offered) ?? null;
     return { folder: this.#path, readOnly: this.#settings.models !== undefined, problem, catalogue, others, offer };
   }
 }

@@ -79,10 +79,9 @@ export async function retrain(
   const progress = (stage: string) => watcher.onProgress?.bind(undefined, stage);
 
   const idTower = await context.engine.run('convert', base.towers.id);
-  const mirroredIds = base.towers.id.mirrored;
   async function saved(spot: Uint8Array, into: string): Promise<Recogniser['towers']> {
     const towers = await saveTowers(into, { id: idTower, spot }, preprocessing);
-    return teacher.forPlain ? leaning(towers, mirroredIds) : towers;
+    return teacher.forPlain ? leaning(towers, teacher.leaningRule) : towers;
   }
 
   const watched = portraitsOf(context, held.slice(0, CURVE.people));
@@ -136,7 +135,7 @@ export async function retrain(
     licence: base.licence,
     preprocessing,
     leaning: teacher.forPlain !== undefined,
-    mirroredIds,
+    leaningRule: teacher.leaningRule,
     accuracy: verdictText(comparison, job.base),
     data: { people: plan.training.length, pairs: plan.pairs.length, heldOut: held.length },
     recipe,

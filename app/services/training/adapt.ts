@@ -1,6 +1,7 @@
 // Makes an adapter: distils a model's spot tower to see past occlusion and low resolution. It needs no labels, but
 // holds a fifth of the people out to validate and calibrate on.
 import { hash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { FEWEST_PEOPLE } from '../../domain/calibration.ts';
@@ -14,7 +15,7 @@ import { count, percentText } from '../../domain/wording.ts';
 
 import { checkpointIn } from '../../store/checkpoints.ts';
 import { fingerprint, readTrainingPeople, type Population } from '../../store/datasets/people.ts';
-import { ADAPTED, adaptedTowers, adapterPath, saveDifference } from '../../store/models/adapters.ts';
+import { ADAPTED, adaptedTowers, adapterPath, differenceIn, saveDifference } from '../../store/models/adapters.ts';
 import { ownCalibrationPath, saveCalibration } from '../../store/models/calibrations.ts';
 import { claimFolder, outsideWorkspaces } from '../../store/outputs.ts';
 import { readCard, saveCard } from '../../store/models/trained.ts';
@@ -33,6 +34,8 @@ export interface AdaptRequest extends Population {
   seed: string;
   /** Without one, the adapter is put to use on this machine. */
   output?: string;
+  /** The folder of an adapter to the same model, which is then trained further. */
+  from?: string;
 }
 
 export interface Adapted {
@@ -44,10 +47,22 @@ export interface Adapted {
   figures: { condition: TestCondition; before: Metrics; after: Metrics }[];
 }
 
+/** The adapter that a training goes on from: its spot tower, the people that it has seen, and its recipes. */
+async function earlierRound(base: Model, folder: string) {
+  const card = readCard(folder);
+  if (card?.base !== base.towers.spot.key || !existsSync(differenceIn(folder)))
+    throw new Error(`${folder} holds no adapter to ${base.name}.`);
+  const { spot } = await adaptedTowers(base, folder);
+  return { spot, trainedOn: card.trainedOn?.split(' ') ?? [], recipe: card.recipe };
+}
+
 export async function adapt(context: Context, request: AdaptRequest, watcher: Watcher): Promise<Adapted> {
   context.permit('administer');
-  const { recipe, seed } = request;
+  const { seed } = request;
   const base = await context.models.stock();
+  const earlier = request.from === undefined ? undefined : await earlierRound(base, request.from);
+  // A further round is itself the restart.
+  const recipe = earlier ? { ...request.recipe, restart: undefined } : request.recipe;
   const [{ detector }, teacher] = [base, soleNetwork(base)];
   const folder = request.output
     ? outsideWorkspaces(request.output)
@@ -55,8 +70,10 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
   if (readCard(folder))
     throw new Error(`${folder} already holds an adapter or a model. Remove it, or choose another folder.`);
   const split = splitPeople((await readTrainingPeople(request)).map(capped), FOLDS, 0, seed);
-  const trial = idSpotTrial(split.held);
-  if (split.held.length < FEWEST_PEOPLE || trial.spot.length < FEWEST_SPOTS) {
+  const seen = new Set(earlier?.trainedOn);
+  const held = split.held.filter(({ name }) => !seen.has(fingerprint(name)));
+  const trial = idSpotTrial(held);
+  if (held.length < FEWEST_PEOPLE || trial.spot.length < FEWEST_SPOTS) {
     throw new Error(
       `An adapter needs photos of at least ${count(FOLDS * FEWEST_PEOPLE, 'person', 'people')}, a fifth of them with several, since a fifth are held out to calibrate it.`,
     );
@@ -66,7 +83,7 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
   const people = await examplesOf(context, split.training, located, watcher);
   const [photos, progress] = [people.flat().length, (stage: string) => watcher.onProgress?.bind(undefined, stage)];
   const steps = stepsOf(recipe, photos);
-  const plan = hash('sha256', JSON.stringify([recipe, seed, teacher.key, detector.key, split]));
+  const plan = hash('sha256', JSON.stringify([recipe, seed, teacher.key, detector.key, split, earlier?.spot.key]));
   const checkpoint = checkpointIn<Saved<object>>(join(folder, 'training'), plan);
   if (request.output && !checkpoint.read()) claimFolder(folder, ['difference.bin', 'calibration.json', 'training']);
   const { losses, kept } = await trainSteps(
@@ -76,12 +93,12 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
       checkpoint,
       preprocessing: teacher.preprocessing,
       steps,
-      beginning: async () => ({ teacher }),
+      beginning: async () => ({ teacher: earlier?.spot ?? teacher }),
       batchAt: lessonBatches(
         context,
-        { seed, detector, teacher, pasting: { seed }, people },
+        { seed: earlier ? `${seed} ${earlier.spot.key}` : seed, detector, teacher, pasting: { seed }, people },
         recipe.batch,
-        restartOf(recipe, steps),
+        earlier ? 0 : restartOf(recipe, steps),
       ),
       validate: async () => ({}),
     },
@@ -89,9 +106,9 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
   );
   await saveDifference(folder, await context.engine.run('packAdapter', { base: teacher, trained: kept.spot }));
 
-  const trainedOn = split.training.map(({ name }) => fingerprint(name)).toSorted();
-  const mirroredIds = true;
-  const adapted = { detector, trainedOn, towers: await adaptedTowers(base, folder, mirroredIds) };
+  const trainedOn = [...seen.union(new Set(split.training.map(({ name }) => fingerprint(name))))].toSorted();
+  const leaningRule = 2;
+  const adapted = { detector, trainedOn, towers: await adaptedTowers(base, folder, leaningRule) };
   const figures: Adapted['figures'] = [];
   for (const condition of TEST_CONDITIONS) {
     const measured = async (model: Pick<Model, 'detector' | 'towers'>): Promise<Metrics> => {
@@ -113,10 +130,10 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
     base: teacher.key,
     licence: base.licence,
     preprocessing: teacher.preprocessing,
-    mirroredIds,
+    leaningRule,
     accuracy: `Ranks ${percentText(after.rank1!)} of held-out people first under pasted masks, where ${base.name} ranks ${percentText(before.rank1!)}`,
-    data: { folder: basename(resolve(request.folder)), people: people.length, photos, heldOut: split.held.length },
-    recipe: { ...recipe, seed, samples: losses.length * recipe.batch },
+    data: { folder: basename(resolve(request.folder)), people: people.length, photos, heldOut: held.length },
+    recipe: { ...recipe, seed, samples: losses.length * recipe.batch, after: earlier?.recipe },
     tarAtFarOnHeldOut: Object.fromEntries(
       figures.map((each) => [each.condition, { before: each.before.tarAtFar, after: each.after.tarAtFar }]),
     ),

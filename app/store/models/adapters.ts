@@ -2,32 +2,40 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { leaning, type Recogniser } from '../../domain/models.ts';
+import { leaning, type LeaningRule, type Recogniser } from '../../domain/models.ts';
 import { writeDurably } from '../files.ts';
 import { sha256OfFile } from '../files.ts';
 import { readCard } from './trained.ts';
 
 export const ADAPTED = '-adapted';
 export const EIGHT_BIT = '-8bit';
-const DIFFERENCE = 'difference.bin';
+
+/** The name of the model that an adapted one was made from. Any other model's is its own. */
+export function baseNameOf(model: string): string {
+  return model.split(ADAPTED)[0]!;
+}
 
 export function adapterPath(folder: string, base: string): string {
   return join(folder, 'adapters', basename(base));
 }
 
+export function differenceIn(folder: string): string {
+  return join(folder, 'difference.bin');
+}
+
 export function saveDifference(folder: string, difference: Uint8Array): Promise<void> {
-  return writeDurably(join(folder, DIFFERENCE), difference);
+  return writeDurably(differenceIn(folder), difference);
 }
 
 /** The base's towers with the difference in `folder` added to the spot tower. */
 export async function adaptedTowers(
   { towers }: Recogniser,
   folder: string,
-  mirroredIds?: boolean,
+  leaningRule?: LeaningRule,
 ): Promise<Recogniser['towers']> {
-  const difference = join(folder, DIFFERENCE);
+  const difference = differenceIn(folder);
   const key = `${towers.spot.key}+${(await sha256OfFile(difference)).slice(0, 12)}`;
-  return leaning({ id: towers.id, spot: { ...towers.spot, key, difference } }, mirroredIds);
+  return leaning({ id: towers.id, spot: { ...towers.spot, key, difference } }, leaningRule);
 }
 
 /** The base with the first adapter in `folders` that was made for these very weights. */
@@ -40,7 +48,7 @@ export async function withAdapter(base: Recogniser, folders: string[]): Promise<
       name: base.name + ADAPTED,
       title: `${base.title}, adapted`,
       accuracy: card.accuracy,
-      towers: await adaptedTowers(base, folder, card.mirroredIds),
+      towers: await adaptedTowers(base, folder, card.leaningRule),
       trainedOn: card.trainedOn?.split(' ') ?? [],
       folder,
     };

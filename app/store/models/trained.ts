@@ -21,8 +21,7 @@ const card = z.looseObject({
   base: z.string().optional(),
   /** The spot tower was distilled from the ID tower, and shares its work as `leaning` says. */
   leaning: z.boolean().optional(),
-  /** Its ID tower looks at a photo's mirror image too. */
-  mirroredIds: z.boolean().optional(),
+  leaningRule: z.literal([1, 2]).optional(),
   /** The `fingerprint` of each person trained on, parted by spaces. */
   trainedOn: z.string().optional(),
 });
@@ -72,7 +71,7 @@ export async function readTrainedModel(folder: string, name: string): Promise<Re
     megabytes: Math.round(bytes / 1e5) / 10,
     licence: found.licence,
     accuracy: found.accuracy,
-    towers: found.leaning ? leaning(towers, found.mirroredIds) : towers,
+    towers: found.leaning ? leaning(towers, found.leaningRule) : towers,
     trainedOn: found.trainedOn?.split(' ') ?? [],
     folder,
   };
