@@ -1,7 +1,7 @@
 // The model in use against its base as published, on the detector's own landmarks, on the same pairs.
 import { gainOf } from '../app/domain/comparison.ts';
 import { crossed, scoring } from '../app/domain/metrics.ts';
-import { unrefined, type Model } from '../app/domain/models.ts';
+import { unchecked, unrefined, type Model } from '../app/domain/models.ts';
 import { treatmentFor, type Treatment } from '../app/domain/occlusion.ts';
 import { filesOf, idSpotTrial, type Trial } from '../app/domain/trials.ts';
 import { rateAtFar } from '../app/domain/verification.ts';
@@ -59,8 +59,13 @@ export async function accuracy(): Promise<void> {
     const model = await context.models.model();
     const stock = await context.models.model(baseNameOf(model.name));
     const asDetected: Located = new Map();
-    const measureStock = measurer(context, { ...stock, detector: unrefined(stock.detector) }, asDetected, asDetected);
-    const measureModel = measurer(context, model, new Map(), asDetected);
+    const measureStock = measurer(
+      context,
+      { ...stock, towers: unchecked(stock.towers), detector: unrefined(stock.detector) },
+      asDetected,
+      asDetected,
+    );
+    const measureModel = measurer(context, { ...model, towers: unchecked(model.towers) }, new Map(), asDetected);
     console.log(`Set | FAR | TAR of ${stock.name}, unrefined | TAR of ${model.name} | Gain, paired | Misses | TAR`);
     for (const row of rows) {
       const before = await measureStock(row);

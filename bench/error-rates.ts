@@ -1,52 +1,46 @@
 // How the stated error rates hold on people that the calibration never saw, for searches of several sizes.
-import { crowdOf, CROWDS, type Crowd } from '../app/domain/condition.ts';
+import { hash } from 'node:crypto';
+import { join } from 'node:path';
+import { poorestOf } from '../app/domain/condition.ts';
 import { meanOf, scoreOf } from '../app/domain/embeddings.ts';
-import { byCrowd, meaningsOf, ratingOf, yardstickOf, type Calibration } from '../app/domain/error-rates.ts';
+import type { Calibration } from '../app/domain/error-rates.ts';
 import type { Role } from '../app/domain/faces.ts';
-import type { Model } from '../app/domain/models.ts';
-import { treatmentFor, type Treatment } from '../app/domain/occlusion.ts';
+import { byKey } from '../app/domain/keyed.ts';
+import { treatmentFor } from '../app/domain/occlusion.ts';
 import { shuffled } from '../app/domain/sampling.ts';
-import type { Photo } from '../app/domain/trials.ts';
-import { findFaces, type Located } from '../app/services/embed-files.ts';
-import type { Context } from '../app/services/workbench.ts';
-import { inWorkbench } from './places.ts';
+import { shareByPeople } from '../app/domain/verification.ts';
+import { readPeople } from '../app/store/datasets/people.ts';
+import { embedder, type Embedder, type Face } from './faces.ts';
+import { DATA, inWorkbench } from './places.ts';
 import { publicSets } from './sets.ts';
+import { amongOthers, othersIn, ownIn, percent, Tally, unsuitableText } from './tally.ts';
 
-const STATED = 0.001;
-const SIZES = [5, 50, Infinity];
-/** Each ID photo gives at most this many small searches. */
-const MOST_SEARCHES = 20;
-
-export type Face = Photo & { embedding: Float32Array; crowd: Crowd };
+/** The sizes of the small searches, of which each ID photo gives at most so many. */
+const FEW = [50, 5];
+const MOST_SEARCHES = 10;
+const LARGEST_CROWD = 3000;
+const OFTEN = { people: 12, stills: 200, searches: 30 };
 
 /** Each person's first three photos as one, as a subject's are searched. */
 function together(faces: Face[]): Face[] {
   return [...Map.groupBy(faces, ({ person }) => person).values()].flatMap((own) => {
     const some = own.slice(0, 3);
-    const crowd = CROWDS.findLast((each) => some.some((face) => face.crowd === each))!;
+    const crowd = poorestOf(some.map((face) => face.crowd))!;
     return some.length > 1 ? { ...some[0]!, crowd, embedding: meanOf(some.map(({ embedding }) => embedding)) } : [];
   });
 }
 
-/** Embeds each photo's central face, which is looked for only once. */
-export function embedder(context: Context, model: Model) {
-  const located: Located = new Map();
-  return async (role: Role, photos: Photo[], treatment?: Treatment): Promise<Face[]> => {
-    const jobs = photos.map(({ file }) => ({ file, treatment, tower: model.towers[role] }));
-    return (await findFaces(context, model.detector, jobs, { pick: 'central', located })).flatMap(
-      ({ embedding, condition }, i) => (embedding ? { ...photos[i]!, embedding, crowd: crowdOf(condition!) } : []),
-    );
-  };
-}
-
-export async function searches(context: Context): Promise<Record<string, Record<Role, Face[]>>> {
-  const [model, { lfw, london, mfr2, rmfrd }] = [await context.models.model(), await publicSets()];
-  const faces = embedder(context, model);
+async function searches(faces: Embedder): Promise<Record<string, Record<Role, Face[]>>> {
+  const { lfw, london, mfr2, rmfrd } = await publicSets();
 
   const [mask, blur] = [treatmentFor('mask', { beforeDetection: true }), { reduceTo: 24 }];
-  const some = lfw.id.slice(0, 600);
+  // Only those who have a spot are sought, which takes a third of the time.
+  const sought = new Set(lfw.spot.map(({ person }) => person));
+  const ids = lfw.id.filter(({ person }) => sought.has(person));
+  const some = ids.slice(0, 400);
+  const theirs = lfw.spot.filter(({ person }) => some.some((photo) => photo.person === person));
   const id = {
-    lfw: await faces('id', lfw.id),
+    lfw: await faces('id', ids),
     london: await faces('id', london.id),
     mfr2: await faces('id', mfr2.id),
     rmfrd: await faces('id', rmfrd.id),
@@ -72,59 +66,90 @@ export async function searches(context: Context): Promise<Record<string, Record<
     'LFW, masked against masked': { id: await faces('id', some, mask), spot: spot.lfwMasked },
     'MFR2, masked against masked': { id: await faces('id', mfr2.spot), spot: spot.mfr2 },
     'RMFRD, masked against masked': { id: await faces('id', rmfrd.spot), spot: spot.rmfrdMasked },
-    'LFW, blurred against blurred': { id: await faces('id', some, blur), spot: await faces('spot', lfw.spot, blur) },
-    'RMFRD in a crowd of LFW': { id: id.rmfrd, spot: [...spot.rmfrd.filter((_, i) => i % 3 === 0), ...spot.lfw] },
+    'LFW, blurred against blurred': { id: await faces('id', some, blur), spot: await faces('spot', theirs, blur) },
   };
 }
 
-function percent(flags: boolean[]): string {
-  return `${((100 * flags.filter(Boolean).length) / flags.length).toFixed(1)}%`;
-}
-
-export function measure({ id: ids, spot }: Record<Role, Face[]>, calibration: Calibration): Record<string, string> {
+/** Each ID photo among all the other people's spots, and among runs of a few of them. */
+export function measure({ id: ids, spot }: Record<Role, Face[]>, calibration: Calibration) {
   const spots = shuffled(spot, 'error rates');
-  const tallies = SIZES.map(() => ({ pairs: 0, hits: 0, alarms: [] as boolean[] }));
-  const present: { missed: boolean; stated: number }[] = [];
+  const all = new Tally();
+  const few = FEW.map(() => new Tally());
   for (const id of ids) {
-    const yardstick = yardstickOf(calibration, id.crowd, 'spot');
-    const strangers = spots.filter(({ person }) => person !== id.person);
-    const scores = strangers.map(({ embedding }) => scoreOf(id.embedding, embedding));
-    const crowds = strangers.map(({ crowd }) => crowd);
-    SIZES.forEach((size, s) => {
-      const [length, tally] = [Math.min(size, scores.length), tallies[s]!];
-      for (let at = 0; at + length <= Math.min(scores.length, MOST_SEARCHES * length); at += length) {
-        const meanings = meaningsOf(scores.slice(at, at + length), crowds.slice(at, at + length), yardstick);
-        tally.pairs += length;
-        tally.hits += meanings.filter(({ falseMatchRate }) => falseMatchRate! <= STATED).length;
-        tally.alarms.push(meanings.some(({ standsOut }) => standsOut));
-      }
+    const strangers = othersIn(spots, id);
+    all.add(
+      id,
+      strangers,
+      ownIn(spots, id).map((face) => [face]),
+      calibration,
+    );
+    FEW.forEach((size, i) => {
+      for (let at = 0; at + size <= Math.min(strangers.length, MOST_SEARCHES * size); at += size)
+        few[i]!.add(id, strangers.slice(at, at + size), [], calibration);
     });
-    for (const { embedding, crowd } of spots.filter(({ person, file }) => person === id.person && file !== id.file)) {
-      const score = scoreOf(id.embedding, embedding);
-      const { bar, missRate } = ratingOf(byCrowd([score, ...scores], [crowd, ...crowds]), yardstick)[crowd];
-      present.push({ missed: bar === null || score <= bar, stated: missRate ?? Number.NaN });
-    }
   }
-  const columns = tallies.map(({ pairs, hits, alarms }, s) => [
-    `${SIZES[s] === Infinity ? 'all' : SIZES[s]} faces`,
-    `${((100 * hits) / pairs).toFixed(3)}% (${hits}), ${percent(alarms)}`,
-  ]);
-  const stated = (100 * present.reduce((sum, each) => sum + each.stated, 0)) / present.length;
-  return {
-    ...Object.fromEntries(columns),
-    'missed (stated)': `${percent(present.map(({ missed }) => missed))} (${stated.toFixed(1)}%)`,
-    unsuitable: percent(spots.map(({ crowd }) => crowd === 'unsuitable')),
-  };
+  const rates = FEW.map((size, i) => [`Among ${size}`, percent(shareByPeople(few[i]!.falseLeads).rate)]);
+  return { all, row: { ...all.row, ...Object.fromEntries(rates), Unsuitable: unsuitableText(spots) } };
 }
 
+/** The rule was tuned on the other half. The first byte parts the people who are in the data from those who are not. */
+function isHeldOut({ person }: Face): boolean {
+  return hash('sha256', person, 'buffer')[1]! % 2 === 1;
+}
+
+function minorities(sets: Awaited<ReturnType<typeof searches>>, crowd: Face[], calibration: Calibration) {
+  const rows: Record<string, object> = {};
+  const mixes = {
+    'RMFRD unmasked': [10, 30, 100, 300].flatMap((own) => [100, 500, 3000].map((size) => [own, size])),
+    'RMFRD, masked against masked': [
+      [5, 0],
+      [5, 500],
+      [30, 500],
+      [100, 3000],
+    ],
+  };
+  for (const [name, sizes] of Object.entries(mixes)) {
+    const half = byKey(['id', 'spot'], (role) => sets[name]![role].filter(isHeldOut));
+    const unsuitable = unsuitableText(half.spot);
+    for (const [own = 0, size = 0] of sizes)
+      rows[`${name}: ${own} among ${size}`] = {
+        ...amongOthers(half, own, crowd, size, calibration),
+        Unsuitable: unsuitable,
+      };
+  }
+  return rows;
+}
+
+/** LFW's people with the most photos, each in 200 stills: their own photos, over again where they have fewer. */
+async function appearingOften(faces: Embedder, crowd: Face[], calibration: Calibration) {
+  const people = (await readPeople(join(DATA, 'lfw'), 'test')).toSorted((p, q) => q.images.length - p.images.length);
+  const tally = new Tally();
+  for (const { name, images } of people.slice(0, OFTEN.people)) {
+    const [first, ...others] = images.slice(0, 1 + OFTEN.stills).map((file) => ({ file, person: name }));
+    const [id] = await faces('id', [first!]);
+    const own = await faces('spot', others);
+    const stills = Array.from({ length: OFTEN.stills }, (_, i) => own[i % own.length]!);
+    const best = stills.toSorted((p, q) => scoreOf(id!.embedding, q.embedding) - scoreOf(id!.embedding, p.embedding));
+    const each = own.slice(0, OFTEN.searches).map((face) => [face, ...best.slice(1)]);
+    tally.add(id!, othersIn(crowd, id!), each, calibration);
+  }
+  return tally.row;
+}
+
+/** All figures are in %, with 95% intervals. */
 export async function errorRates(): Promise<void> {
   await inWorkbench({}, async (context) => {
-    const { name, calibration } = await context.models.model();
-    if (!calibration) throw new Error(`The model ${name} has no calibration.`);
-    const sets = Object.entries(await searches(context));
-    console.log(
-      'Strangers only: the share given 0.1% or less (and how many pairs); searches in which somebody stands out.',
-    );
-    console.table(Object.fromEntries(sets.map(([set, faces]) => [set, measure(faces, calibration)])));
+    const model = await context.models.model();
+    const { calibration } = model;
+    if (!calibration) throw new Error(`The model ${model.name} has no calibration.`);
+    const faces = embedder(context, model);
+    const sets = await searches(faces);
+    console.table(Object.fromEntries(Object.entries(sets).map(([name, set]) => [name, measure(set, calibration).row])));
+
+    const { lfw } = await publicSets();
+    const { spot } = sets['LFW test half']!;
+    const crowd = [...spot, ...(await faces('spot', lfw.id.slice(0, Math.max(0, LARGEST_CROWD - spot.length))))];
+    const often = await appearingOften(faces, crowd, calibration);
+    console.table({ ...minorities(sets, crowd, calibration), 'LFW, 200 times among 3000': often });
   });
 }

@@ -9,6 +9,8 @@ const BENCHES: Record<string, () => Promise<void>> = {
   detection: async () => (await import('./detection.ts')).detection(),
   accuracy: async () => (await import('./accuracy.ts')).accuracy(),
   'error-rates': async () => (await import('./error-rates.ts')).errorRates(),
+  corrections: async () => (await import('./corrections.ts')).corrections(),
+  defects: async () => (await import('./shared-defects.ts')).sharedDefects(),
   namesakes: async () => (await import('./namesakes.ts')).namesakes(),
   million: async () => (await import('./scale/million.ts')).million(),
   video: async () => (await import('./scale/video.ts')).video(),

@@ -1,6 +1,6 @@
 // How often two ID photos under one name are joined by their looks: those of one person, and those of two.
 import { looksAlike } from '../app/domain/subjects.ts';
-import { embedder } from './error-rates.ts';
+import { embedder } from './faces.ts';
 import { inWorkbench } from './places.ts';
 import { publicSets } from './sets.ts';
 

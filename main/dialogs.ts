@@ -6,6 +6,7 @@ const SHEETS = [
   { name: 'CSV', extensions: ['csv'] },
 ];
 const TABLES = [{ name: 'CSV or XLSX', extensions: ['csv', 'tsv', 'txt', 'xlsx'] }];
+const PDF = [{ name: 'PDF', extensions: ['pdf'] }];
 const SEALED = [{ name: 'Encrypted Likeness file', extensions: ['likeness'] }];
 
 const OPTIONS: Record<Dialog, { open: OpenDialogOptions } | { save: SaveDialogOptions }> = {
@@ -14,9 +15,11 @@ const OPTIONS: Record<Dialog, { open: OpenDialogOptions } | { save: SaveDialogOp
   people: { open: { title: 'Choose the folder with a subfolder for each person', properties: ['openDirectory'] } },
   sheet: { open: { title: 'Choose the sheet of pairs', properties: ['openFile'], filters: TABLES } },
   roster: { open: { title: 'Choose the roster', properties: ['openFile'], filters: TABLES } },
+  photos: { open: { title: 'Choose the sheet of people and photos', properties: ['openFile'], filters: TABLES } },
   models: { open: { title: 'Choose the folder with the model files', properties: ['openDirectory'] } },
   sealed: { open: { title: 'Choose a file from Likeness', properties: ['openFile'], filters: SEALED } },
-  report: { save: { defaultPath: 'report.pdf', filters: [{ name: 'PDF', extensions: ['pdf'] }] } },
+  report: { save: { defaultPath: 'report.pdf', filters: PDF } },
+  validation: { save: { defaultPath: 'validation.pdf', filters: PDF } },
   list: { save: { defaultPath: 'candidates.xlsx', filters: SHEETS } },
   log: { save: { defaultPath: 'audit-log.csv', filters: SHEETS.toReversed() } },
   case: { save: { defaultPath: 'case.likeness', filters: SEALED } },

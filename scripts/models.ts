@@ -2,6 +2,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ADAPTED, EIGHT_BIT } from '../app/store/models/adapters.ts';
+import { scratch } from '../bench/places.ts';
+import { addHardest } from './hardest.ts';
 import { writeRanges } from './ranges.ts';
 import { run } from './setup/steps.ts';
 
@@ -9,16 +11,19 @@ const [what, model = 'sface-2021'] = process.argv.slice(2);
 const data = process.env.LIKENESS_TEST_DATA;
 if (!data) throw new Error('Set LIKENESS_TEST_DATA to the folder that holds lfw and mfr2.');
 
-/** Where a shipped adapter departs from the usual recipe. */
-const ADAPTER_OPTIONS: Record<string, string[]> = { 'sface-2021': ['--steps', '750', '--rate', '0.002'] };
+/** Where a shipped adapter departs from the usual recipe. Each round goes on from the one before. */
+const ROUNDS: Record<string, string[][]> = {
+  'sface-2021': ['750', '800'].map((steps) => ['--steps', steps, '--rate', '0.002']),
+};
 
 function likeness(command: string, output: string, name = model, options: string[] = []): Promise<boolean> {
   const people = [join(data!, 'lfw'), '--exclude', join(data!, 'mfr2')];
   return run([process.execPath, 'bin/likeness', '--model', name, command, ...people, ...options, '--output', output]);
 }
 
-function calibrate(name: string): Promise<boolean> {
-  return likeness('calibrate', join('models', 'calibrations', `${name}.json`), name);
+async function calibrate(name: string): Promise<void> {
+  const file = join('models', 'calibrations', `${name}.json`);
+  if (await likeness('calibrate', file, name)) await addHardest(name, file);
 }
 
 /** The ranges are part of the 8-bit tower's key, so its calibration is made again with them. */
@@ -27,13 +32,23 @@ async function inEightBits(): Promise<void> {
   await calibrate(model + ADAPTED + EIGHT_BIT);
 }
 
+async function adapt(): Promise<void> {
+  const home = join('models', 'adapters', model);
+  const rounds = ROUNDS[model] ?? [[]];
+  rmSync(home, { recursive: true, force: true });
+  let from: string[] = [];
+  for (const [i, options] of rounds.entries()) {
+    const folder = i === rounds.length - 1 ? home : scratch();
+    if (!(await likeness('adapt', folder, model, [...options, ...from]))) return;
+    from = ['--from', folder];
+  }
+  await inEightBits();
+}
+
 if (what === 'calibration') await calibrate(model);
 else if (what === 'covering') await import('./covering.ts');
 else if (what === 'refiner') await import('./refiner.ts');
 else if (what === 'ranges') await inEightBits();
-else if (what === 'adapter') {
-  const folder = join('models', 'adapters', model);
-  rmSync(folder, { recursive: true, force: true });
-  if (await likeness('adapt', folder, model, ADAPTER_OPTIONS[model])) await inEightBits();
-} else
+else if (what === 'adapter') await adapt();
+else
   throw new Error('Name what to make: "adapter MODEL", "ranges MODEL", "calibration MODEL", "covering" or "refiner".');

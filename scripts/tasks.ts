@@ -6,7 +6,7 @@ import { describeElectron, electronPath, TESTING_ONLY } from './setup/electron.t
 import { installPackages, provide, setUp, setUpCommandLine } from './setup/index.ts';
 import { run, tool } from './setup/steps.ts';
 import { FFMPEG, hasDisplay, provideSystemParts, SEVEN_ZIP, STRACE, VIRTUAL_DISPLAY, WINDOW } from './setup/system.ts';
-import { provideTestFfmpegs } from './setup/test-ffmpegs.ts';
+import { otherFfmpegVersions, provideTestFfmpegs } from './setup/test-ffmpegs.ts';
 import { provideTestWeights } from './setup/test-weights.ts';
 
 type Task = (args: string[]) => Promise<unknown>;
@@ -77,7 +77,7 @@ async function test(args: string[]): Promise<void> {
 
 const testLong: Task = async (args) => {
   const projects = await provideTestFfmpegs().then(
-    () => ['--project=long', '--project=ffmpeg-*'],
+    () => ['--project=long', ...otherFfmpegVersions().map((version) => `--project=ffmpeg-${version}`)],
     (error: Error) => {
       if (process.env.LIKENESS_TEST_STRICT) throw error;
       console.error(`${error.message}\nLeft out: videos on the oldest and the newest ffmpeg, which need micromamba.`);

@@ -19,6 +19,7 @@ import { retrain } from './commands/retrain.ts';
 import { adapt, pretrain, train } from './commands/train.ts';
 import { importing, imports, roster } from './commands/import.ts';
 import { rank, search } from './commands/search.ts';
+import { validate } from './commands/validate.ts';
 import { verify } from './commands/verify.ts';
 import { note } from './output.ts';
 
@@ -42,7 +43,20 @@ const program = new Command('likeness')
 const GROUPS = {
   'Casework:': [search, compare, importing, roster, imports, rank, cases, exports, open, replay],
   'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, doctor],
-  'Models:': [models, bundle, pairs, retrain, evaluate, calibrate, occlude, adapt, train, pretrain, experiment],
+  'Models:': [
+    models,
+    bundle,
+    pairs,
+    retrain,
+    validate,
+    evaluate,
+    calibrate,
+    occlude,
+    adapt,
+    train,
+    pretrain,
+    experiment,
+  ],
 };
 for (const [heading, commands] of Object.entries(GROUPS))
   for (const command of commands) program.addCommand(command.helpGroup(heading));

@@ -1,4 +1,4 @@
-// The calls for accounts, for governing cases, and for retraining.
+// The calls for accounts, for governing cases, and for retraining and validating models.
 import { z } from 'zod';
 import { ACCOUNT_ROLES, type Account, type Policy, type Session } from '../domain/access.ts';
 import type { NamedEntry, Verification } from '../domain/audit.ts';
@@ -7,6 +7,7 @@ import type { Erased, ErasurePlan, Holding } from '../domain/erasure.ts';
 import { LABELS, QUEUES, type PairsAdded, type PairsSummary, type PairToLabel } from '../domain/pairs.ts';
 import type { OriginalsCheck } from '../domain/records.ts';
 import { PRESET_NAMES, type Preset, type Promotion, type Reembedding, type Retraining } from '../domain/retraining.ts';
+import type { Validation } from '../domain/validation.ts';
 import { id, model, name, nothing, page, secret, selection } from './fields.ts';
 
 const roles = z.array(z.enum(ACCOUNT_ROLES));
@@ -98,6 +99,12 @@ export const ADMIN_INPUTS = {
   rollBack: nothing,
   listPromotions: nothing,
   reembed: z.strictObject({ after: z.int().nonnegative() }),
+
+  validate: z.strictObject({ selection }),
+  validationProgress: nothing,
+  stopValidation: nothing,
+  listValidations: nothing,
+  exportValidation: z.strictObject({ validationId: id, selection }),
 } satisfies Record<keyof AdminResults, z.ZodType>;
 
 export interface AdminResults {
@@ -149,4 +156,11 @@ export interface AdminResults {
   rollBack: void;
   listPromotions: Promotion[];
   reembed: Reembedding;
+
+  validate: { problems: string[] };
+  /** The share of its photos that the validation under way has read, if there is one. */
+  validationProgress: number | null;
+  stopValidation: void;
+  listValidations: (Validation & { id: number })[];
+  exportValidation: { pdf: string; json: string; lackedFonts: boolean };
 }

@@ -24,7 +24,7 @@ export {
   spanIn,
   type TypedDetails,
 } from '../domain/origin.ts';
-export { machineZone, timeIn, timesOf } from '../domain/times.ts';
+export { machineZone, stampText, timeIn, timesOf } from '../domain/times.ts';
 export * from '../domain/backups.ts';
 export * from '../domain/erasure.ts';
 export type { Point, Size } from '../domain/geometry.ts';
@@ -45,8 +45,11 @@ export {
   type RetrainingOutcome,
   type RetrainingProgress,
 } from '../domain/retraining.ts';
+export { stretchedLandmarks } from '../domain/repairs.ts';
+export { validationLines, validationTables } from '../domain/validation-wording.ts';
 export * from '../domain/retraining-wording.ts';
 export * from '../domain/evidence-wording.ts';
+export { outcomeText } from '../domain/outcome-wording.ts';
 export * from '../domain/wording.ts';
 
 /** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
@@ -56,9 +59,11 @@ export const DIALOGS = [
   'people',
   'sheet',
   'roster',
+  'photos',
   'models',
   'sealed',
   'report',
+  'validation',
   'list',
   'log',
   'case',

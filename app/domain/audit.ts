@@ -6,7 +6,7 @@ export type Action =
   | 'report' | 'export-list' | 'export-case' | 'export-package' | 'export-review' | 'export-log'
   | 'import-case' | 'import-package' | 'import-review' | 'replay' | 'backup' | 'restore-begun' | 'restore'
   | 'pairs' | 'retraining' | 'retraining-resumed' | 'retraining-paused' | 'retraining-cancelled' | 'retraining-finished' | 'retraining-failed'
-  | 'promotion' | 'rollback' | 'erasure';
+  | 'promotion' | 'rollback' | 'validation' | 'export-validation' | 'erasure';
 
 /** Numbers and flags only, so that no name can get into a log that erasure must not touch. */
 export type Ids = Record<string, number | boolean | null | undefined | number[]>;

@@ -20,6 +20,8 @@ export interface Table {
   tail: [standardised: number, rate: number][];
   /** The scores of two photos of one person, at even steps from the lowest to the highest. None if there were too few. */
   genuine: number[];
+  /** The same for the population that the model has been found to know least well, if one was measured. */
+  hardest?: number[];
 }
 
 /** A crowd below this size says nothing; from it on, it outweighs what was expected of it ever more. */

@@ -11,6 +11,8 @@ export interface Labelled {
   /** Two treatments of one photo are no pair. */
   photo: string;
   embedding: Float32Array;
+  /** Of the tower's output, before it was brought to 1. */
+  length?: number;
 }
 
 /** The same photos, treated as each kind of face, through each tower. */
@@ -43,7 +45,7 @@ function rounded({ median, spread }: Baseline): Baseline {
   return { median: round(median), spread: round(spread) };
 }
 
-function genuineOf(ids: readonly Labelled[], spots: readonly Labelled[]): number[] | undefined {
+export function genuineOf(ids: readonly Labelled[], spots: readonly Labelled[]): number[] | undefined {
   const people = Map.groupBy(spots, ({ person }) => person);
   const scores = ids.flatMap((id) =>
     (people.get(id.person) ?? []).flatMap((spot) =>
@@ -96,6 +98,11 @@ function tableOf(ids: readonly Labelled[], spots: readonly Labelled[], crowds: n
   };
 }
 
+export function usualLengthOf(photos: readonly Labelled[]): number | undefined {
+  const lengths = Float32Array.from(photos.flatMap(({ length }) => length ?? []));
+  return lengths.length > 0 ? round(quantile(lengths.toSorted(), 0.5)) : undefined;
+}
+
 export function peopleIn({ id }: Sitting): number {
   return new Set(id.clear.map(({ person }) => person)).size;
 }
@@ -112,6 +119,7 @@ export function calibrate(sitting: Sitting): Omit<Calibration, 'towers'> {
   const ownPairs = [...Map.groupBy(photos, ({ person }) => person).values()].map(({ length }) => length ** 2);
   return {
     data: { people, images: photos.length, pairs: ownPairs.reduce((left, own) => left - own, photos.length ** 2) },
+    usualLength: usualLengthOf(photos),
     tables: byKey(KINDS, (id) => byKey(KINDS, (spot) => tableOf(sitting.id[id], sitting.spot[spot], crowds))),
   };
 }
@@ -121,7 +129,7 @@ export function calibrate(sitting: Sitting): Omit<Calibration, 'towers'> {
  * Each table moves as the strangers' scores of the same photos moved between the two models.
  */
 export function carriedOver(
-  { data, tables }: Calibration,
+  { data, usualLength, tables }: Calibration,
   before: Sitting,
   after: Sitting,
 ): Omit<Calibration, 'towers'> {
@@ -142,5 +150,5 @@ export function carriedOver(
       genuine: genuineOf(after.id[id], after.spot[spot]) ?? table.genuine,
     };
   };
-  return { data, tables: byKey(KINDS, (id) => byKey(KINDS, (spot) => moved(id, spot))) };
+  return { data, usualLength, tables: byKey(KINDS, (id) => byKey(KINDS, (spot) => moved(id, spot))) };
 }

@@ -17,6 +17,10 @@ export interface Condition extends Appearance {
   eyeDistance: number;
   /** About how many degrees the head is turned to either side. */
   turn: number;
+  /** The model cannot read it, so its covering is not known either. Only a calibrated model tells. */
+  unreadable?: boolean;
+  /** Of an ID photo, its score against itself upside down: what its picture alone gives, with no likeness of the face. */
+  upsideDown?: number | null;
 }
 
 /** Below `poor` a face is rated among the small and blurred ones, and below `unsuitable` it never stands out. */
@@ -41,11 +45,17 @@ export function conditionOf(face: Pick<Detection, 'landmarks'>, appearance: Appe
 }
 
 /** Why a face is too poor to compare, if it is. */
-export function flawOf({ covering, sharpness, eyeDistance: eyes, turn }: Condition): string | undefined {
-  if (covering === 'both') return 'eyes and mouth are both covered';
+export function flawOf({ covering, sharpness, eyeDistance: eyes, turn, unreadable }: Condition): string | undefined {
+  if (covering === 'both' && !unreadable) return 'eyes and mouth are both covered';
   if (turn > LIMITS.turn.unsuitable) return 'turned too far';
   if (eyes < LIMITS.eyeDistance.unsuitable) return 'too small';
-  return sharpness < LIMITS.sharpness.unsuitable ? 'too blurred' : undefined;
+  if (sharpness < LIMITS.sharpness.unsuitable) return 'too blurred';
+  return unreadable ? 'the model cannot read this picture of it' : undefined;
+}
+
+/** For programs. A defect that makes a face unreadable often passes for a mask or sunglasses. */
+export function reported({ covering, sharpness, eyeDistance: eyes, turn, unreadable = false }: Condition) {
+  return { covering: unreadable ? 'unknown' : covering, sharpness, eyeDistance: eyes, turn, unreadable } as const;
 }
 
 /** The kinds of face that a calibration measures apart. `poor` is small or blurred, whatever covers it. */
@@ -60,6 +70,10 @@ export function crowdOf(condition: Condition): Crowd {
   const { covering, sharpness, eyeDistance: eyes } = condition;
   if (covering === 'both' || flawOf(condition)) return 'unsuitable';
   return sharpness < LIMITS.sharpness.poor || eyes < LIMITS.eyeDistance.poor ? 'poor' : covering;
+}
+
+export function poorestOf(crowds: Crowd[]): Crowd | undefined {
+  return CROWDS.findLast((crowd) => crowds.includes(crowd));
 }
 
 /** Which candidates to show. It changes no rank and no rate. */

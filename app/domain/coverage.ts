@@ -2,6 +2,7 @@
 import { EXPORT_AGAIN } from './formats.ts';
 import { isWhole, positionText, spanText, type Span } from './origin.ts';
 import type { Findings, Rejection } from './receipts.ts';
+import { count } from './wording.ts';
 
 /** A part of one stream whose tracks are all stored. */
 export interface Stretch extends Span {
@@ -9,6 +10,9 @@ export interface Stretch extends Span {
   firstFrame: number | null;
   lastFrame: number | null;
   damaged: boolean;
+  /** How many frames it has, and how many of them were searched. Release 0.1.0 did not count them. */
+  frames: number | null;
+  searched: number | null;
 }
 
 export interface StreamCoverage {
@@ -66,6 +70,17 @@ function lossIn(stream: StreamCoverage, wanted: Span): string | undefined {
     .join(' ');
 }
 
+function shareSearched(stretches: Stretch[]): string | false {
+  const total = (part: 'frames' | 'searched'): number =>
+    stretches.reduce((sum, each) => sum + (each[part] ?? Number.NaN), 0);
+  const [frames, searched] = [total('frames'), total('searched')];
+  const share = Math.max(1, Math.round((100 * searched) / frames));
+  return (
+    frames > 0 &&
+    `${searched.toLocaleString('en')} of ${count(frames, 'frame')} ${searched === 1 ? 'was' : 'were'} searched (${share}%).`
+  );
+}
+
 export function coverageOf(streams: StreamCoverage[], wanted: Span): Pick<Findings, 'caveat' | 'note'> | Rejection {
   if (streams.every((stream) => within(stream, wanted).length === 0)) {
     const failure = streams.find((stream) => stream.failure)?.failure;
@@ -79,6 +94,8 @@ export function coverageOf(streams: StreamCoverage[], wanted: Span): Pick<Findin
   });
   return {
     caveat: losses.length > 0 ? `${losses.join(' ')} Copy or export it again to search the rest.` : null,
-    note: isWhole(wanted) ? undefined : `Only the chosen part was searched, ${spanText(wanted)}.`,
+    note: isWhole(wanted)
+      ? shareSearched(streams.flatMap((stream) => within(stream, wanted))) || undefined
+      : `Only the chosen part was searched, ${spanText(wanted)}.`,
   };
 }

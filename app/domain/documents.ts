@@ -15,4 +15,12 @@ export type Block =
   | { rows: string[][]; widths: number[] }
   /** A file inside the document, by its name. */
   | { attachment: string; csv: string }
-  | { pictures: { jpeg: Uint8Array; caption: string }[] };
+  | { pictures: { jpeg: Uint8Array; caption: string }[] }
+  | { svg: Uint8Array; caption: string }
+  /** Shares on a scale from 0 to `end`, with a line at `mark`. */
+  | {
+      bars: { label: string; value: number; interval: [number, number] }[];
+      caption: string;
+      end: number;
+      mark?: number;
+    };

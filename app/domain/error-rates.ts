@@ -2,23 +2,54 @@
 // search's faces are parted into crowds by their condition, each crowd's scores are standardised by what is usual among
 // them, and the rate is read from a calibration standardised in the same way.
 import { baselineOf, pooled, scoreAt, standardise, type Baseline, type Table } from './baselines.ts';
-import { CROWDS, type Crowd, type Kind } from './condition.ts';
+import { crowdOf, CROWDS, poorestOf, type Condition, type Crowd, type Kind } from './condition.ts';
 import type { Role } from './faces.ts';
 import { byKey } from './keyed.ts';
+import {
+  bestOfEachPerson,
+  endOfTail,
+  likenessAmong,
+  showsStrangers,
+  type Ranked,
+  type TailScales,
+} from './upper-tail.ts';
 
 export interface Calibration {
   /** The towers that it was measured with. */
   towers: Record<Role, string>;
   data: { people: number; images: number; pairs: number };
+  /** The median length of the base network's output for a clear face. One made by release 0.1.0 lacks it. */
+  usualLength?: number;
   /** By the kind of the ID photo, then by that of the spot. */
   tables: Record<Kind, Record<Kind, Table>>;
 }
 
+/**
+ * The version of the rule by which a face stands out. A search keeps its own, so that no verdict changes with a release.
+ * Rule 1 goes by the crowds' medians and spreads. Rule 2 also asks that a face stand clear of the search's upper tail, and of
+ * what a defect that pictures share could give.
+ */
+export type Rule = 1 | 2;
+export const RULE: Rule = 2;
+
+/** What the face that is searched with shows of itself. */
+export interface ProbeState {
+  crowd: Crowd;
+  upsideDown?: number;
+}
+
+/** Several photos are rated as the poorest of them. */
+export function stateOf(conditions: Condition[]): ProbeState {
+  const scores = conditions.flatMap(({ upsideDown }) => upsideDown ?? []);
+  const upsideDown = scores.length > 0 ? scores.reduce((sum, each) => sum + each) / scores.length : undefined;
+  return { crowd: poorestOf(conditions.map(crowdOf))!, upsideDown };
+}
+
 /** A calibration as it bears on one photo. */
-export interface Yardstick {
-  /** An unsuitable photo makes nobody stand out. */
-  suitable: boolean;
-  tables: Record<Crowd, Table>;
+export interface Yardstick extends TailScales {
+  rule: Rule;
+  /** An unsuitable one makes nobody stand out. */
+  probe: ProbeState;
 }
 
 export interface CrowdRating {
@@ -31,6 +62,8 @@ export interface CrowdRating {
   bar: number | null;
   /** The share of the calibration's pairs of one person that stay under the bar, if it has any. */
   missRate: number | null;
+  /** The same for the population that the model knows least well, if one was measured. */
+  hardestMissRate?: number | null;
 }
 
 export type Rating = Record<Crowd, CrowdRating>;
@@ -50,18 +83,27 @@ export const STANDS_OUT_BELOW = 0.05;
 /** Below this many faces, rates are noticeably on the cautious side. */
 export const FEW_FACES = 100;
 
+/**
+ * In typical spreads, how far a lead must score above two signs of what pictures alone give: how alike the runners-up are, and
+ * the ID photo's score against itself upside down. Both were chosen on defective copies of LFW's training half.
+ */
+const CLEAR_OF = { runnersUp: 3.1, upsideDown: 2.6 };
+
 /** What is expected of a crowd this large has next to no weight. */
 const AMPLE_CROWD = 10_000;
 
-/** Past its last measured point, a tail goes on for this factor in rate, as steeply as it fell over the one before. */
-const REACH = 100;
+/** Past its last measured point, a tail goes on for this factor in rate, as steeply as it fell over the last hundredfold. */
+const REACH: Record<Rule, number> = { 1: 100, 2: 1e8 };
+const SLOPE_OVER = 100;
 
 /** @param role that of the faces searched; the photo has the other */
-export function yardstickOf({ tables }: Calibration, photo: Crowd, role: Role): Yardstick {
+export function yardstickOf({ tables }: Calibration, probe: ProbeState, role: Role, rule = RULE): Yardstick {
   const kindOf = (crowd: Crowd): Kind => (crowd === 'unsuitable' ? 'poor' : crowd);
-  const own = kindOf(photo);
+  const own = kindOf(probe.crowd);
   return {
-    suitable: photo !== 'unsuitable',
+    rule,
+    probe,
+    onePerson: byKey(CROWDS, (crowd) => tables[kindOf(crowd)][kindOf(crowd)].ceiling),
     tables: byKey(CROWDS, (crowd) => (role === 'spot' ? tables[own][kindOf(crowd)] : tables[kindOf(crowd)][own])),
   };
 }
@@ -71,23 +113,23 @@ export function rarestRate({ tables }: Calibration): number {
   return tables.clear.clear.tail.at(-1)![1];
 }
 
-function farEnd({ tail }: Table): Table['tail'][number] {
+function farEnd({ tail }: Table, rule: Rule): Table['tail'][number] {
   const [last, rarest] = tail.at(-1)!;
-  const [earlier, rate] = tail.findLast(([, each]) => each >= REACH * rarest) ?? tail[0]!;
-  return [last + ((last - earlier) * Math.log(REACH)) / Math.log(rate / rarest), rarest / REACH];
+  const [earlier, rate] = tail.findLast(([, each]) => each >= SLOPE_OVER * rarest) ?? tail[0]!;
+  return [last + ((last - earlier) * Math.log(REACH[rule])) / Math.log(rate / rarest), rarest / REACH[rule]];
 }
 
-function rateOf(standardised: number, table: Table): number {
+function rateOf(standardised: number, table: Table, rule: Rule): number {
   const next = table.tail.findIndex(([point]) => point >= standardised);
   if (next === 0) return 1;
   const [low, lowRate] = table.tail.at(next < 0 ? -1 : next - 1)!;
-  const [high, highRate] = table.tail[next] ?? farEnd(table);
+  const [high, highRate] = table.tail[next] ?? farEnd(table, rule);
   return standardised >= high ? highRate : lowRate * (highRate / lowRate) ** ((standardised - low) / (high - low));
 }
 
 /** The standardised score that has a given rate, if the table reaches so far. */
-function pointOf(rate: number, table: Table): number | undefined {
-  const tail = [...table.tail, farEnd(table)];
+function pointOf(rate: number, table: Table, rule: Rule): number | undefined {
+  const tail = [...table.tail, farEnd(table, rule)];
   const next = tail.findIndex(([, each]) => each < rate);
   if (next < 0) return undefined;
   const [[low, lowRate], [high, highRate]] = [tail[next - 1]!, tail[next]!];
@@ -96,7 +138,7 @@ function pointOf(rate: number, table: Table): number | undefined {
 
 /** The score that strangers reach at this rate in a crowd of look-alikes, if the table reaches so far. */
 export function cautiousBar(rate: number, table: Table): number | undefined {
-  const point = pointOf(rate, table);
+  const point = pointOf(rate, table, RULE);
   return point === undefined ? undefined : scoreAt(point, table.cautious);
 }
 
@@ -104,42 +146,80 @@ function total(count: (crowd: Crowd) => number): number {
   return CROWDS.reduce((sum, crowd) => sum + count(crowd), 0);
 }
 
+/** What a crowd's bulk shows of chance. */
+function baselinesOf(crowd: Crowd, scores: Record<Crowd, Float32Array>, { tables }: Yardstick) {
+  const table = tables[crowd];
+  // The other crowds show the population too, so a few masked faces among many clear ones are not left to guesswork.
+  const leans = scores[crowd].length > 0 && scores[crowd].length < AMPLE_CROWD;
+  const others = CROWDS.filter((other) => leans && other !== crowd && other !== 'unsuitable').map((other) =>
+    scores[other].map((score) => scoreAt(standardise(score, tables[other].typical), table.typical)),
+  );
+  const around = baselineOf(pooled(others), table);
+  const own = baselineOf(scores[crowd], table);
+  return { stated: own(around(table.cautious)), hopeful: own(around(table.typical)) };
+}
+
+function shareMissed(genuine: number[] | undefined, bar: number | null): number | null {
+  return genuine?.length ? genuine.filter((score) => bar === null || score <= bar).length / genuine.length : null;
+}
+
+/** The best face of each of a search's best people, as far as its rule asks for them. */
+export function tailOf(scores: Record<Crowd, Float32Array>, ranked: Iterable<Ranked>, yardstick: Yardstick): Ranked[] {
+  return yardstick.rule === 1 ? [] : bestOfEachPerson(ranked, yardstick, showsStrangers(scores, yardstick));
+}
+
 /**
  * @param scores one photo's, against each crowd
+ * @param tail from `tailOf`
  * @param sizes of the crowds, where the scores are a sample
  */
 export function ratingOf(
   scores: Record<Crowd, Float32Array>,
-  { tables, suitable }: Yardstick,
+  tail: Ranked[],
+  yardstick: Yardstick,
   sizes = byKey(CROWDS, (crowd) => scores[crowd].length),
 ): Rating {
+  const { tables, probe, rule } = yardstick;
   const faces = total((crowd) => sizes[crowd]);
+  const baselines = byKey(CROWDS, (crowd) => baselinesOf(crowd, scores, yardstick));
+  const end = endOfTail(tail.map(({ score, crowd }) => standardise(score, baselines[crowd].stated)));
+  // No score passes 1, so a margin takes at most half of the room that is left.
+  const clearOf = (sign: number, spreads: number): number =>
+    Math.min(sign + spreads * tables.clear.typical.spread, (1 + sign) / 2);
+  const overPicture = clearOf(probe.upsideDown ?? -Infinity, CLEAR_OF.upsideDown);
+  const overRunnersUp = clearOf(likenessAmong(tail), CLEAR_OF.runnersUp);
   return byKey(CROWDS, (crowd) => {
     const table = tables[crowd];
-    // The other crowds show the population too, so a few masked faces among many clear ones are not left to guesswork.
-    const leans = scores[crowd].length > 0 && scores[crowd].length < AMPLE_CROWD;
-    const others = CROWDS.filter((other) => leans && other !== crowd && other !== 'unsuitable').map((other) =>
-      scores[other].map((score) => scoreAt(standardise(score, tables[other].typical), table.typical)),
-    );
-    const [around, own] = [baselineOf(pooled(others), table), baselineOf(scores[crowd], table)];
-    const [stated, hopeful] = [own(around(table.cautious)), own(around(table.typical))];
-    const point =
-      suitable && crowd !== 'unsuitable' ? pointOf(STANDS_OUT_BELOW / Math.max(1, faces), table) : undefined;
-    const bar = point === undefined ? null : scoreAt(point, stated);
-    const missed = table.genuine.filter((score) => bar === null || score <= bar);
+    const { stated: bulk, hopeful } = baselines[crowd];
+    const point = pointOf(STANDS_OUT_BELOW / Math.max(1, faces), table, rule);
+    // How alike the runners-up are speaks only for a photo of their own kind.
+    const floor = Math.max(overPicture, crowd === probe.crowd ? overRunnersUp : -Infinity);
+    // These widen the spread, and so raise the rates along with the bar.
+    const least = Math.max(end, standardise(floor, bulk));
+    const stated = { ...bulk, spread: bulk.spread * Math.max(1, least / (point ?? Infinity) || 1) };
+    const bar = point !== undefined && ![probe.crowd, crowd].includes('unsuitable') ? scoreAt(point, stated) : null;
     return {
       faces: sizes[crowd],
       stated,
       hopeful,
       bar,
-      missRate: table.genuine.length > 0 ? missed.length / table.genuine.length : null,
+      missRate: shareMissed(table.genuine, bar),
+      hardestMissRate: shareMissed(table.hardest, bar),
     };
   });
 }
 
-export function byCrowd(scores: ArrayLike<number>, crowds: readonly Crowd[]): Record<Crowd, Float32Array> {
-  const all = Float32Array.from(scores);
-  return byKey(CROWDS, (crowd) => all.filter((_, i) => crowds[i] === crowd));
+/** Of a search of just these faces. */
+export function ratingAmong(faces: readonly Ranked[], yardstick: Yardstick): Rating {
+  const scores = byCrowd(faces);
+  const ranked = faces.toSorted((p, q) => q.score - p.score);
+  return ratingOf(scores, tailOf(scores, ranked, yardstick), yardstick);
+}
+
+export function byCrowd(faces: readonly Ranked[]): Record<Crowd, Float32Array> {
+  const scores = byKey(CROWDS, (): number[] => []);
+  for (const { score, crowd } of faces) scores[crowd].push(score);
+  return byKey(CROWDS, (crowd) => new Float32Array(scores[crowd]));
 }
 
 export function standsOut(score: number, { bar }: CrowdRating): boolean {
@@ -148,9 +228,9 @@ export function standsOut(score: number, { bar }: CrowdRating): boolean {
 
 export const UNKNOWN: Meaning = { falseMatchRate: null, falseMatchRange: null, chanceHits: null, standsOut: false };
 
-export function meaningOf(score: number, crowd: Crowd, rating: Rating, { tables }: Yardstick): Meaning {
+export function meaningOf(score: number, crowd: Crowd, rating: Rating, { tables, rule }: Yardstick): Meaning {
   const [{ stated, hopeful }, faces] = [rating[crowd], total((each) => rating[each].faces)];
-  const rateBy = (baseline: Baseline): number => rateOf(standardise(score, baseline), tables[crowd]);
+  const rateBy = (baseline: Baseline): number => rateOf(standardise(score, baseline), tables[crowd], rule);
   const falseMatchRate = rateBy(stated);
   return {
     falseMatchRate,
@@ -158,10 +238,4 @@ export function meaningOf(score: number, crowd: Crowd, rating: Rating, { tables 
     chanceHits: falseMatchRate * faces,
     standsOut: standsOut(score, rating[crowd]),
   };
-}
-
-/** What each of one photo's scores means among all of them. */
-export function meaningsOf(scores: ArrayLike<number>, crowds: readonly Crowd[], yardstick: Yardstick): Meaning[] {
-  const rating = ratingOf(byCrowd(scores, crowds), yardstick);
-  return crowds.map((crowd, i) => meaningOf(scores[i]!, crowd, rating, yardstick));
 }

@@ -1,6 +1,7 @@
 // Where faces are from, and what became of files, in words.
 import { isWhole, offsetText, positionText, spanText, type Provenance } from './origin.ts';
 import type { Candidate, CaseFace, Face, Import, LeftOut, Marking, OriginalsCheck } from './records.ts';
+import { repairsText } from './repairs.ts';
 import type { Change } from './review.ts';
 import { timesOf, type Times } from './times.ts';
 import { count, joined, listOf, scoreText } from './wording.ts';
@@ -61,6 +62,11 @@ const MARKING_TEXTS: Record<Marking['kind'], string> = {
 /** Empty for a face as the detector found it. */
 export function markingText({ marking }: Pick<CaseFace, 'marking'>): string {
   return marking ? MARKING_TEXTS[marking.kind] : '';
+}
+
+/** All that was done to a face, by hand or by arithmetic. */
+export function handlingText(face: CaseFace): string {
+  return joined([markingText(face), repairsText(face)]);
 }
 
 export function changeText({ rankBefore, rankAfter, scoreBefore, scoreAfter }: Change): string {

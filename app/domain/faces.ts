@@ -10,6 +10,7 @@ import {
   type Point,
   type Size,
 } from './geometry.ts';
+import type { Repairs } from './repairs.ts';
 
 /** What a face is to a search, which decides the tower that it goes through. */
 export type Role = 'id' | 'spot';
@@ -21,6 +22,7 @@ export interface Detection {
   /** The eye on the image's left, the other eye, the nose, and the mouth's corners in the same order. */
   landmarks: Point[];
   confidence: number;
+  repairs?: Repairs;
 }
 
 export function best<T>(items: readonly T[], merit: (item: T) => number): T | undefined {
@@ -82,6 +84,19 @@ export function regionOf({ box, image }: { box: Box; image: Size }): Box {
   return [Math.floor(left), Math.floor(top), Math.max(1, Math.floor(width)), Math.max(1, Math.floor(height))];
 }
 
-/** The pictures of a stored face: small, large, its region pixel for pixel, the whole image, and the crop that a tower sees, plain and treated. */
-export const VIEWS = ['thumbnail', 'portrait', 'region', 'original', 'aligned', 'mask', 'sunglasses', 'poor'] as const;
+/**
+ * The pictures of a stored face: small, large, its region pixel for pixel and repaired, the whole image, and the crop that a
+ * tower sees, plain and treated. Only `region` and `original` are without its repairs.
+ */
+export const VIEWS = [
+  'thumbnail',
+  'portrait',
+  'region',
+  'repaired',
+  'original',
+  'aligned',
+  'mask',
+  'sunglasses',
+  'poor',
+] as const;
 export type View = (typeof VIEWS)[number];

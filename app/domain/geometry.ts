@@ -66,6 +66,10 @@ export function boxAround([x, y]: Point, width: number, height: number): Box {
   return [x - width / 2, y - height / 2, width, height];
 }
 
+export function wholePixels([x, y, width, height]: Box): Box {
+  return [Math.round(x), Math.round(y), Math.round(width), Math.round(height)];
+}
+
 export function longSide([, , width, height]: Box): number {
   return Math.max(width, height);
 }

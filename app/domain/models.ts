@@ -82,7 +82,7 @@ export interface WeightFiles {
  * Part of a network's key. Raise the detectors' when a file comes to yield other faces, and the towers' when alignment or
  * `covering.onnx` changes what a face yields. Searches made under an earlier key of a tower can no longer be replayed.
  */
-export const PIPELINE: Record<Architecture, number> = { arcface: 1, yunet: 3, mtcnn: 2 };
+export const PIPELINE: Record<Architecture, number> = { arcface: 1, yunet: 4, mtcnn: 3 };
 
 export const FRAMINGS = ['landmarks', 'box'] as const;
 export type Framing = (typeof FRAMINGS)[number];
@@ -93,6 +93,14 @@ export type Framing = (typeof FRAMINGS)[number];
  * looks at an ID photo in a mirror as well.
  */
 export type LeaningRule = 1 | 2;
+
+/** With these, a tower tells which faces it cannot read. They change no embedding. */
+export interface Checks {
+  /** From the model's calibration. */
+  usualLength: number;
+  /** It gives every face's score against itself upside down, as is needed of an ID photo. */
+  alwaysUpsideDown: boolean;
+}
 
 /** One network on disk, ready to load. */
 export interface NetworkSpec extends WeightFiles {
@@ -113,6 +121,7 @@ export interface NetworkSpec extends WeightFiles {
   /** Takes over the look at the crop itself where the face is plain, as `leaningRule` has it. */
   forPlain?: NetworkSpec;
   leaningRule?: LeaningRule;
+  checks?: Checks;
   /** A detector's landmarks then stay as it has placed them. */
   unrefined?: boolean;
 }
@@ -143,6 +152,11 @@ export interface Model extends Recogniser {
   calibration: Calibration | null;
   /** The catalogue entry that it stands for, if nobody has named or promoted it. */
   defaultOf?: string;
+}
+
+/** For work that needs embeddings and no conditions. */
+export function unchecked({ id, spot }: Recogniser['towers']): Recogniser['towers'] {
+  return { id: { ...id, checks: undefined }, spot: { ...spot, checks: undefined } };
 }
 
 export function towerKeys({ id, spot }: Recogniser['towers']): Calibration['towers'] {

@@ -1,12 +1,13 @@
 // What a workspace holds, as the services and the window see it.
 import type { Condition, Kind } from './condition.ts';
-import type { Meaning } from './error-rates.ts';
+import type { Meaning, Rule } from './error-rates.ts';
 import type { Detection, Role } from './faces.ts';
 import type { Size } from './geometry.ts';
 import type { Contributions, WeightMap } from './models.ts';
 import type { Origin, Provenance, Span } from './origin.ts';
 import type { Receipt, ReceiptStatus } from './receipts.ts';
 import type { Change, Standing } from './review.ts';
+import type { ValidationSummary } from './validation.ts';
 
 export interface Stamp {
   createdAt: string;
@@ -173,8 +174,16 @@ export interface Search extends Stamp {
   standingOut: number;
   /** How many of the faces are too poor to compare. */
   unsuitable: number;
-  /** For each kind of face searched, how often the right person would not stand out here. */
+  rule: Rule;
+  /**
+   * For each kind of face searched, how often the right person would not stand out here: of the populations measured, in the
+   * one that the model knows best and the one that it knows least well. The second is null if only one was measured.
+   */
+  missRanges: Partial<Record<Kind, [least: number, most: number | null]>>;
+  /** The highest of each range. */
   missRates: Partial<Record<Kind, number>>;
+  /** The latest of its model on the unit's own data, when it was made. */
+  validation: ValidationSummary | null;
   /** Why nobody can stand out whatever their score, if so. */
   barred: 'probe' | 'size' | null;
 }

@@ -3,6 +3,7 @@ import type { Block } from './documents.ts';
 import type { Calibration } from './error-rates.ts';
 import { STANDS_OUT_BELOW } from './error-rates.ts';
 import type { Licence } from './models.ts';
+import { citationText, outcomeText } from './outcome-wording.ts';
 import { baseName, fullName } from './origin.ts';
 import type { Candidate, Case, CaseFace, LeftOut, Search, Stamp } from './records.ts';
 import {
@@ -16,23 +17,14 @@ import {
 import {
   changeText,
   leftOutText,
-  markingText,
+  handlingText,
   provenanceText,
   rowText,
   statedTimeText,
   whenceText,
 } from './evidence-wording.ts';
 import { stampText } from './times.ts';
-import {
-  chanceHitsText,
-  conditionText,
-  count,
-  joined,
-  modelTermsText,
-  outcomeText,
-  rangeText,
-  scoreText,
-} from './wording.ts';
+import { chanceHitsText, conditionText, count, joined, modelTermsText, rangeText, scoreText } from './wording.ts';
 
 export interface SearchRecord {
   search: Search;
@@ -71,7 +63,7 @@ function sourceOf(face: CaseFace): string {
     ...(paths.length > 0 ? paths : [face.file]),
     `SHA-256 ${face.sha256}`,
     joined([whenceText(face), statedTimeText(face)]),
-    markingText(face),
+    handlingText(face),
   );
 }
 
@@ -127,12 +119,15 @@ export function caseBlocks(
     },
     { heading: 'How to read this report', level: 1 },
     {
-      text: `A search ranks faces by a score, and somebody ranks first in every list. The false match rate says how often a different person scores at least as high. A face stands out if fewer than ${STANDS_OUT_BELOW} such chance hits are expected among the faces searched. The rates are estimates, which can be too low for groups of people that the model knows less well. A search in which nobody stands out excludes nobody. A judgement is peer reviewed once another person, who saw neither it nor the score, has reached it too.`,
+      text: `A search ranks faces by a score, and somebody ranks first in every list. The false match rate says how often a different person scores at least as high. A face stands out if fewer than ${STANDS_OUT_BELOW} such chance hits are expected among the faces searched. The rates are estimates. A search in which nobody stands out excludes nobody. A judgement is peer reviewed once another person, who saw neither it nor the score, has reached it too.`,
     },
     {
       text: facts.showAllFaces
         ? 'No face has been pixelated.'
         : 'Detected faces that are not candidates are pixelated.',
+    },
+    {
+      text: 'Where a face is said to be corrected, its close-up shows what the model saw, and the whole picture is as it was recorded.',
     },
     { heading: `The case’s ${count(records.length, 'search', 'searches')}`, level: 1 },
     {
@@ -189,7 +184,7 @@ function candidateBlocks(record: SearchRecord, candidate: Candidate, exhibits: E
   const frames = (record.frames.get(face.id) ?? []).map((each) => [
     String(each.rank),
     scoreText(each.score),
-    lines(nameOf(each.face), markingText(each.face)),
+    lines(nameOf(each.face), handlingText(each.face)),
     whenceText(each.face),
   ]);
   const source: [string, string] = ['File', `${sourceOf(face)}\nFace at ${face.box.join(', ')}`];
@@ -244,6 +239,13 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
             ? `${count(calibration.data.pairs, 'pair')} of ${count(calibration.data.people, 'person', 'people')}`
             : 'None',
         ],
+        ['Rule for standing out', `Version ${search.rule}`],
+        [
+          'Validation',
+          search.validation
+            ? citationText(search.validation)
+            : 'The unit had not validated this model on its own data.',
+        ],
       ],
     },
     { heading: 'Candidates', level: 2 },
@@ -258,7 +260,7 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
           rangeText(each, search.rarestRate),
           chanceHitsText(each),
           each.standsOut ? 'Yes' : 'No',
-          lines(each.face.subject, nameOf(each.face), markingText(each.face), rowText(each)),
+          lines(each.face.subject, nameOf(each.face), handlingText(each.face), rowText(each)),
           `${each.unsuitable ? 'Unsuitable. ' : ''}${conditionText(each.face.condition)}`,
           standingText(each.standing),
         ]),

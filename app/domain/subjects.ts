@@ -62,7 +62,7 @@ export interface Looks {
 
 /** A photo that is too poor to compare looks like nobody. */
 export function looksAlike(calibration: Calibration, first: Looks, second: Looks): boolean {
-  const { suitable, tables } = yardstickOf(calibration, first.crowd, 'spot');
-  if (!suitable || second.crowd === 'unsuitable') return false;
+  const { tables } = yardstickOf(calibration, first, 'spot');
+  if ([first.crowd, second.crowd].includes('unsuitable')) return false;
   return scoreOf(first.embedding, second.embedding) > (cautiousBar(JOINED_BY_CHANCE, tables[second.crowd]) ?? 1);
 }

@@ -80,6 +80,16 @@ export function resampledShare(
   return { share: above(scores, threshold), interval };
 }
 
+/** How often something happened, with an interval as `resampledShare` gives it. */
+export function shareByPeople(trials: readonly { person: string; happened: boolean }[]): {
+  rate: number;
+  interval: Interval;
+} {
+  const scores = trials.map(({ person, happened }) => ({ person, score: Number(happened) }));
+  const { share, interval } = resampledShare(scores, 0, () => 0);
+  return { rate: share, interval };
+}
+
 /** @param impostors ascending */
 export function rateAtFar(
   genuine: readonly Genuine[],

@@ -1,10 +1,10 @@
 // How results are put into words, the same in the window and on the command line.
 import type { Verification } from './audit.ts';
-import { KINDS, LIMITS, type Condition, type Covering, type Kind } from './condition.ts';
-import { FEW_FACES, STANDS_OUT_BELOW, type Meaning } from './error-rates.ts';
+import { LIMITS, type Condition, type Covering, type reported } from './condition.ts';
+import type { Meaning } from './error-rates.ts';
 import { kindOf, type Licence } from './models.ts';
 import { RECEIPT_STATUSES } from './receipts.ts';
-import type { Import, Search } from './records.ts';
+import type { Import } from './records.ts';
 import type { DeviceStatus, Diagnosis, ModelsStatus, ModelStatus } from './system.ts';
 
 export const LEAD_ONLY = 'A candidate is a lead, not an identification.';
@@ -53,9 +53,11 @@ export const COVERING_TEXTS: Record<Covering, string> = {
   both: 'Mask and sunglasses',
 };
 
-export function conditionText(condition: Condition | null): string {
+export function conditionText(condition: Condition | ReturnType<typeof reported> | null): string {
   if (!condition) return 'Condition not known';
-  const { covering, eyeDistance, sharpness, turn } = condition;
+  const { covering, eyeDistance, sharpness, turn, unreadable } = condition;
+  if (unreadable || covering === 'unknown')
+    return `Not readable by the model, eyes ${Math.round(eyeDistance)} px apart`;
   const pose = turn <= LIMITS.turn.frontal ? 'frontal' : `turned about ${5 * Math.round(turn / 5)}°`;
   const detail = sharpness >= LIMITS.sharpness.poor ? 'sharp' : 'blurred';
   return `${COVERING_TEXTS[covering]}, eyes ${Math.round(eyeDistance)} px apart, ${detail}, ${pose}`;
@@ -63,6 +65,10 @@ export function conditionText(condition: Condition | null): string {
 
 export function joined(parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
+}
+
+export function sentences(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
 }
 
 /** As in "a, b and c". */
@@ -112,56 +118,6 @@ export function rateCells(meaning: Meaning, rarest: number | null): (string | nu
     rate !== null && rate > (rarest ?? 0) ? rate : rateText(rate, rarest),
     chanceHits !== null && chanceHits >= FEWEST_HITS ? chanceHits : chanceHitsText(meaning),
   ];
-}
-
-export type Outcome = Pick<Search, 'faces' | 'standingOut' | 'rarestRate' | 'unsuitable' | 'missRates' | 'barred'>;
-
-const KIND_TEXTS: Record<Kind, string> = {
-  clear: 'clear faces',
-  mask: 'masked faces',
-  sunglasses: 'faces in sunglasses',
-  poor: 'small or blurred faces',
-};
-
-function missText(missRates: Outcome['missRates']): string {
-  const share = (rate: number): string =>
-    rate < 0.01 ? 'under 1%' : rate > 0.99 ? 'over 99%' : `${Math.round(100 * rate)}%`;
-  const parts = KINDS.flatMap((kind) =>
-    missRates[kind] === undefined ? [] : `${share(missRates[kind])} of ${KIND_TEXTS[kind]}`,
-  );
-  if (parts.length === 0) return '';
-  return ` In tests, a search like this missed the right person in ${listOf(parts)}; real masks and cameras can be far worse.`;
-}
-
-const BARRED = {
-  probe: 'The face searched with is too poor to compare, so nobody can stand out. Try a better photo.',
-  size: 'The calibration cannot rule out chance among this many faces, however high a score.',
-};
-
-/** What stands above a list's first row. */
-export function outcomeText(outcome: Outcome): { headline: string; detail: string } {
-  const { faces, standingOut, rarestRate, unsuitable, missRates, barred } = outcome;
-  const among = `among ${count(faces, 'face')}`;
-  const poor = unsuitable > 0 ? ` ${count(unsuitable, 'face is', 'faces are')} too poor to compare.` : '';
-  if (faces === 0) return { headline: 'No faces to compare', detail: 'This excludes nobody.' };
-  if (rarestRate === null) {
-    return {
-      headline: 'Error rates are not known for this model',
-      detail: `It has no calibration, so nothing here can be told from chance. Somebody ranks first in every list. ${LEAD_ONLY}${poor}`,
-    };
-  }
-  if (standingOut > 0) {
-    const caution = faces < FEW_FACES ? ' With so few faces, each rate is a range, and its cautious end counts.' : '';
-    return {
-      headline: `${count(standingOut, 'candidate stands', 'candidates stand')} out ${among}`,
-      detail: `${LEAD_ONLY} Fewer than ${STANDS_OUT_BELOW} chance hits that strong are expected in this search.${caution}${poor}`,
-    };
-  }
-  const cause = barred ? `${BARRED[barred]} ` : unsuitable < faces ? 'Chance alone could give these scores. ' : '';
-  return {
-    headline: `No candidate stands out ${among}`,
-    detail: `${cause}This excludes nobody: the person may still be here.${barred ? '' : missText(missRates)}${poor}`,
-  };
 }
 
 export function licenceText({ name, terms, url }: Licence): string {

@@ -30,6 +30,18 @@ const TEMPLATE = `
       text(7.5pt, picture.caption)
     })))
   }
+  if "svg" in part { block(breakable: false, { image(part.svg, alt: part.caption, width: 65%); text(7.5pt, part.caption) }) }
+  if "bars" in part {
+    let at(share) = 100% * calc.min(1, share / part.end)
+    let bar(each) = box(width: 100%, height: 11pt, fill: luma(240), {
+      place(horizon, rect(width: at(each.value), height: 7pt, fill: rgb("#56b4e9")))
+      place(horizon, dx: at(each.interval.first()), line(length: at(each.interval.last()) - at(each.interval.first()), stroke: 0.8pt))
+      if "mark" in part { place(dx: at(part.mark), line(angle: 90deg, length: 11pt, stroke: 1pt + rgb("#d55e00"))) }
+    })
+    let scale = box(width: 100%, [0% #h(1fr) #calc.round(50 * part.end)% #h(1fr) #calc.round(100 * part.end)%])
+    block(breakable: part.bars.len() > 20, text(7.5pt, grid(columns: (1fr, 3fr), gutter: 3pt, align: horizon,
+      grid.cell(colspan: 2, strong(part.caption)), ..part.bars.map(each => (each.label, bar(each))).flatten(), [], scale)))
+  }
 }`;
 
 function codePoints(text: string): string {
@@ -40,17 +52,23 @@ function codePoints(text: string): string {
 export async function print(document: Document): Promise<{ pdf: Uint8Array; lackedFonts: boolean }> {
   const { NodeCompiler } = await import('@myriaddreamin/typst-ts-node-compiler').catch(explainLoadFailure);
   const compiler = NodeCompiler.create({ workspace: import.meta.dirname });
-  const pictures = document.blocks.flatMap((block) =>
-    'pictures' in block ? block.pictures.map(({ jpeg }) => jpeg) : [],
-  );
-  pictures.forEach((jpeg, i) => compiler.mapShadow(join(import.meta.dirname, `${i}.jpg`), Buffer.from(jpeg)));
+  const names = new Map<unknown, string>();
+  function addImage(bytes: Uint8Array, ending: string): void {
+    const name = names.get(bytes) ?? `/${names.size}.${ending}`;
+    names.set(bytes, name);
+    compiler.mapShadow(join(import.meta.dirname, name), Buffer.from(bytes));
+  }
+  for (const block of document.blocks) {
+    if ('svg' in block) addImage(block.svg, 'svg');
+    if ('pictures' in block) for (const { jpeg } of block.pictures) addImage(jpeg, 'jpg');
+  }
 
   // Only part 3 of the standard allows a sheet inside.
   const pdfStandard = document.blocks.some((block) => 'csv' in block) ? 'a-3b' : 'a-2b';
 
   function set(text: (given: string) => string): Uint8Array {
     const data = JSON.stringify(document, function (this: Record<string, unknown>, key, value: unknown) {
-      if (key === 'jpeg') return `/${pictures.findIndex((jpeg) => jpeg === this[key])}.jpg`;
+      if (names.has(this[key])) return names.get(this[key]);
       return typeof value === 'string' && key !== 'csv'
         ? text(value.replaceAll(/(?!\n)[\p{Cc}\p{Bidi_Control}\p{Co}\p{Cs}\p{Cn}\uFEFF]/gu, codePoints))
         : value;

@@ -11,8 +11,19 @@ import { forAnyBatch, type Graph } from './onnx/graph.ts';
 import { takingPixels } from './onnx/taking-pixels.ts';
 import { pixelTensor } from './tensor.ts';
 
-/** From an aligned crop to its embedding. No face's result depends on another's. */
-export type Tower = (crop: Pixels, appearance?: Appearance) => Promise<Float32Array>;
+export interface Reading {
+  embedding: Float32Array;
+  /** The output of the first look, at its own length, and whether the base network took it. */
+  firstLook: Float32Array;
+  byBase: boolean;
+}
+
+export interface Tower {
+  /** From an aligned crop to its embedding. No face's result depends on another's. */
+  read(crop: Pixels, appearance?: Appearance): Promise<Reading>;
+  /** The output of the network that no adapter has changed. */
+  baseLook(crop: Pixels): Promise<Float32Array>;
+}
 
 function isPlain({ covering, sharpness }: Appearance, { leaningRule }: NetworkSpec): boolean {
   return sharpness >= LIMITS.sharpness.poor && (covering === 'clear' || (covering === 'mask' && leaningRule === 2));
@@ -39,11 +50,12 @@ export interface Look<Loaded> {
 export async function loadLooks<Loaded>(
   spec: NetworkSpec,
   load: (graph: Graph) => Promise<Loaded>,
-): Promise<{ own: Loaded; looksAt: (crop: Pixels, appearance?: Appearance) => Look<Loaded>[] }> {
+): Promise<{ own: Loaded; base: Loaded; looksAt: (crop: Pixels, appearance?: Appearance) => Look<Loaded>[] }> {
   const own = await load(await runningGraph(spec));
   const forPlain = spec.forPlain ? await load(await runningGraph(spec.forPlain)) : own;
   return {
     own,
+    base: forPlain,
     looksAt: (crop, appearance) => [
       { network: appearance && isPlain(appearance, spec) ? forPlain : own, input: pixelTensor(crop), mirrored: false },
       ...(spec.mirrored ? [{ network: own, input: pixelTensor(mirrored(crop)), mirrored: true }] : []),
@@ -52,9 +64,17 @@ export async function loadLooks<Loaded>(
 }
 
 export async function loadTower(backend: Backend, spec: NetworkSpec): Promise<Tower> {
-  const { looksAt } = await loadLooks(spec, (graph) => backend.load(graph, () => true));
-  return async (crop, appearance) => {
-    const outputs = await Promise.all(looksAt(crop, appearance).map(({ network, input }) => network(input)));
-    return unit(outputs.map(([output]) => unit(output!.data)).reduce(sum));
+  const { base, looksAt } = await loadLooks(spec, (graph) => backend.load(graph, () => true));
+  return {
+    async read(crop, appearance) {
+      const looks = looksAt(crop, appearance);
+      const outputs = await Promise.all(looks.map(async ({ network, input }) => (await network(input))[0]!.data));
+      return {
+        embedding: unit(outputs.map(unit).reduce(sum)),
+        firstLook: outputs[0]!,
+        byBase: looks[0]!.network === base,
+      };
+    },
+    baseLook: async (crop) => (await base(pixelTensor(crop)))[0]!.data,
   };
 }

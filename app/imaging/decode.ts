@@ -14,7 +14,8 @@ export type { Decoded, Unopened };
 function read<Name extends Reading>(name: Name, args: ArgumentsOf<Name>, page = 0): Promise<ResultOf<Name>> {
   const [bytes] = args;
   // Only libvips is asked for the megapixels.
-  const byOthers = name !== 'megapixels' && (formatOf(bytes) === 'PDF' || formatForMagick(bytes, page));
+  const byOthers =
+    name !== 'megapixels' && (['PDF', 'NIST'].includes(formatOf(bytes) ?? '') || formatForMagick(bytes, page));
   return SHARP_IN_WEBASSEMBLY || byOthers ? readInIsolation(name, args) : readHere(name, args);
 }
 

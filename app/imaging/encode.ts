@@ -2,6 +2,7 @@ import { quartersToUpright, type Detection } from '../domain/faces.ts';
 import { boxAround, centreOf, intersection, longSide, placing, type Box } from '../domain/geometry.ts';
 import type { Pixels } from './pixels.ts';
 import type { Pyramid } from './pyramid.ts';
+import { repaired } from './repair.ts';
 import { bytesOf, fromPixels, sharp } from './sharp.ts';
 
 export function encode(pixels: Pixels, format: 'jpeg' | 'png' | 'webp' | 'tiff', quality = 80): Promise<Uint8Array> {
@@ -27,8 +28,9 @@ export async function blurred(image: Pixels, sigma: number): Promise<Pixels> {
   return { ...image, data: await bytesOf(fromPixels(image).blur(sigma).raw()) };
 }
 
-/** A square view of a face with its hair, ears and neck. One that lies sideways or upside down is set upright. */
-export function portrait(image: Pyramid, face: Detection, side: number): Pixels {
+/** A square view of a face with its hair, ears and neck, and its repairs done. One that lies sideways or upside down is set upright. */
+export function portrait(original: Pyramid, found: Detection, side: number): Pixels {
+  const { image, face } = repaired(original, found);
   const [{ box }, radians] = [face, (quartersToUpright(face) * Math.PI) / 2];
   const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)), radians);
   return image.warp(view, { width: side, height: side }, 128);

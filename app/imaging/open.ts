@@ -5,6 +5,7 @@ import type { Size } from '../domain/geometry.ts';
 import { isRejection, type Rejection } from '../domain/receipts.ts';
 import { squaredSize } from './aspect.ts';
 import { damageIn, rejectionFor } from './failures.ts';
+import { facePhotosIn } from './nist.ts';
 import { sharp } from './sharp.ts';
 import { hasOtherChannels, isPlainYCbCr } from './tiff.ts';
 import { unreadPartOf } from './unread.ts';
@@ -14,7 +15,7 @@ import { unreadPartOf } from './unread.ts';
 const OTHER_LOADERS = ['Csv', 'Jp2k', 'Matrix', 'Openslide', 'Pdf', 'Svg', 'Uhdr', 'Vips'];
 sharp.block({ operation: OTHER_LOADERS.map((loader) => `VipsForeignLoad${loader}`) });
 
-const BY_MAGICK = ['HEIC', 'BMP', 'JP2', 'J2K', 'PNM'] as const;
+const BY_MAGICK = ['HEIC', 'BMP', 'JP2', 'J2K', 'JXL', 'PNM'] as const;
 
 /** With `pages`, the file's other pages may still be readable. */
 export type Unopened = Rejection & { pages?: number };
@@ -113,6 +114,14 @@ async function openPdf(bytes: Uint8Array, index: number): Promise<Opened | Unope
   return { pages, caveat, drawn: true, image: () => upright(rgba, { raw: { ...size, channels: 4 } }) };
 }
 
+/** Each photo of a face is a page. */
+async function openNist(bytes: Uint8Array, page: number): Promise<Opened | Unopened> {
+  const photos = facePhotosIn(bytes);
+  const [photo, pages] = [photos[page]!, photos.length];
+  const opened = isRejection(photo) ? photo : await openImage(photo).catch(rejectionFor);
+  return pastLimits({ width: 0, height: 0 }, pages) ?? { ...opened, pages, drawn: true };
+}
+
 /** The file's format, if it is one that only ImageMagick reads rightly. */
 export function formatForMagick(bytes: Uint8Array, page: number): (typeof BY_MAGICK)[number] | 'TIFF' | undefined {
   const format = formatOf(bytes);
@@ -124,6 +133,7 @@ export async function openImage(bytes: Uint8Array, page = 0): Promise<Opened | U
   const rejection = whyNoPicture(format);
   if (rejection) return rejection;
   if (format === 'PDF') return openPdf(bytes, page);
+  if (format === 'NIST') return openNist(bytes, page);
 
   const other = formatForMagick(bytes, page);
   if (other) {

@@ -71,6 +71,14 @@ export function mirrored({ width, height, data: from }: Pixels): Pixels {
   return { width, height, data };
 }
 
+/** With its rows in the other order. */
+export function upsideDown({ width, height, data: from }: Pixels): Pixels {
+  const data = new Uint8Array(from.length);
+  for (let y = 0; y < height; y++)
+    data.set(from.subarray(3 * width * y, 3 * width * (y + 1)), 3 * width * (height - 1 - y));
+  return { width, height, data };
+}
+
 /** 256 times the value that lies so many 256ths of the way from `p` to `q`. */
 function between(p: number, q: number, share: number): number {
   return ((p << 8) + Math.imul(q - p, share)) | 0;

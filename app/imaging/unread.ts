@@ -8,6 +8,8 @@ const [START, END] = [Buffer.from('ffd8ff', 'hex'), Buffer.from('ffd9', 'hex')];
 /** Between two frames, a recorder may put padding or a header. */
 const MOST_BYTES_BETWEEN_FRAMES = 512;
 const [MP_ENTRIES, MP_ENTRY_BYTES, MULTI_FRAME] = [0xb002, 16, 2];
+/** In the metadata of Adobe's and Google's gain maps, of ISO's, of Apple's maps, and of Google's depth maps. */
+const MARKS_OF_MAPS = ['/hdr-gain-map/', 'iso:ts:21496', 'AuxiliaryImageType', 'ns.google.com/photos/'];
 
 function isMotionJpeg(bytes: Buffer): boolean {
   let seen = 1;
@@ -16,12 +18,17 @@ function isMotionJpeg(bytes: Buffer): boolean {
   return seen > MOST_JPEGS_IN_A_PHOTO;
 }
 
-/** An MPO file lists its pictures with their class, which tells other views from previews and gain maps. */
+/** An MPO file lists its pictures with their type. One with none is another view, unless it is a gain map or a depth map. */
 function hasOtherViews(bytes: Buffer): boolean {
   const at = bytes.indexOf('MPF\0');
-  // The class is an entry's second or third byte, by the byte order.
-  const isClass = (i: number): boolean => [1, 2].includes(i % MP_ENTRY_BYTES);
-  return at >= 0 && tagIn(bytes.subarray(at + 4), 0, MP_ENTRIES).some((byte, i) => isClass(i) && byte === MULTI_FRAME);
+  if (at < 0) return false;
+  const entries = Buffer.from(tagIn(bytes.subarray(at + 4), 0, MP_ENTRIES));
+  const littleEndian = bytes.toString('latin1', at + 4, at + 6) === 'II';
+  const types: number[] = [];
+  for (let entry = MP_ENTRY_BYTES; entry + MP_ENTRY_BYTES <= entries.length; entry += MP_ENTRY_BYTES)
+    types.push(littleEndian ? entries.readUIntLE(entry, 3) : entries.readUIntBE(entry + 1, 3));
+  const hasMaps = (): boolean => MARKS_OF_MAPS.some((mark) => bytes.includes(mark));
+  return types.some((type) => type >> 16 === MULTI_FRAME) || (types.includes(0) && !hasMaps());
 }
 
 /** A motion photo ends with a whole MP4 file, whose first box is a short one of the type `ftyp`. */

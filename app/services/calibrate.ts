@@ -4,7 +4,7 @@ import { KINDS } from '../domain/condition.ts';
 import type { Calibration } from '../domain/error-rates.ts';
 import type { Detection, Role } from '../domain/faces.ts';
 import { byKey } from '../domain/keyed.ts';
-import { towerKeys, type Model } from '../domain/models.ts';
+import { towerKeys, unchecked, type Model } from '../domain/models.ts';
 import { AS_KIND, type Treatment } from '../domain/occlusion.ts';
 import { fingerprint, readTrainingPeople, type Population } from '../store/datasets/people.ts';
 import { calibrationPath, claimCalibration, saveCalibration } from '../store/models/calibrations.ts';
@@ -29,11 +29,11 @@ export async function embedPortraits(
   treatment?: Treatment,
   onProgress?: Progress,
 ): Promise<Labelled[]> {
-  const jobs = portraits.map(({ file, face }) => ({ file, face, treatment, tower: towers[role] }));
+  const jobs = portraits.map(({ file, face }) => ({ file, face, treatment, tower: unchecked(towers)[role] }));
   return (await findFaces(context, detector, jobs, { pick: 'central' }, onProgress)).map(
-    ({ embedding, receipt }, i) => {
+    ({ embedding, length, receipt }, i) => {
       if (!embedding) throw new Error(`${receipt.file} can no longer be read. ${receipt.reason}`);
-      return { person: portraits[i]!.person, photo: portraits[i]!.photo, embedding };
+      return { person: portraits[i]!.person, photo: portraits[i]!.photo, embedding, length };
     },
   );
 }

@@ -1,13 +1,21 @@
-import { crowdOf, type Condition } from '../domain/condition.ts';
+import { crowdOf, reported } from '../domain/condition.ts';
 import { scoreOf } from '../domain/embeddings.ts';
-import { byCrowd, meaningOf, rarestRate, ratingOf, UNKNOWN, yardstickOf, type Meaning } from '../domain/error-rates.ts';
+import {
+  meaningOf,
+  rarestRate,
+  ratingAmong,
+  stateOf,
+  UNKNOWN,
+  yardstickOf,
+  type Meaning,
+} from '../domain/error-rates.ts';
 import type { Receipt } from '../domain/receipts.ts';
 import { requireDetails } from './cases.ts';
 import { embedFiles, type Embedded } from './embed-files.ts';
 import { listGiven } from './given-files.ts';
 import type { Context, Progress } from './workbench.ts';
 
-export interface Pair extends Pick<Meaning, 'falseMatchRate' | 'falseMatchRange'> {
+export interface Pair extends Pick<Meaning, 'falseMatchRate' | 'falseMatchRange' | 'standsOut'> {
   id: string;
   spot: string;
   score: number;
@@ -21,7 +29,7 @@ export interface Comparison {
   /** Worked out as they are read, because two large folders make more pairs than memory holds. */
   pairs: Iterable<Pair>;
   /** Of each image's main face. */
-  conditions: (Condition & { file: string })[];
+  conditions: (ReturnType<typeof reported> & { file: string })[];
   receipts: Receipt[];
 }
 
@@ -57,31 +65,29 @@ export async function compare(
   const distinct = [
     ...new Map(spots.map(({ embedding }, i) => [Buffer.from(embedding.buffer).toString('latin1'), i])).values(),
   ];
-  const crowds = distinct.map((i) => spots[i]!.crowd);
 
   function* pairs(): Generator<Pair> {
     for (const photo of ids) {
       const scores = spots.map((each) => scoreOf(photo.embedding, each.embedding));
-      const yardstick = calibration && yardstickOf(calibration, photo.crowd, 'spot');
-      const rating =
-        yardstick &&
-        ratingOf(
-          byCrowd(
-            distinct.map((i) => scores[i]!),
-            crowds,
-          ),
-          yardstick,
-        );
+      const yardstick = calibration && yardstickOf(calibration, stateOf([photo.condition]), 'spot');
+      const faces = distinct.map((i) => ({
+        score: scores[i]!,
+        crowd: spots[i]!.crowd,
+        embedding: spots[i]!.embedding,
+      }));
+      const rating = yardstick && ratingAmong(faces, yardstick);
       for (const [i, score] of scores.entries()) {
         const { file, crowd } = spots[i]!;
-        const { falseMatchRate, falseMatchRange } = rating ? meaningOf(score, crowd, rating, yardstick) : UNKNOWN;
+        const { falseMatchRate, falseMatchRange, standsOut } = rating
+          ? meaningOf(score, crowd, rating, yardstick)
+          : UNKNOWN;
         const unsuitable = [photo.crowd, crowd].includes('unsuitable');
-        yield { id: photo.file, spot: file, score, falseMatchRate, falseMatchRange, unsuitable };
+        yield { id: photo.file, spot: file, score, falseMatchRate, falseMatchRange, standsOut, unsuitable };
       }
     }
   }
 
-  const conditions = new Map([...ids, ...spots].map(({ file, condition }) => [file, { file, ...condition }]));
+  const conditions = new Map([...ids, ...spots].map(({ file, condition }) => [file, { file, ...reported(condition) }]));
   const receipts = new Map([...id, ...spot].map(({ receipt }) => [receipt.file, receipt]));
   return {
     model: model.name,

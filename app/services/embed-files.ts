@@ -4,6 +4,7 @@ import type { Detection, Role } from '../domain/faces.ts';
 import type { Model, NetworkSpec } from '../domain/models.ts';
 import type { Treatment } from '../domain/occlusion.ts';
 import { isRejection, receiptFor, type Receipt } from '../domain/receipts.ts';
+import { repairsNote } from '../domain/repairs.ts';
 import type { FacePick, Found } from '../engine/tasks/data-sets.ts';
 import { readSource } from '../store/sources.ts';
 import type { Context, Progress } from './workbench.ts';
@@ -13,6 +14,8 @@ export interface Embedded {
   /** Absent if the file gave no face. */
   embedding?: Float32Array;
   condition?: Condition;
+  /** Of the tower's output, before it was brought to 1. */
+  length?: number;
 }
 
 /** The face found in each file. Work that reads the same files many times hands one along. */
@@ -45,20 +48,22 @@ export function findFaces(
   onProgress?.(done, jobs.length);
   return pMap(
     jobs,
-    async ({ file, face, ...job }) => {
+    async ({ file, face: given, ...job }) => {
       const bytes = await readSource(file);
-      const known = face ? { face, faces: 1, caveat: null } : located?.get(file);
+      const known = given ? { face: given, faces: 1, caveat: null } : located?.get(file);
       const outcome = isRejection(bytes)
         ? bytes
         : await engine.run('findOne', { bytes, detector, pick, known, ...job });
       onProgress?.(++done, jobs.length);
       if (isRejection(outcome)) return { receipt: receiptFor(file, outcome) };
       located?.set(file, outcome.found);
+      const { face } = outcome.found;
       const lost = job.tower && !outcome.embedding;
       return {
-        receipt: receiptFor(file, { ...outcome.found, ...(lost && { faces: 0 }) }),
+        receipt: receiptFor(file, { ...outcome.found, note: face && repairsNote([face]), ...(lost && { faces: 0 }) }),
         embedding: outcome.embedding,
         condition: outcome.condition,
+        length: outcome.length,
       };
     },
     { concurrency: engine.capacity },

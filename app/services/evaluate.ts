@@ -1,12 +1,12 @@
 import { basename, dirname, resolve } from 'node:path';
 import { measure, type Metrics } from '../domain/metrics.ts';
-import type { Model } from '../domain/models.ts';
+import { unchecked, type Model } from '../domain/models.ts';
 import type { Treatment } from '../domain/occlusion.ts';
 import type { Receipt } from '../domain/receipts.ts';
 import { filesOf, type Trial } from '../domain/trials.ts';
 import { fingerprint } from '../store/datasets/people.ts';
 import { PROTOCOLS } from '../store/datasets/protocols.ts';
-import { embedFiles, type Reading } from './embed-files.ts';
+import { embedFiles, type Embedded, type Reading } from './embed-files.ts';
 import type { Context, Progress } from './workbench.ts';
 
 export type Protocol = keyof typeof PROTOCOLS;
@@ -20,12 +20,14 @@ export interface Evaluation extends Metrics {
   receipts: Receipt[];
 }
 
+/** @param embeddedIds by the ID tower's key. Whoever runs one trial under several treatments hands one along. */
 export async function runTrial(
   context: Context,
   model: Pick<Model, 'detector' | 'towers'>,
   trial: Trial,
   reading: Omit<Reading, 'pick'>,
   onProgress?: Progress,
+  embeddedIds = new Map<string, Embedded[]>(),
 ): Promise<Evaluation> {
   if (!trial.folds && trial.id.length * trial.spot.length > MOST_PAIRS) {
     throw new Error(
@@ -33,7 +35,17 @@ export async function runTrial(
     );
   }
   const pick = trial.aligned ? 'whole' : 'central';
-  const { id, spot } = await embedFiles(context, model, filesOf(trial), { ...reading, pick }, onProgress);
+  const known = embeddedIds.get(model.towers.id.key);
+  const files = { ...filesOf(trial), ...(known && { id: [] }) };
+  const made = await embedFiles(
+    context,
+    { ...model, towers: unchecked(model.towers) },
+    files,
+    { located: new Map(), ...reading, pick },
+    onProgress,
+  );
+  const [id, spot] = [known ?? made.id, made.spot];
+  embeddedIds.set(model.towers.id.key, id);
   const receipts = [...new Set([...id, ...spot])].flatMap(({ receipt, embedding }) => (embedding ? [] : receipt));
   const unread = receipts.filter(({ status }) => status !== 'no-face');
   if (unread[0]) {

@@ -11,7 +11,8 @@ export async function pictureOf(context: Context, faceId: number, view: View): P
   const stored = view === 'thumbnail' && context.read((store) => found(store.faces.thumbnail(faceId), 'face'));
   if (stored && stored.length > 0) return stored;
   const face = context.read((store) => found(store.faces.get(faceId), 'face'));
-  return context.engine.run('draw', { bytes: await context.originals.read(face.picture), face, view });
+  const shown = view === 'repaired' && !face.repairs ? 'region' : view;
+  return context.engine.run('draw', { bytes: await context.originals.read(face.picture), face, view: shown });
 }
 
 /** A whole image, in which there may be no face. */

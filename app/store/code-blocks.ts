@@ -33,7 +33,7 @@ export const codeBlockRepository = (db: Database) => ({
   members: (galleryId: number, tower: string, from: number, to: number) =>
     db
       .all<Condition & { position: number; faceId: number; vector: Buffer | null }>(
-        `SELECT position, gallery_faces.face_id AS faceId, vector, covering, sharpness, eye_distance AS eyeDistance, turn
+        `SELECT position, gallery_faces.face_id AS faceId, vector, covering, sharpness, eye_distance AS eyeDistance, turn, unreadable
          FROM gallery_faces LEFT JOIN embeddings ON embeddings.face_id = gallery_faces.face_id AND tower = ?
          LEFT JOIN conditions ON conditions.face_id = gallery_faces.face_id
          WHERE gallery_id = ? AND position >= ? AND position < ? ORDER BY position`,

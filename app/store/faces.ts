@@ -25,12 +25,15 @@ export interface Place extends Size, Pick<Face, 'picture' | 'takenAt'>, Partial<
   page?: number | null;
 }
 
-type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image' | 'condition' | 'track' | 'ghost'> &
-  Size & { box: string; landmarks: string; condition: string | null; track: string | null; ghost: number };
+type FaceRow = Omit<Face, 'box' | 'landmarks' | 'image' | 'condition' | 'track' | 'ghost' | 'repairs'> &
+  Size &
+  Record<'box' | 'landmarks', string> &
+  Record<'condition' | 'track' | 'repairs', string | null> & { ghost: number };
 
 /** The condition of the face that `face` names, as JSON. */
 export function conditionSql(face: string): string {
-  return `(SELECT json_object('covering', covering, 'sharpness', sharpness, 'eyeDistance', eye_distance, 'turn', turn)
+  return `(SELECT json_object('covering', covering, 'sharpness', sharpness, 'eyeDistance', eye_distance, 'turn', turn,
+      'unreadable', json(iif(unreadable, 'true', 'false')), 'upsideDown', upside_down)
     FROM conditions WHERE conditions.face_id = ${face})`;
 }
 
@@ -45,14 +48,14 @@ export const IS_INSTANT = `length(${TAKEN_AT}) > ${CLOCK_LENGTH}`;
 export const TAKEN_SECONDS = `unixepoch(replace(${TAKEN_AT}, ' UTC', ''))`;
 
 const SELECT = `
-  SELECT faces.id, detection_id AS detectionId, detections.sha256, box, landmarks, confidence, ghost, page,
+  SELECT faces.id, detection_id AS detectionId, detections.sha256, box, landmarks, confidence, ghost, repairs, page,
     ${PICTURE} AS picture, ${TAKEN_AT} AS takenAt, ${conditionSql('faces.id')} AS condition,
     coalesce(places.width, originals.width) AS width, coalesce(places.height, originals.height) AS height,
     iif(stream IS NULL, NULL, json_object('stream', stream, 'frame', frame, 'seconds', seconds, 'firstSeen', first_seen,
       'lastSeen', last_seen, 'sightings', sightings, 'length', length, 'firstFrame', first_frame, 'lastFrame', last_frame)) AS track
   FROM faces ${WITH_IMAGE}`;
 
-function toFace({ box, landmarks, condition, track, ghost, width, height, ...rest }: FaceRow): Face {
+function toFace({ box, landmarks, condition, track, ghost, repairs, width, height, ...rest }: FaceRow): Face {
   return {
     ...rest,
     box: JSON.parse(box),
@@ -61,6 +64,7 @@ function toFace({ box, landmarks, condition, track, ghost, width, height, ...res
     condition: JSON.parse(condition ?? 'null'),
     track: JSON.parse(track ?? 'null'),
     ghost: ghost === 1,
+    ...(repairs && { repairs: JSON.parse(repairs) }),
   };
 }
 
@@ -139,9 +143,18 @@ export const faceRepository = (db: Database) => ({
   },
 
   add(detectionId: number, face: Detection & { thumbnail: Uint8Array; ghost?: boolean }, place?: Place): number {
-    const { box, landmarks, confidence, thumbnail, ghost = false } = face;
-    const sql = 'INSERT INTO faces (detection_id, box, landmarks, confidence, ghost) VALUES (?, ?, ?, ?, ?)';
-    const id = db.run(sql, detectionId, JSON.stringify(box), JSON.stringify(landmarks), confidence, Number(ghost));
+    const { box, landmarks, confidence, thumbnail, repairs, ghost = false } = face;
+    const id = db.run(
+      'INSERT INTO faces (detection_id, box, landmarks, confidence, ghost, repairs) VALUES (?, ?, ?, ?, ?, ?)',
+      [
+        detectionId,
+        JSON.stringify(box),
+        JSON.stringify(landmarks),
+        confidence,
+        Number(ghost),
+        repairs ? JSON.stringify(repairs) : null,
+      ],
+    );
     db.run('INSERT INTO thumbnails VALUES (?, ?)', id, thumbnail);
     if (!place) return id;
     db.run(
@@ -181,13 +194,15 @@ export const faceRepository = (db: Database) => ({
     return row && floatsFrom(row.vector);
   },
 
-  /** The first embedding of a face settles its condition. */
+  /** The first embedding of a face settles its condition, but for how well the model can read it. */
   addEmbedding(id: number, tower: string, made: { embedding: Float32Array; condition: Condition }): void {
     const { buffer, byteOffset, byteLength } = made.embedding;
-    db.run('INSERT OR IGNORE INTO conditions VALUES (@id, @covering, @sharpness, @eyeDistance, @turn)', {
-      id,
-      ...made.condition,
-    });
+    const { unreadable, upsideDown = null } = made.condition;
+    db.run(
+      `INSERT INTO conditions VALUES (@id, @covering, @sharpness, @eyeDistance, @turn, @unreadable, @upsideDown)
+       ON CONFLICT DO UPDATE SET unreadable = coalesce(excluded.unreadable, unreadable), upside_down = coalesce(excluded.upside_down, upside_down)`,
+      { ...made.condition, id, upsideDown, unreadable: unreadable === undefined ? null : Number(unreadable) },
+    );
     db.run('INSERT OR IGNORE INTO embeddings VALUES (?, ?, ?)', id, tower, Buffer.from(buffer, byteOffset, byteLength));
   },
 });

@@ -61,7 +61,7 @@ function ofOrigin(filter: Filter): string | false {
 /** The search's scores that a filter lets through. */
 export function filtered(filter: Filter): string {
   const ofCondition = [
-    filter.covering && "covering IN (@covering, iif(@covering = 'clear', '', 'both'))",
+    filter.covering && "covering IN (@covering, iif(@covering = 'clear', '', 'both')) AND unreadable IS NOT 1",
     filter.minEyeDistance && 'round(eye_distance) >= @minEyeDistance',
     filter.sharp && `sharpness >= ${LIMITS.sharpness.poor}`,
     filter.frontal && `turn <= ${LIMITS.turn.frontal}`,

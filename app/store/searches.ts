@@ -1,18 +1,22 @@
 import type { Condition } from '../domain/condition.ts';
 import { floatsFrom } from '../domain/embeddings.ts';
-import type { Calibration, Rating } from '../domain/error-rates.ts';
-import type { Licence, Model } from '../domain/models.ts';
+import { RULE, type Calibration, type ProbeState, type Rating } from '../domain/error-rates.ts';
+import { towerKeys, type Licence, type Model } from '../domain/models.ts';
 import type { Search, Stamp } from '../domain/records.ts';
+import { summaryOf } from '../domain/validation.ts';
 import type { Database } from './database.ts';
 import { conditionSql } from './faces.ts';
 import { replacedSql } from './markings.ts';
+import { validationRepository } from './validations.ts';
 
 export interface StoredSearch extends Omit<
   Search,
-  'probe' | 'probes' | 'subject' | 'fresh' | 'model' | 'rarestRate' | 'missRates' | 'barred'
+  'probe' | 'probes' | 'subject' | 'fresh' | 'model' | 'rarestRate' | 'missRates' | 'missRanges' | 'barred'
 > {
   caseId: number;
   probeFaceIds: number[];
+  /** Null until it has been rated. */
+  probeState: ProbeState | null;
   /** When it last took in faces. */
   extendedAt: string | null;
   model: { name: string; towers: Calibration['towers']; calibration: Calibration | null; licence: Licence | null };
@@ -27,11 +31,15 @@ export interface StoredSearch extends Omit<
 export type NewSearch = Pick<Search, 'galleryId' | 'importId'> & { probeFaceId: number };
 type Scope = Pick<Search, 'id' | 'galleryId' | 'importId'>;
 
-type SearchRow = Omit<StoredSearch, 'model' | 'rating' | 'probeFaceIds'> &
-  Record<'name' | 'idTower' | 'spotTower' | 'calibration' | 'licence' | 'rating' | 'probes', string>;
+type SearchRow = Omit<StoredSearch, 'model' | 'rating' | 'probeFaceIds' | 'probeState' | 'validation'> &
+  Record<
+    'name' | 'idTower' | 'spotTower' | 'calibration' | 'licence' | 'rating' | 'probes' | 'probeState' | 'validation',
+    string
+  >;
 
 const SELECT = `
   SELECT searches.id, case_id AS caseId, gallery_id AS galleryId, import_id AS importId, role, package, through, floor, depth, unlisted,
+    rule, probe_state AS probeState, validation,
     (SELECT json_group_array(face_id ORDER BY face_id != probe_face_id, face_id) FROM search_probes WHERE search_id = searches.id) AS probes,
     app_version AS appVersion, extended_at AS extendedAt,
     faces, standing_out AS standingOut, unsuitable, rating, created_at AS createdAt, created_by AS createdBy,
@@ -66,11 +74,20 @@ function toSearch({
   licence,
   rating,
   probes,
+  probeState,
+  validation,
   ...rest
 }: SearchRow): StoredSearch {
   const towers = { id: idTower, spot: spotTower };
   const model = { name, towers, calibration: JSON.parse(calibration), licence: JSON.parse(licence) };
-  return { ...rest, model, rating: JSON.parse(rating), probeFaceIds: JSON.parse(probes) };
+  return {
+    ...rest,
+    model,
+    rating: JSON.parse(rating),
+    probeFaceIds: JSON.parse(probes),
+    probeState: JSON.parse(probeState),
+    validation: JSON.parse(validation),
+  };
 }
 
 export const searchRepository = (db: Database) => ({
@@ -97,10 +114,12 @@ export const searchRepository = (db: Database) => ({
        ON CONFLICT DO UPDATE SET licence = excluded.licence`,
       [...identity, JSON.stringify(model.licence)],
     );
+    const validations = validationRepository(db).ofModel(towerKeys(model.towers));
+    const cited = JSON.stringify(validations.map(summaryOf).find(Boolean) ?? null);
     const id = db.run(
-      `INSERT INTO searches (gallery_id, import_id, probe_face_id, app_version, created_at, created_by, model_id)
-       SELECT ?, ?, ?, ?, ?, ?, id FROM models WHERE (name, id_tower, spot_tower, calibration) = (?, ?, ?, ?)`,
-      [galleryId, importId, probes[0], version, createdAt, createdBy, ...identity],
+      `INSERT INTO searches (gallery_id, import_id, probe_face_id, app_version, created_at, created_by, rule, validation, model_id)
+       SELECT ?, ?, ?, ?, ?, ?, ?, ?, id FROM models WHERE (name, id_tower, spot_tower, calibration) = (?, ?, ?, ?)`,
+      [galleryId, importId, probes[0], version, createdAt, createdBy, RULE, cited, ...identity],
     );
     for (const face of probes) db.run('INSERT INTO search_probes VALUES (?, ?)', id, face);
     return id;
@@ -143,11 +162,12 @@ export const searchRepository = (db: Database) => ({
 
   summarise(
     id: number,
-    summary: Pick<StoredSearch, 'faces' | 'standingOut' | 'unsuitable' | 'unlisted' | 'rating'>,
+    summary: Pick<StoredSearch, 'faces' | 'standingOut' | 'unsuitable' | 'unlisted' | 'rating' | 'probeState'>,
   ): void {
     db.run(
-      'UPDATE searches SET faces = @faces, standing_out = @standingOut, unsuitable = @unsuitable, unlisted = @unlisted, rating = @rating WHERE id = @id',
-      { ...summary, id, rating: JSON.stringify(summary.rating) },
+      `UPDATE searches SET faces = @faces, standing_out = @standingOut, unsuitable = @unsuitable, unlisted = @unlisted,
+         rating = @rating, probe_state = @probeState WHERE id = @id`,
+      { ...summary, id, rating: JSON.stringify(summary.rating), probeState: JSON.stringify(summary.probeState) },
     );
   },
 });

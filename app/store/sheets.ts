@@ -21,6 +21,8 @@ export interface SheetRow<Column extends string> {
   number: number;
   /** Trimmed. A column that the sheet lacks is undefined. */
   cells: Record<Column, string | undefined>;
+  /** Under the headings that mean nothing here, in their order. */
+  others: string[];
 }
 
 export interface Layout<Column extends string> {
@@ -99,10 +101,12 @@ export async function readSheet<Column extends string>(
       if (top < 0) continue;
       const header = grid[top]!;
       const positions = byKey(names, (name) => header.map(columnOf).indexOf(name));
+      const unknown = header.flatMap((cell, x) => (cell && !columnOf(cell) ? x : []));
       const body = grid.flatMap((row, i) =>
         i > top && row.some(Boolean) && !header.every((cell, x) => cell === row[x])
           ? {
               number: i + 1,
+              others: unknown.map((x) => row[x] ?? ''),
               cells: byKey(names, (name) => (positions[name] < 0 ? undefined : (row[positions[name]] ?? ''))),
             }
           : [],

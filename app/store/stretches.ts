@@ -6,7 +6,7 @@ export const stretchRepository = (db: Database) => ({
   list: (detectionId: number, stream: number): Stretch[] =>
     db
       .all<Omit<Stretch, 'damaged'> & { damaged: number }>(
-        `SELECT span_start AS start, span_end AS "end", first_frame AS firstFrame, last_frame AS lastFrame, damaged
+        `SELECT span_start AS start, span_end AS "end", first_frame AS firstFrame, last_frame AS lastFrame, damaged, frames, searched
          FROM stretches WHERE detection_id = ? AND stream = ? ORDER BY span_start`,
         [detectionId, stream],
       )
@@ -16,13 +16,14 @@ export const stretchRepository = (db: Database) => ({
   add(detectionId: number, stream: number, stretch: Stretch): void {
     const row = { ...stretch, detectionId, stream, damaged: Number(stretch.damaged) };
     const lengthened = db.get(
-      `UPDATE stretches SET span_end = @end, first_frame = coalesce(first_frame, @firstFrame), last_frame = coalesce(@lastFrame, last_frame)
+      `UPDATE stretches SET span_end = @end, first_frame = coalesce(first_frame, @firstFrame), last_frame = coalesce(@lastFrame, last_frame),
+         frames = frames + @frames, searched = searched + @searched
        WHERE detection_id = @detectionId AND stream = @stream AND span_end = @start AND damaged = @damaged RETURNING 1`,
       row,
     );
     if (!lengthened)
       db.run(
-        'INSERT INTO stretches VALUES (@detectionId, @stream, @start, @end, @firstFrame, @lastFrame, @damaged)',
+        'INSERT INTO stretches VALUES (@detectionId, @stream, @start, @end, @firstFrame, @lastFrame, @damaged, @frames, @searched)',
         row,
       );
   },

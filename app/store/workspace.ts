@@ -31,6 +31,7 @@ import { searchRepository } from './searches.ts';
 import { stretchRepository } from './stretches.ts';
 import { subjectRepository } from './subjects.ts';
 import { undoRepository } from './undo.ts';
+import { validationRepository } from './validations.ts';
 
 const NAMES = {
   database: 'likeness.sqlite',
@@ -102,6 +103,7 @@ export function storeOn(database: Database) {
     stretches: stretchRepository(database),
     subjects: subjectRepository(database),
     undo: undoRepository(database),
+    validations: validationRepository(database),
   };
 }
 

@@ -124,4 +124,7 @@ export async function million(): Promise<void> {
     ...(await inWindow(workspace)),
     '"likeness rank", ms': await milliseconds(() => likeness(workspace, 'rank', ID_PHOTO)),
   });
+  likeness(workspace, 'import', ID_PHOTO.replace('neutral_front', 'smiling_front').replace('_03', '_08'));
+  const { faces, standingOut, candidates } = likeness(workspace, 'rank', ID_PHOTO, '--top', '1');
+  console.log(`With the person added, ${standingOut} of ${faces} stand out. The first:`, candidates[0]);
 }

@@ -17,6 +17,8 @@ import {
   stopRetraining,
 } from '../../app/services/retraining/jobs.ts';
 import { runRetraining } from '../../app/services/retraining/run.ts';
+import { exportValidation } from '../../app/services/validation/export.ts';
+import { listValidations, runValidation } from '../../app/services/validation/run.ts';
 import { forAdmin, pathOf, sealingOf, type Desk } from './desk.ts';
 
 export function adminHandlers(desk: Desk) {
@@ -68,5 +70,23 @@ export function adminHandlers(desk: Desk) {
     rollBack: () => run(rollBack),
     listPromotions: () => run(listPromotions),
     reembed: ({ after }) => run(reembed, after),
+
+    async validate({ selection }) {
+      if (forAdmin(desk, underWay.validation)) throw new Error('A validation is under way. Wait for it, or cancel it.');
+      const validation = (underWay.validation = { share: 0, stop: new AbortController() });
+      try {
+        return await run(runValidation, pathOf(desk, selection), (done, total) => {
+          validation.stop.signal.throwIfAborted();
+          validation.share = done / total || 0;
+        });
+      } finally {
+        underWay.validation = undefined;
+      }
+    },
+    validationProgress: () => forAdmin(desk, underWay.validation?.share ?? null),
+    stopValidation: () =>
+      forAdmin(desk, underWay.validation)?.stop.abort(new Error('The validation was cancelled. Nothing was stored.')),
+    listValidations: () => run(listValidations),
+    exportValidation: ({ validationId, selection }) => run(exportValidation, validationId, pathOf(desk, selection)),
   } satisfies Partial<Handlers>;
 }

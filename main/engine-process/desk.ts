@@ -14,7 +14,12 @@ export interface Desk {
   /** The same, but it stays good for the next call. */
   peek: Desk['take'];
   /** What long calls tell the calls that watch them. */
-  underWay: { installation: Installation; installing?: AbortController; shareOfPairs: number };
+  underWay: {
+    installation: Installation;
+    installing?: AbortController;
+    shareOfPairs: number;
+    validation?: { share: number; stop: AbortController };
+  };
 }
 
 export function pathOf({ take }: Desk, selection: string): string {

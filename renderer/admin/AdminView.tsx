@@ -3,8 +3,15 @@ import { Accounts } from './Accounts.tsx';
 import { AuditLog } from './AuditLog.tsx';
 import { Retention } from './Retention.tsx';
 import { Rules } from './Rules.tsx';
+import { Validation } from './Validation.tsx';
 
-const PARTS = { 'Retention and erasure': Retention, Accounts, 'Audit log': AuditLog, 'Rules and backup': Rules };
+const PARTS = {
+  'Retention and erasure': Retention,
+  Accounts,
+  'Audit log': AuditLog,
+  'Rules and backup': Rules,
+  Validation,
+};
 
 export function AdminView() {
   return (

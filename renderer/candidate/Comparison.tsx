@@ -5,9 +5,10 @@ import {
   baseName,
   conditionText,
   joined,
-  markingText,
+  handlingText,
   pictureUrl,
   regionOf,
+  stretchedLandmarks,
   UNADJUSTED,
   type Adjustment,
   type CaseFace,
@@ -24,24 +25,28 @@ import { useViewport, type Viewport } from './use-viewport.ts';
 const FRONTAL = 0.865;
 
 /** Puts the middle of the eyes at the origin, levels them, and makes their distance, as if seen from the front, 1. */
-function levelling({ landmarks }: Face): string {
+function levelling(face: Face): string {
+  const landmarks = stretchedLandmarks(face);
+  const stretch = face.repairs?.stretch ?? [1, 1];
   const [[leftX, leftY] = [0, 0], [rightX, rightY] = [0, 0], , first = [0, 0], second = [0, 0]] = landmarks;
   const [x, y] = [(leftX + rightX) / 2, (leftY + rightY) / 2];
   const toMouth = Math.hypot((first[0] + second[0]) / 2 - x, (first[1] + second[1]) / 2 - y);
   const size = Math.max(Math.hypot(rightX - leftX, rightY - leftY), FRONTAL * toMouth);
-  return `scale(${1 / size}) rotate(${(-Math.atan2(rightY - leftY, rightX - leftX) * 180) / Math.PI}) translate(${-x} ${-y})`;
+  return `scale(${1 / size}) rotate(${(-Math.atan2(rightY - leftY, rightX - leftX) * 180) / Math.PI}) translate(${-x} ${-y}) scale(${stretch.join(' ')})`;
 }
 
 export function RegionImage({
   face,
   ...style
 }: {
+  /** It is shown with its repairs, if it has any. */
   face: Face;
   filter?: string;
   imageRendering?: 'auto' | 'pixelated';
 }) {
   const [x, y, width, height] = regionOf(face);
-  return <image href={pictureUrl(face.id, 'region')} {...{ x, y, width, height, style }} />;
+  const href = pictureUrl(face.id, face.repairs ? 'repaired' : 'region');
+  return <image {...{ href, x, y, width, height, style }} preserveAspectRatio="none" />;
 }
 
 const SLIDERS = [
@@ -62,7 +67,10 @@ interface PaneProps {
 function Pane({ of: role, face, viewport, smooth, onAdjusted, children }: PaneProps) {
   const [settings, setSettings] = useState(UNADJUSTED);
   const { brightness, contrast, rotation, mirrored } = settings;
+  const [original, showOriginal] = useState(false);
+  const shown = original ? { ...face, repairs: undefined } : face;
   const words = ROLE_WORDS[role];
+  const about = joined([original ? 'As recorded' : handlingText(face), conditionText(face.condition)]);
   function settle(changes: Partial<Adjustment>): void {
     setSettings({ ...settings, ...changes });
     onAdjusted({ ...settings, ...changes });
@@ -83,16 +91,16 @@ function Pane({ of: role, face, viewport, smooth, onAdjusted, children }: PanePr
         viewBox="-2.4 -2.5 4.8 5.8"
         {...viewport.handlers}
       >
-        <g transform={`${viewport.transform} rotate(${rotation}) scale(${mirrored ? -1 : 1} 1) ${levelling(face)}`}>
+        <g transform={`${viewport.transform} rotate(${rotation}) scale(${mirrored ? -1 : 1} 1) ${levelling(shown)}`}>
           <RegionImage
-            face={face}
+            face={shown}
             filter={`brightness(${brightness}) contrast(${contrast})`}
             imageRendering={smooth ? 'auto' : 'pixelated'}
           />
         </g>
       </svg>
-      <Text size="xs" truncate>
-        {joined([markingText(face), conditionText(face.condition)])}
+      <Text size="xs" truncate title={about}>
+        {about}
       </Text>
       <Group gap="xs" wrap="nowrap" grow>
         {SLIDERS.map(({ name, label, ...range }) => (
@@ -114,6 +122,9 @@ function Pane({ of: role, face, viewport, smooth, onAdjusted, children }: PanePr
       </Group>
       <Group gap="xs" mt={4} style={{ alignSelf: 'start' }}>
         <Checkbox size="xs" label="Mirror" checked={mirrored} onChange={() => settle({ mirrored: !mirrored })} />
+        {face.repairs && (
+          <Checkbox size="xs" label="Original" checked={original} onChange={() => showOriginal(!original)} />
+        )}
         <Button
           variant="default"
           size="compact-xs"

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import {
   baseName,
   joined,
-  markingText,
+  handlingText,
   scoreText,
   whenceText,
   type Candidate,
@@ -36,7 +36,7 @@ export function Frames({ search: { id: searchId }, candidate }: { search: Search
               {baseName(face.file)}
             </Text>
             <Text size="xs" c="dimmed">
-              {joined([markingText(face), whenceText(face) || 'Time not known'])}
+              {joined([handlingText(face), whenceText(face) || 'Time not known'])}
             </Text>
             {face.id === candidate.face.id ? (
               <Text size="xs">The best frame, at {scoreText(score)}</Text>

@@ -3,7 +3,7 @@ import {
   conditionText,
   fullName,
   joined,
-  markingText,
+  handlingText,
   placeText,
   provenanceText,
   statedTimeText,
@@ -52,7 +52,7 @@ function Side({ of: role, face }: { of: Role; face: CaseFace }) {
             {joined([fullName(origin), provenanceText(origin)])}
           </Text>
         ))}
-        {joined([placeText(face), timeText(timesOf(face)), statedTimeText(face), markingText(face)])}
+        {joined([placeText(face), timeText(timesOf(face)), statedTimeText(face), handlingText(face)])}
         <Text span inherit c="dimmed" display="block">
           {face.image.width}×{face.image.height} px. SHA-256 {face.sha256}
         </Text>

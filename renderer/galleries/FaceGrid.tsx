@@ -2,7 +2,7 @@ import { Badge, Text, UnstyledButton } from '@mantine/core';
 import {
   baseName,
   joined,
-  markingText,
+  handlingText,
   OTHER_ROLE,
   placeText,
   positionText,
@@ -41,7 +41,7 @@ export function FaceGrid({ gallery, byTime = false }: { gallery: Gallery; byTime
           className="pick"
           p={6}
           w="100%"
-          title={joined([face.file, whenceText(face), markingText(face)])}
+          title={joined([face.file, whenceText(face), handlingText(face)])}
           onClick={() => void searchWith(face, target)}
         >
           <Picture face={face} view="thumbnail" size="100%" />

@@ -17,10 +17,10 @@ import { Erase } from '../admin/Erase.tsx';
 import { act, call, query, showError, tell } from '../shared/api.ts';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { useAction } from '../shared/use-action.ts';
+import { Problems } from '../shared/Problems.tsx';
 import { Labeller } from './Labeller.tsx';
 import { runRetraining } from './Run.tsx';
 
-const MOST_PROBLEMS_SHOWN = 200;
 const ERASABLE = { 'A photo': { of: 'training' }, 'All of them': { kind: 'training', photos: 'all' } } as const;
 
 function AddPairs({ onLabel }: { onLabel: () => void }) {
@@ -57,11 +57,7 @@ function AddPairs({ onLabel }: { onLabel: () => void }) {
           Read {count(pairs, 'pair')} and {count(photos, 'photo')}.{' '}
           {problems.length > 0 &&
             `${count(problems.length, 'problem')}, which you can mend and add again; nothing is added twice:`}
-          <div className="path" tabIndex={0} style={{ maxHeight: 120, overflowY: 'auto' }}>
-            {problems.slice(0, MOST_PROBLEMS_SHOWN).map((problem) => (
-              <div key={problem}>{problem}</div>
-            ))}
-          </div>
+          <Problems problems={problems} />
         </Alert>
       )}
     </>

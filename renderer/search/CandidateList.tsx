@@ -74,6 +74,11 @@ export function Badges({ candidate: { standsOut, unsuitable, face, standing, fre
           {face.marking.kind === 'corrected' ? 'Corrected' : 'Marked'} by hand
         </Mark>
       )}
+      {face.repairs && (
+        <Mark color="orange" variant="light">
+          Picture corrected
+        </Mark>
+      )}
       {fresh && <Mark variant="light">New</Mark>}
     </>
   );

@@ -4,7 +4,7 @@ import {
   baseName,
   conditionText,
   joined,
-  markingText,
+  handlingText,
   OTHER_ROLE,
   type Gallery,
   type Search,
@@ -37,7 +37,7 @@ export function Probe({ search, gallery }: { search: Search; gallery: Gallery })
       <Text size="sm" className="path" title={probe.file}>
         {baseName(probe.file)}
         <Text span size="xs" c="dimmed" display="block">
-          {joined([markingText(probe), conditionText(probe.condition)])}
+          {joined([handlingText(probe), conditionText(probe.condition)])}
         </Text>
       </Text>
       <TakeBack face={probe} />
@@ -50,7 +50,7 @@ export function Probe({ search, gallery }: { search: Search; gallery: Gallery })
             <Group key={face.id} gap="xs" wrap="nowrap">
               <Picture face={face} view="thumbnail" size={56} />
               <Text size="xs" className="path" title={face.file}>
-                {joined([baseName(face.file), markingText(face)])}
+                {joined([baseName(face.file), handlingText(face)])}
               </Text>
             </Group>
           ))}

@@ -1,4 +1,5 @@
 // The builds of ffmpeg that the long tests run besides the system's.
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { installFromCondaForge, TOOLS } from '../node.js';
 import { once } from './steps.ts';
@@ -9,6 +10,13 @@ function build(version: string) {
 }
 
 export const TEST_FFMPEGS = { tooOld: build('4.4'), oldest: build('5.1'), newest: build('9') };
+
+/** Those of the oldest and the newest that the system's own is not. The other tests run on that one. */
+export function otherFfmpegVersions(): string[] {
+  const own = spawnSync('ffmpeg', ['-version'], { encoding: 'utf8' }).stdout ?? '';
+  const versions = [TEST_FFMPEGS.oldest.version, TEST_FFMPEGS.newest.version];
+  return versions.filter((version) => !own.startsWith(`ffmpeg version ${version}.`));
+}
 
 export async function provideTestFfmpegs(): Promise<void> {
   for (const { version, prefix, programs } of Object.values(TEST_FFMPEGS)) {

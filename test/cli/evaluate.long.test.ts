@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { crowdOf } from '../../app/domain/condition.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { seededSite } from '../support/site.ts';
 
@@ -33,10 +34,13 @@ test('calibrate gives a model its error rates', async () => {
   const { people } = await json('calibrate', 'people');
   expect(people).toBeGreaterThan(200);
   expect(people).toBeLessThan(250);
-  const { candidates } = await json('search', put('id.png', await photoOf(7)), 'people');
+  const id = put('id.png', await photoOf(7));
+  // Drawn faces that are read as another kind are nothing like the calibration's, and would pass for a heavy tail.
+  const { conditions } = await json('compare', id, 'people');
+  const alike = conditions.slice(1).filter((each) => crowdOf(each) === crowdOf(conditions[0]));
+  const { candidates } = await json('search', id, ...alike.map(({ file }) => file));
   expect(candidates[0].falseMatchRate).toBeLessThan(0.05);
-  // Drawn faces that are read as masked are nothing like the calibration's pasted masks, so their rates mean nothing.
-  const last = candidates.findLast(({ condition }) => condition.covering !== 'mask');
+  const last = candidates.at(-1);
   expect(last.rank).toBeGreaterThan(90);
   expect(last.falseMatchRate).toBeGreaterThan(0.1);
 });

@@ -2,17 +2,39 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { calibrate, carriedOver } from '../../app/domain/calibration.ts';
 import { CROWDS } from '../../app/domain/condition.ts';
-import { scoreOf } from '../../app/domain/embeddings.ts';
-import { byCrowd, meaningsOf, rarestRate, ratingOf, yardstickOf } from '../../app/domain/error-rates.ts';
-import { outcomeText, rangeText, rateText } from '../../app/domain/wording.ts';
+import { scoreOf, unit } from '../../app/domain/embeddings.ts';
+import { byCrowd, meaningOf, rarestRate, ratingAmong, ratingOf, yardstickOf } from '../../app/domain/error-rates.ts';
+import { outcomeText } from '../../app/domain/outcome-wording.ts';
+import { rangeText, rateText } from '../../app/domain/wording.ts';
+import { noise } from '../support/random.ts';
 import { crowd, sitting } from '../support/sitting.ts';
 
 const measured = sitting(300);
 const calibration = { towers: { id: '', spot: '' }, ...calibrate(measured) };
-const yardstick = yardstickOf(calibration, 'clear', 'spot');
+const yardstick = yardstickOf(calibration, { crowd: 'clear' }, 'spot');
 
-function meanings(scores, crowds = scores.map(() => 'clear')): any[] {
-  return meaningsOf(scores, crowds, yardstick);
+function meaningsOf(faces, by = yardstick): any[] {
+  const rating = ratingAmong(faces, by);
+  return faces.map((face) => meaningOf(face.score, face.crowd, rating, by));
+}
+
+function meanings(scores, crowds = scores.map(() => 'clear')) {
+  return meaningsOf(scores.map((score, i) => ({ score, crowd: crowds[i] })));
+}
+
+function leadsAmong(id, spots, by = yardstick) {
+  const faces = spots.map(({ embedding }) => ({ embedding, score: scoreOf(id.embedding, embedding), crowd: 'clear' }));
+  return meaningsOf(faces, by).filter(({ standsOut }) => standsOut).length;
+}
+
+const FIRST_RULE = yardstickOf(calibration, { crowd: 'clear' }, 'spot', 1);
+
+/** Other photos of one person. */
+function photosOf({ embedding }, count, stray = 0.06) {
+  return Array.from({ length: count }, (_, i) => {
+    const change = noise(`photo ${i}`, 128);
+    return { embedding: unit(embedding.map((value, at) => value + 1.7 * stray * change[at])) };
+  });
 }
 
 function scoresOf({ embedding }, spots) {
@@ -69,7 +91,10 @@ test('within a crowd a higher score never gets a higher rate, and standing out m
 });
 
 test('nobody stands out against an unsuitable photo', () => {
-  const [{ standsOut, falseMatchRate }] = meaningsOf([0.99], ['clear'], yardstickOf(calibration, 'unsuitable', 'spot'));
+  const [{ standsOut, falseMatchRate }] = meaningsOf(
+    [{ score: 0.99, crowd: 'clear' }],
+    yardstickOf(calibration, { crowd: 'unsuitable' }, 'spot'),
+  );
   expect([standsOut, falseMatchRate! < 1e-4]).toEqual([false, true]);
 });
 
@@ -97,16 +122,51 @@ test('few faces get a range whose cautious end is the stated rate, and many get 
   expect(meanings(scoresOf(crowd('a', 1)[0], crowd('b', 100)))[0].falseMatchRange).toBeNull();
 });
 
-test('the miss rate grows with the search, until nobody can stand out', () => {
-  const among = (faces) =>
-    ratingOf(
-      { ...byCrowd([], []), mask: Float32Array.from({ length: faces }, (_, i) => 0.12 * Math.sin(i)) },
-      yardstick,
-    ).mask;
+test('a small minority that resembles the photo gives few false leads, where the first rule gave many', () => {
+  const spots = [...crowd('majority', 1000), ...crowd('minority', 40, 0.6)];
+  const ids = crowd('kin id', 150, 0.6);
+  const [before, now] = [FIRST_RULE, yardstick].map(
+    (by) => ids.filter((id) => leadsAmong(id, spots, by) > 0).length / 150,
+  );
+  expect(before).toBeGreaterThan(0.1);
+  expect(now).toBeLessThan(0.075);
+});
+
+test('a person stands out however often they appear, and never makes a stranger do so', async () => {
+  await fc.assert(
+    fc.property(fc.integer({ min: 1, max: 300 }), fc.integer({ min: 5, max: 600 }), (times, strangers) => {
+      const [id] = crowd('sought', 1);
+      expect(leadsAmong(id, [...photosOf(id, times), ...crowd('others', strangers)])).toBe(times);
+    }),
+    { numRuns: 15 },
+  );
+});
+
+test('strangers who all score above the ceiling do not pass for one person, but frames of one person do', () => {
+  const [id, ...alike] = crowd('one defect', 40, 1.1);
+  expect(Math.min(...scoresOf(id, alike))).toBeGreaterThan(yardstick.tables.clear.ceiling);
+  expect([leadsAmong(id, alike, FIRST_RULE) > 30, leadsAmong(id, alike)]).toEqual([true, 0]);
+  expect(leadsAmong(id, photosOf(photosOf(id, 1)[0], 40, 0.03))).toBe(40);
+});
+
+test('a lead must pass what the ID photo scores against itself upside down', () => {
+  const [id] = crowd('sought', 1);
+  const spots = [...photosOf(id, 1, 0.1), ...crowd('others', 100)];
+  const own = scoreOf(id.embedding, spots[0].embedding);
+  const leads = (upsideDown) => leadsAmong(id, spots, yardstickOf(calibration, { crowd: 'clear', upsideDown }, 'spot'));
+  expect([leads(0.1), leads(own - 0.1)]).toEqual([1, 0]);
+});
+
+test('the bar and the miss rate grow with the search, and only the first rule has a largest one', () => {
+  const scores = { ...byCrowd([]), mask: Float32Array.from({ length: 5000 }, (_, i) => 0.12 * Math.sin(i)) };
+  const among = (faces, by = yardstick) =>
+    ratingOf(scores, [], by, { clear: 0, mask: faces, sunglasses: 0, poor: 0, unsuitable: 0 }).mask;
   const most = (100 * 0.05) / rarestRate(calibration);
   expect(among(200).missRate).toBeLessThan(among(20_000).missRate);
-  expect(among(Math.floor(0.9 * most)).bar).toBeGreaterThan(0);
-  expect(among(Math.ceil(1.1 * most))).toMatchObject({ bar: null, missRate: 1 });
+  expect(among(0.9 * most).bar).toBeCloseTo(among(0.9 * most, FIRST_RULE).bar, 6);
+  expect(among(1.1 * most, FIRST_RULE)).toMatchObject({ bar: null, missRate: 1 });
+  expect(among(1e6).bar).toBeGreaterThan(among(most).bar);
+  expect(among(1e9).bar).toBeGreaterThan(among(1e6).bar);
 });
 
 test('a calibration carried over to a model whose strangers score higher moves with them', () => {
@@ -132,11 +192,17 @@ test('wording', () => {
     standingOut: 0,
     rarestRate: 1e-6,
     unsuitable: 2,
-    missRates: { clear: 0.04, mask: 0.31 },
+    missRanges: { clear: [0.04, 0.7], mask: [0.31, 0.995] },
     barred: null,
+    rule: 2,
+    validation: null,
   };
   expect(outcomeText(outcome).detail).toMatch(
-    /excludes nobody.*4% of clear faces and 31% of masked faces.*2 faces are too poor/,
+    /excludes nobody.*4% to 70% of clear faces and 31% to over 99% of masked faces.*2 faces are too poor/,
   );
+  expect(outcomeText({ ...outcome, missRanges: { mask: [0.31, null] } }).detail).toMatch(
+    /31% of masked.*can be nearly all/,
+  );
+  expect(outcomeText({ ...outcome, rule: 1 }).detail).toContain('an earlier rule');
   expect(outcomeText({ ...outcome, barred: 'size' }).detail).toContain('however high a score');
 });

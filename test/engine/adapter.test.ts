@@ -8,16 +8,15 @@ import { openBackend } from '../../app/engine/backends/index.ts';
 import { loadHeatmaps } from '../../app/engine/heatmaps/index.ts';
 import { foldBatchNorm } from '../../app/engine/onnx/fold-batch-norm.ts';
 import { learnedIn } from '../../app/engine/train/learned.ts';
-import { loadTower } from '../../app/engine/tower.ts';
 import { mirrored } from '../../app/imaging/pixels.ts';
 import { drawPixels } from '../support/drawn.ts';
-import { specOf } from '../support/engine.ts';
+import { embedderOf, specOf } from '../support/engine.ts';
 import { seededTower } from '../support/networks.ts';
 import { noise } from '../support/random.ts';
 
 const backend = await openBackend('onnxruntime');
 const crop = (person) => drawPixels([{ person, x: 0, y: 0, side: 112 }], { width: 112, height: 112 });
-const embed = async (graph) => (await loadTower(backend, specOf(graph)))(crop(1));
+const embed = async (graph) => (await embedderOf(backend, specOf(graph)))(crop(1));
 
 function nudged(graph): any {
   const nudge = (name, { dims, data }) => ({
@@ -100,22 +99,22 @@ test('the second rule of leaning has keys of its own, mirrors ID photos, and lea
   const [once, twice] = [leaning(towers), leaning(towers, 2)];
   expect(once.id).toEqual(towers.id);
   expect(twice.spot.key).not.toBe(once.spot.key);
-  const [first, second] = await Promise.all([once, twice].map(({ spot }) => loadTower(backend, spot)));
+  const [first, second] = await Promise.all([once, twice].map(({ spot }) => embedderOf(backend, spot)));
   const [masked, shaded] = ['mask', 'sunglasses'].map((covering) => ({ ...PLAIN, covering }));
   expect(await first(crop(1), masked)).toEqual(await first(crop(1), shaded));
   expect(await second(crop(1), masked)).toEqual(await first(crop(1), PLAIN));
   expect(await second(crop(1), shaded)).toEqual(await first(crop(1), shaded));
   expect(twice.id.key).not.toBe(once.id.key);
-  const tower = await loadTower(backend, twice.id);
+  const tower = await embedderOf(backend, twice.id);
   expect(scoreOf(await tower(crop(1)), await tower(mirrored(crop(1))))).toBeCloseTo(1, 5);
 });
 
 test('a leaning tower takes two looks, and its heatmap still sums to the score', async () => {
   const { id, spot } = leaning({ id: specOf(seededTower(1)), spot: specOf(seededTower(2)) });
   const [tower, heatmaps, other] = [
-    await loadTower(backend, spot),
+    await embedderOf(backend, spot),
     await loadHeatmaps(backend, spot),
-    await (await loadTower(backend, id))(crop(2)),
+    await (await embedderOf(backend, id))(crop(2)),
   ];
   expect(scoreOf(await tower(crop(1)), await tower(mirrored(crop(1))))).toBeCloseTo(1, 5);
   expect(scoreOf(await tower(crop(1)), await tower(crop(1), PLAIN))).toBeLessThan(0.99);

@@ -6,8 +6,8 @@ import { measureRanges } from '../../app/engine/eight-bit/ranges.ts';
 import { loadHeatmaps } from '../../app/engine/heatmaps/index.ts';
 import { subgraph } from '../../app/engine/onnx/graph.ts';
 import { pixelTensor } from '../../app/engine/tensor.ts';
-import { loadTower, runningGraph } from '../../app/engine/tower.ts';
-import { BACKENDS_HERE, specOf } from '../support/engine.ts';
+import { runningGraph } from '../../app/engine/tower.ts';
+import { BACKENDS_HERE, embedderOf, specOf } from '../support/engine.ts';
 import { put, scratch } from '../support/files.ts';
 import { seededTower } from '../support/networks.ts';
 import { noise } from '../support/random.ts';
@@ -28,7 +28,7 @@ const ranges = await measureRanges(backend, stemOf(await runningGraph(floats)), 
 const rounded = { ...floats, ranges: put(scratch(), 'ranges.bin', ranges) };
 
 test('in 8 bits a tower points where it does in floats, and its heatmap still sums to the score', async () => {
-  const [exact, tower] = [await loadTower(backend, floats), await loadTower(backend, rounded)];
+  const [exact, tower] = [await embedderOf(backend, floats), await embedderOf(backend, rounded)];
   for (const crop of crops) expect(scoreOf(await exact(crop), await tower(crop))).toBeGreaterThan(0.995);
   const other = await exact(crops[0]);
   const { cells, bias } = await (await loadHeatmaps(backend, rounded)).contributions(crops[1], other);

@@ -3,8 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { scoreOf } from '../../app/domain/embeddings.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { loadHeatmaps } from '../../app/engine/heatmaps/index.ts';
-import { loadTower } from '../../app/engine/tower.ts';
-import { BACKENDS_HERE, specOf } from '../support/engine.ts';
+import { BACKENDS_HERE, embedderOf, specOf } from '../support/engine.ts';
 import { seededTower } from '../support/networks.ts';
 import { noise } from '../support/random.ts';
 
@@ -21,7 +20,7 @@ describe.each(BACKENDS_HERE)('on %s', (name) => {
     async (head) => {
       const backend = await openBackend(name);
       const spot = specOf(seededTower(2, head));
-      const [idTower, spotTower] = [await loadTower(backend, specOf(seededTower(1))), await loadTower(backend, spot)];
+      const [idTower, spotTower] = [await embedderOf(backend, specOf(seededTower(1))), await embedderOf(backend, spot)];
       const heatmaps = await loadHeatmaps(backend, spot);
       await fc.assert(
         fc.asyncProperty(fc.nat(), fc.nat(), async (first, second) => {

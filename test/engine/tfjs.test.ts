@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { scoreOf } from '../../app/domain/embeddings.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
-import { loadTower } from '../../app/engine/tower.ts';
 import { drawPixels } from '../support/drawn.ts';
-import { specOf } from '../support/engine.ts';
+import { embedderOf, specOf } from '../support/engine.ts';
 import { seededTower } from '../support/networks.ts';
 import { noise } from '../support/random.ts';
 import { has } from '../support/real.ts';
@@ -15,8 +14,8 @@ describe.runIf(has.tensorflow)('the tfjs back end', () => {
   test.each(['gsc', 'gap', 'dense'])('agrees with onnxruntime on a tower with a %s head', async (head) => {
     const spec = specOf(seededTower(1, head));
     const [ours, theirs] = [
-      await loadTower(await openBackend('tfjs'), spec),
-      await loadTower(await openBackend('onnxruntime'), spec),
+      await embedderOf(await openBackend('tfjs'), spec),
+      await embedderOf(await openBackend('onnxruntime'), spec),
     ];
     for (const person of [1, 2, 3])
       expect(scoreOf(await ours(crop(person)), await theirs(crop(person)))).toBeGreaterThan(0.999_999);

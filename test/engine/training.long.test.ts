@@ -5,9 +5,8 @@ import { POOLINGS, PRETRAINING, TRANSFER_PRESETS } from '../../app/domain/recipe
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { readOnnx } from '../../app/engine/onnx/file.ts';
 import { sizeOf } from '../../app/engine/tensor.ts';
-import { loadTower } from '../../app/engine/tower.ts';
 import { drawPixels } from '../support/drawn.ts';
-import { specOf } from '../support/engine.ts';
+import { embedderOf, specOf } from '../support/engine.ts';
 import { seededTower } from '../support/networks.ts';
 import { noise } from '../support/random.ts';
 import { has } from '../support/real.ts';
@@ -141,7 +140,7 @@ describe.runIf(has.tensorflow)('training', () => {
   test('a refitted and folded GSC tower gives the embeddings that it gave before', async () => {
     const backend = await openBackend('onnxruntime');
     const exported = specOf(readOnnx((await transferring({ pooling: 'gsc' })).export('id')));
-    const [before, after] = [await loadTower(backend, base), await loadTower(backend, exported)];
+    const [before, after] = [await embedderOf(backend, base), await embedderOf(backend, exported)];
     const unseen = {
       ...crop(0),
       data: crop(999).data.map((value, at) => (at % 997 ? value : 128 + 100 * noise(at, 1)[0])),

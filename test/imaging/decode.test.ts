@@ -167,13 +167,17 @@ test.runIf(has.ffmpeg)('an animated PNG does not pass for a still', async () => 
 });
 
 test.each([
-  ['20020002', expect.stringContaining('only the first view')],
-  ['00010002', null],
-])('an MPO file whose second picture has the attributes %s', async (attributes, caveat) => {
+  ['20020002', '', expect.stringContaining('only the first view')],
+  ['00000000', '', expect.stringContaining('only the first view')],
+  ['00000000', 'http://ns.adobe.com/hdr-gain-map/1.0/', null],
+  ['00010002', '', null],
+])('an MPO file whose second picture has the attributes %s %s', async (attributes, mark, caveat) => {
   const jpeg = await image().jpeg().toBuffer();
   const entries = ['00030000', attributes].map((each) => each.padEnd(32, '0')).join('');
   const index = Buffer.from(`ffe200404d5046004d4d002a000000080001b0020007000000200000001a00000000${entries}`, 'hex');
-  expect(await decode(Buffer.concat([jpeg.subarray(0, 2), index, jpeg.subarray(2), jpeg]))).toMatchObject({ caveat });
+  expect(
+    await decode(Buffer.concat([jpeg.subarray(0, 2), index, jpeg.subarray(2), jpeg, Buffer.from(mark)])),
+  ).toMatchObject({ caveat });
 });
 
 test.each([0, 7])('a Motion JPEG stream padded by %s bytes does not pass for a photo', async (padding) => {

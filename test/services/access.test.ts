@@ -35,7 +35,8 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     false,
     `installModels installation cancelInstallation addAccount changeAccount setPolicy setLegalHold listHoldings planErasure erase countAudit listAudit
      verifyAudit exportAudit backUp planRestore restore addPairs pairsProgress summarisePairs pairsToLabel labelPair expectedTimes createRetraining
-     runRetraining stopRetraining listRetrainings objectionTo promote rollBack`,
+     runRetraining stopRetraining listRetrainings objectionTo promote rollBack validate validationProgress stopValidation
+     listValidations exportValidation`,
   ],
 ];
 
@@ -51,7 +52,7 @@ test('every call is open to exactly its roles, and within a case to its members'
     name: 'x', password: '', old: PASSWORD, passphrase: '', roles: [], member: true, held: true, offset: 0, limit: 1, filter: {}, rows: 1, provenance: {},
     role: 'spot', reference: '', purpose: '', retainUntil: null, use: 'research', names: ['x'], showAllFaces: false, force: false,
     landmarks: Array.from({ length: 5 }, () => [0, 0]), queue: 'offers', idFace: 1, spotFace: 1, label: null, preset: 'quick',
-    subjectIds: [8, 9], wanted: { of: 'training' }, text: '', target: { kind: 'case', caseId }, after: 0, retrainingId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
+    subjectIds: [8, 9], wanted: { of: 'training' }, text: '', target: { kind: 'case', caseId }, after: 0, retrainingId: 9, validationId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
   };
   const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>
     methods.split(/\s+/).map((method) => ({ method, roles, inCase })),

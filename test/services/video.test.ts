@@ -100,6 +100,31 @@ describe.runIf(has.ffmpeg)('videos', () => {
     }
   });
 
+  test('a time-lapse is searched wherever its picture jumps, in whole and in part, and says how much', async () => {
+    // Six seconds with nobody, and then another person in every second frame.
+    const person = (t) => (t < 6 || t >= 9 ? [] : [{ person: Math.floor((RATE * t) / 2 + 0.01), x: 64 }]);
+    for (const name of ['lapse.mp4', 'lapse.ts']) {
+      const [whole, part] = [openCase(), openCase()];
+      const path = whole.site.put(name, await filmed(10, person, `-pix_fmt yuv420p -c:v libx264 ${FAST}`, name));
+      const [[receipt]] = await Promise.all([whole.bring([path]), part.bring([path], { from: '0:07' })]);
+      expect(receipt).toMatchObject({ status: 'ok', reason: '39 of 120 frames were searched (33%).' });
+      const sightings = (faces) => faces.reduce((sum, { track }) => sum + track.sightings, 0);
+      expect([sightings(whole.faces()), sightings(part.faces())]).toEqual([18, 12]);
+    }
+  });
+
+  test('an ASF file whose sound goes on after its picture is whole, and one that is cut off is not', async () => {
+    const { site, bring } = openCase();
+    const sound = '-f lavfi -t 20 -i sine=r=8000';
+    const bytes = await converted(film, '-c:v wmv2 -q 2 -c:a wmav2 -b:a 32k', 'a.asf', sound);
+    const [cut, whole] = await bring([
+      site.put('a.asf', bytes.subarray(0, bytes.length / 3)),
+      site.put('b.asf', bytes),
+    ]);
+    expect(whole).toMatchObject({ status: 'ok', faces: 3, reason: expect.not.stringContaining('could be decoded') });
+    expect(cut.reason).toContain('could be decoded');
+  });
+
   test('a rotated, an interlaced and a squeezed video come out as filmed, and every stream is searched', async () => {
     const { site, run, bring, faces } = openCase();
     const turned = await converted(film, `-t 4 -vf transpose=clock ${FAST}`, 'a.mp4');
@@ -129,7 +154,9 @@ describe.runIf(has.ffmpeg)('videos', () => {
       `-filter_complex split[a][b];[a]trim=0:4[c];[b]trim=7,setpts=PTS-STARTPTS[d] -map [c] -map [d] ${FAST}`,
       'a.mkv',
     );
-    expect(await bring([site.put('two.mkv', two)])).toMatchObject([{ status: 'ok', faces: 3, reason: null }]);
+    expect(await bring([site.put('two.mkv', two)])).toMatchObject([
+      { status: 'ok', faces: 3, reason: '24 of 96 frames were searched (25%).' },
+    ]);
     expect(
       faces()
         .slice(3)

@@ -1,4 +1,5 @@
 import { writeOnnx } from '../../app/engine/onnx/file.ts';
+import { loadTower } from '../../app/engine/tower.ts';
 import { put, scratch } from './files.ts';
 import { has } from './real.ts';
 
@@ -11,4 +12,10 @@ export function specOf(graph, architecture = 'arcface'): any {
       : { channels: 'bgr', mean: 0, deviation: 1 };
   const path = put(scratch(), 'network.onnx', writeOnnx(graph));
   return { key: path, format: 'onnx', paths: [path], architecture, preprocessing };
+}
+
+/** A tower as a function from a crop to its embedding. */
+export async function embedderOf(backend, spec) {
+  const tower = await loadTower(backend, spec);
+  return async (crop, appearance?) => (await tower.read(crop, appearance)).embedding;
 }

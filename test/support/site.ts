@@ -4,6 +4,8 @@ import { hash } from 'node:crypto';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { calibrate } from '../../app/domain/calibration.ts';
+import { towerKeys } from '../../app/domain/models.ts';
 import { writeOnnx } from '../../app/engine/onnx/file.ts';
 import { resolveSettings } from '../../app/services/settings.ts';
 import { openWorkbench } from '../../app/services/workbench.ts';
@@ -11,6 +13,7 @@ import { put, scratch } from './files.ts';
 import { seededTower, squareDetector } from './networks.ts';
 import { MODELS, ROOT } from './real.ts';
 import { modelHost } from './server.ts';
+import { sitting } from './sitting.ts';
 
 export const SEEDED = {
   'strict.onnx': writeOnnx(seededTower(1)),
@@ -103,6 +106,15 @@ export function emptySite(server?) {
 export function seededSite() {
   const made = emptySite();
   made.env.LIKENESS_MODELS = seededModels();
+  return made;
+}
+
+/** Its calibration is of made-up embeddings, so it gives rates, but no true ones. */
+export async function calibratedSite() {
+  const made = seededSite();
+  const { name, towers } = await made.open().run(({ models }) => models.model());
+  const calibration = { towers: towerKeys(towers), ...calibrate(sitting(200)) };
+  made.put(`home/models/calibrations/${name}.json`, JSON.stringify(calibration));
   return made;
 }
 

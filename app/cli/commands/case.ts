@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { isOverdue, type CaseDetails } from '../../domain/records.ts';
-import { joined, LACKED_FONTS, outcomeText } from '../../domain/wording.ts';
+import { outcomeText } from '../../domain/outcome-wording.ts';
+import { joined, LACKED_FONTS } from '../../domain/wording.ts';
 import { caseNamed, createCase, listCases, setCaseDetails, setLegalHold, setMember } from '../../services/cases.ts';
 import { targetNamed } from '../../services/erasure/targets.ts';
 import { exportCase } from '../../services/handover/export-case.ts';

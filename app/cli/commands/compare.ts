@@ -11,7 +11,7 @@ function* lines({ model, rarestRate, pairs, receipts }: Comparison): Generator<s
     Iterator.from(pairs).map((pair) => [
       scoreText(pair.score),
       rangeText(pair, rarestRate),
-      pair.unsuitable ? 'unsuitable' : '',
+      pair.unsuitable ? 'unsuitable' : pair.standsOut ? 'stands out' : '',
       pair.id,
       pair.spot,
     ]),

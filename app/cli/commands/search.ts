@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { COVERINGS, type Filter } from '../../domain/condition.ts';
-import { leftOutText, markingText, placeText, timeText } from '../../domain/evidence-wording.ts';
+import { COVERINGS, reported, type Filter } from '../../domain/condition.ts';
+import { leftOutText, handlingText, placeText, timeText } from '../../domain/evidence-wording.ts';
 import { fullName, type TypedDetails } from '../../domain/origin.ts';
 import { timeIn } from '../../domain/times.ts';
+import { outcomeText } from '../../domain/outcome-wording.ts';
 import * as words from '../../domain/wording.ts';
 import { searchFiles, searchGallery, type FileSearch } from '../../services/searches/search-files.ts';
 import { noteModelLimits, perform } from '../action.ts';
@@ -20,10 +21,10 @@ function oneFile(path: string): string {
 }
 
 function* lines({ search, candidates, receipts }: FileSearch): Generator<string> {
-  const { headline, detail } = words.outcomeText(search);
+  const { headline, detail } = outcomeText(search);
   yield* [`${headline} (model ${search.model}).`, `${detail} ${leftOutText(search.leftOut)}`.trim()];
   for (const probe of search.probes)
-    yield `Searched with ${words.joined([probe.file, probe.subject, markingText(probe)])}`;
+    yield `Searched with ${words.joined([probe.file, probe.subject, handlingText(probe)])}`;
   yield '';
   yield* table(
     ['Rank', 'Score', 'False match rate', 'Chance hits', '', 'Condition', 'Box', 'File'],
@@ -41,6 +42,7 @@ function* lines({ search, candidates, receipts }: FileSearch): Generator<string>
         placeText(candidate),
         timeText(candidate),
         candidate.byHand && `${candidate.byHand} by hand`,
+        candidate.corrections && 'corrected for searching',
       ]),
     ]),
   );
@@ -68,8 +70,15 @@ function reportOf(result: FileSearch): Report {
     box: each.box,
     byHand: each.marking?.kind,
   }));
-  const { model, rarestRate, standingOut, unsuitable, missRates, leftOut } = search;
-  const id = { file, page: probe.page ?? undefined, box: probe.box, condition: search.probe.condition };
+  const { model, rarestRate, standingOut, unsuitable, rule, missRates, missRanges, validation, leftOut } = search;
+  const { condition } = search.probe;
+  const id = {
+    file,
+    page: probe.page ?? undefined,
+    box: probe.box,
+    condition: condition && reported(condition),
+    corrections: search.probe.repairs,
+  };
   const summary = {
     model,
     search: search.id,
@@ -79,7 +88,10 @@ function reportOf(result: FileSearch): Report {
     rarestRate,
     standingOut,
     unsuitable,
+    rule,
     missRates,
+    missRanges,
+    validation,
     leftOut,
   };
   return { json: { ...summary, candidates, receipts }, lines: () => lines(result) };

@@ -163,13 +163,13 @@ export function twoLooks(pass: Pass, willBeRefined: (face: Detection) => boolean
     return faceAt(image, proposal.box, view, Math.atan2(b, a));
   }
 
-  /** The network also fires on a face that lies sideways or upside down, less surely and with useless landmarks. */
+  /** The network also fires on a face that lies aslant, sideways or upside down, less surely and with useless landmarks. */
   async function confirm(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
     const face = await lookAgain(image, proposal);
     if (face ? face.confidence >= TURNING.surelyUpright : proposal.confidence < PROPOSE) return face;
     const [{ box }, confidence] = [face ?? proposal, face?.confidence ?? 0];
-    const tried = confidence >= TURNING.sure ? [2] : [1, 2, 3];
-    const turns = await Promise.all(tried.map((quarters) => faceAt(image, box, GLANCE, (quarters * Math.PI) / 2)));
+    const tried = confidence >= TURNING.sure ? [4] : [1, 2, 3, 4, 5, 6, 7];
+    const turns = await Promise.all(tried.map((eighths) => faceAt(image, box, GLANCE, (eighths * Math.PI) / 4)));
     const likeliest = mostConfident(turns.filter((turn) => turn !== undefined));
     if (!likeliest || likeliest.confidence < confidence - TURNING.slack) return face;
     const turned = await lookAgain(image, likeliest);

@@ -9,10 +9,11 @@ import type { Explanation, Face } from '../../domain/records.ts';
 import { cutFrom, decodeInProportion, preview, type Decoded, type Unopened } from '../../imaging/decode.ts';
 import { encode, lossless, portrait } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
+import { repaired } from '../../imaging/repair.ts';
 import { isGhost } from '../ghost.ts';
 import { treatedCrop } from './data-sets.ts';
-import { described, embedFace, embedFaces, facesIn, thumbnailOf, type Described, type Embedding } from './faces.ts';
-import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf } from './loaded.ts';
+import { described, embedFace, embedFaces, facesIn, thumbnailOf, type Described } from './faces.ts';
+import { appearanceOf, cropOf, detectorOf, embedCrop, heatmapsOf, reopen, towerOf, type Embedding } from './loaded.ts';
 
 const PORTRAIT_SIDE = 640;
 
@@ -76,6 +77,7 @@ export async function draw({ bytes, face, view }: { bytes: Uint8Array; face: Fac
   if (view === 'original') return preview(bytes);
   if (view === 'region') return cutFrom(bytes, regionOf(face));
   const image = await reopen(bytes);
+  if (view === 'repaired') return lossless(repaired(image, face).image.level(0));
   if (view === 'thumbnail') return thumbnailOf(image, face);
   if (view === 'portrait') return encode(portrait(image, face, PORTRAIT_SIDE), 'png');
   const treatment = AS_KIND.spot[view === 'aligned' ? 'clear' : view];

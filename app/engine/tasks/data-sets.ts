@@ -1,6 +1,6 @@
 // What a worker thread does with images that stand for one face each, to compare, measure or train.
 import { hash } from 'node:crypto';
-import { conditionOf, type Condition } from '../../domain/condition.ts';
+import type { Condition } from '../../domain/condition.ts';
 import { centralFace, mainFace, type Detection } from '../../domain/faces.ts';
 import { area, frameOf, transformPoint, type Point } from '../../domain/geometry.ts';
 import type { Framing, NetworkSpec } from '../../domain/models.ts';
@@ -10,12 +10,13 @@ import { decode, decodeInProportion } from '../../imaging/decode.ts';
 import { encode, resized } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
+import { repaired } from '../../imaging/repair.ts';
 import { CROP_LANDMARKS, CROP_SIDE, framingOf } from '../align.ts';
 import { isGhost } from '../ghost.ts';
 import { chooseTemplate } from '../occlusion/index.ts';
 import { paste } from '../occlusion/paste.ts';
 import { embedFaces, facesIn } from './faces.ts';
-import { cropOf, embedCrop, ownBackend, reopen } from './loaded.ts';
+import { assessCrop, cropOf, ownBackend, reopen } from './loaded.ts';
 
 const PICKS = { main: mainFace, central: centralFace };
 
@@ -36,13 +37,14 @@ async function cover(
 }
 
 export async function treatedCrop(
-  image: Pyramid,
-  face: Detection,
+  original: Pyramid,
+  found: Detection,
   name: string,
   treatment: Treatment = {},
   framing?: Framing,
 ): Promise<Pixels> {
   const { pasting, reduceTo } = treatment;
+  const { image, face } = repaired(original, found);
   let crop = await cropOf(image, face, framing);
   if (pasting) {
     const landmarks = face.landmarks.map((point) => transformPoint(framingOf(face, framing), point));
@@ -97,7 +99,7 @@ async function locate(image: Pyramid, { detector, pick, tower }: FindTask): Prom
 export async function findOne(
   task: FindTask,
   page = task.known?.page ?? 0,
-): Promise<{ found: Found; embedding?: Float32Array; condition?: Condition } | Rejection> {
+): Promise<{ found: Found; embedding?: Float32Array; condition?: Condition; length?: number } | Rejection> {
   // A comparison sees a file as a search does. A data set's faces are later cut from the file itself.
   const pixels = await (task.pick === 'main' ? decodeInProportion : decode)(task.bytes, page);
   if (isRejection(pixels)) return page + 1 < (pixels.pages ?? 0) ? findOne(task, page + 1) : pixels;
@@ -116,11 +118,8 @@ export async function findOne(
     treatment = { reduceTo: treatment.reduceTo };
   }
   if (!face || !task.tower) return { found };
-  const { embedding, appearance } = await embedCrop(
-    await treatedCrop(image, face, name, treatment, task.tower.framing),
-    task.tower,
-  );
-  return { found, embedding, condition: conditionOf(face, appearance) };
+  const crop = await treatedCrop(image, face, name, treatment, task.tower.framing);
+  return { found, ...(await assessCrop(crop, face, task.tower)) };
 }
 
 /** @param task.name decides the occluder, so that one image can get another at each turn */

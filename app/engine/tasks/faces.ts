@@ -1,33 +1,27 @@
 // What is made of one detected face.
-import { conditionOf, type Condition } from '../../domain/condition.ts';
 import type { Detection } from '../../domain/faces.ts';
 import type { NetworkSpec } from '../../domain/models.ts';
 import { encode, portrait } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
-import { detectAnyWayUp } from '../sideways.ts';
-import { cropOf, detectorOf, embedCrop } from './loaded.ts';
+import { detectAndRepair } from '../repair/index.ts';
+import { assessCrop, cropOf, detectorOf, type Embedding } from './loaded.ts';
 
 const THUMBNAIL_SIDE = 144;
 /** An image of so few pixels opens in a moment. Most faces are never shown, so its thumbnails are stored empty. */
 const QUICK_TO_OPEN = 640 * 480;
 
-export interface Embedding {
-  embedding: Float32Array;
-  condition: Condition;
-}
-
 export type Embedded = Detection & Embedding & { crop: Pixels };
 export type Described = Detection & Embedding & { thumbnail: Uint8Array };
 
 export async function facesIn(image: Pyramid, detector: NetworkSpec): Promise<Detection[]> {
-  return detectAnyWayUp(await detectorOf(detector), image);
+  return detectAndRepair(await detectorOf(detector), image);
 }
 
 export async function embedFace(image: Pyramid, face: Detection, tower: NetworkSpec): Promise<Embedded> {
   const crop = await cropOf(image, face, tower.framing);
-  const { embedding, appearance } = await embedCrop(crop, tower);
-  return { ...face, crop, embedding, condition: conditionOf(face, appearance) };
+  const { embedding, condition } = await assessCrop(crop, face, tower);
+  return { ...face, crop, embedding, condition };
 }
 
 export async function embedFaces(image: Pyramid, faces: Detection[], tower: NetworkSpec): Promise<Embedded[]> {

@@ -33,6 +33,7 @@ export const { averageWeights } = cases;
 export { packTrack, sight } from './footage.ts';
 export { calibrate } from '../../domain/calibration.ts';
 export { lookAlikes } from '../../domain/pairs.ts';
+export { validate } from '../../domain/validation.ts';
 export { print } from '../print.ts';
 export { lesson, misalignedScene, packAdapter } from './lessons.ts';
 export { exportTowers, saveTraining, startTraining, trainStep } from './training.ts';
@@ -48,8 +49,8 @@ function stripes(every: number, width = CROP_SIDE, height = width): Pixels {
 
 /** Has the GPU tried on a still and a crop, without waiting for enough work. */
 export async function tryGpu({ detector, tower }: Record<'detector' | 'tower', NetworkSpec>): Promise<void> {
-  const [detect, embedCrop, still] = [await detectorOf(detector), await towerOf(tower), stripes(251, 1280, 720)];
-  await sharing?.rehearse(async () => [await detect(new Pyramid(still)), await embedCrop(stripes(97))]);
+  const [detect, loaded, still] = [await detectorOf(detector), await towerOf(tower), stripes(251, 1280, 720)];
+  await sharing?.rehearse(async () => [await detect(new Pyramid(still)), await loaded.read(stripes(97))]);
 }
 
 export function probe(name: BackendName): Promise<BackendStatus> {
@@ -62,7 +63,8 @@ export function probe(name: BackendName): Promise<BackendStatus> {
 /** Fails unless the network turns two different crops into two different embeddings. */
 export async function tryTower(spec: NetworkSpec): Promise<void> {
   const tower = await towerOf(spec);
-  const [first, second] = [await tower(stripes(97)), await tower(stripes(251))];
+  const { embedding: first } = await tower.read(stripes(97));
+  const { embedding: second } = await tower.read(stripes(251));
   if (first.length < 32 || first.length > 4096) throw new Error(`It gives ${first.length} values.`);
   if (!(scoreOf(first, second) < 0.9999)) throw new Error('It gives the same result for every picture.');
 }

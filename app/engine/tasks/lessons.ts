@@ -5,6 +5,7 @@ import type { Occluder, Pasting } from '../../domain/occlusion.ts';
 import { seeded } from '../../domain/random.ts';
 import { halve, type Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
+import { repaired } from '../../imaging/repair.ts';
 import { differenceOf } from '../adapt/difference.ts';
 import {
   blended,
@@ -45,8 +46,8 @@ export async function lesson(task: {
   teacher?: NetworkSpec;
 }): Promise<Lesson> {
   const random = seeded(task.seed);
-  const images = await Promise.all(task.photos.map(({ bytes }) => reopen(bytes)));
-  const [first, second] = task.photos.map(({ face }, i) => sceneOf(images[i]!, face, random));
+  const photos = await Promise.all(task.photos.map(async ({ bytes, face }) => repaired(await reopen(bytes), face)));
+  const [first, second] = photos.map(({ image, face }) => sceneOf(image, face, random));
   const scene = second ? blended(first!, second, random.between(0.25, 0.5)) : first!;
   const untouched = alignBy(new Pyramid(scene.image), scene.landmarks);
   const target = task.teacher && (await embedCrop(untouched, task.teacher)).embedding;

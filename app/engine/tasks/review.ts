@@ -5,6 +5,7 @@ import type { NetworkSpec } from '../../domain/models.ts';
 import { encode, overview, pixelated, portrait } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { boxAroundLandmarks } from '../align.ts';
+import { repairsOfPixels } from '../repair/signs.ts';
 import { described, embedFace, type Described } from './faces.ts';
 import { reopen } from './loaded.ts';
 
@@ -14,10 +15,15 @@ const PRINTED = { portrait: 480, whole: 1000 };
 export async function markFace(task: {
   bytes: Uint8Array;
   landmarks: Point[];
+  /** That of another face in the same picture. */
+  stretch?: Point;
   tower: NetworkSpec;
 }): Promise<Described> {
-  const { landmarks } = task;
-  const [image, face] = [await reopen(task.bytes), { landmarks, box: boxAroundLandmarks(landmarks), confidence: 1 }];
+  const { landmarks, stretch } = task;
+  const image = await reopen(task.bytes);
+  const box = boxAroundLandmarks(landmarks);
+  const ofPixels = repairsOfPixels(image.level(0), box);
+  const face = { landmarks, box, confidence: 1, repairs: stretch ? { ...ofPixels, stretch } : ofPixels };
   return described(image, await embedFace(image, face, task.tower));
 }
 

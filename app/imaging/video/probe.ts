@@ -1,14 +1,13 @@
 // What a video file says of itself.
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { EXPORT_AGAIN, MOST, tooLarge } from '../../domain/formats.ts';
 import type { Size } from '../../domain/geometry.ts';
 import { isRejection, type Rejection } from '../../domain/receipts.ts';
 import { statedTime, type StatedTime } from '../stated-time.ts';
+import { withAsfLengths } from './asf.ts';
 import { HALF_A_WRAP_SECONDS, ONLY_PIPE, onlyFile, RAW, STREAMED } from './ffmpeg.ts';
 import { programAt, whyUnfit } from './programs.ts';
 
@@ -163,37 +162,7 @@ export async function probeVideo(ffmpeg: string | undefined, path: string): Prom
       `${MOST.videoMegapixels} million`,
       'Export it in parts.',
     );
-  return { format, begins, clock, streams, note: noteOn(format, clock) };
-}
-
-/** Rounding in ffmpeg's log and in a container's timestamps. */
-const SAME_TIME_SECONDS = 0.002;
-/** A frame is stored at most this long before it is shown. */
-const REORDERING_SECONDS = 5;
-
-/** How many frames are shown before the one with this timestamp. Nothing is decoded. */
-export async function countFramesBefore(
-  ffmpeg: string | undefined,
-  path: string,
-  { index, delay }: VideoStream,
-  timestamp: number,
-): Promise<number> {
-  // prettier-ignore
-  const child = spawn(programAt(ffmpeg, 'ffprobe'), [
-    '-v', 'quiet', '-of', 'csv=p=0', '-show_entries', 'packet=pts_time,dts_time,flags', '-select_streams', `${index}`,
-    '-read_intervals', `%${timestamp + REORDERING_SECONDS}`, ...onlyFile(path),
-  ], { stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
-  const counted = async (): Promise<number> => {
-    let [decoded, shown, timed] = [0, 0, true];
-    for await (const line of createInterface(child.stdout)) {
-      const [shownAt, decodedAt, flags] = line.split(',');
-      if (!flags || flags.includes('D')) continue;
-      timed &&= shownAt !== 'N/A';
-      if (Number(shownAt) < timestamp - SAME_TIME_SECONDS) shown++;
-      if (Number(decodedAt) < timestamp - SAME_TIME_SECONDS) decoded++;
-    }
-    // AVI and ASF do not say when a reordered frame is shown, so it takes the time of the packet that releases it.
-    return timed ? shown : decoded - delay;
-  };
-  return (await Promise.all([counted(), once(child, 'close')]))[0];
+  const others = probed.format.nb_streams > 1;
+  const timed = format === 'asf' ? await withAsfLengths({ ffmpeg, path, begins, others }, streams) : streams;
+  return { format, begins, clock, streams: timed, note: noteOn(format, clock) };
 }

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Metrics } from '../../domain/metrics.ts';
-import { chartOf, type Plot } from '../../domain/plots.ts';
+import type { Plot } from '../../domain/plots.ts';
 import { farText, percentText } from '../../domain/wording.ts';
 import { writeDurably } from '../../store/files.ts';
 import { claimFolder } from '../../store/outputs.ts';
+import { svgOf } from '../plots.ts';
 
 export interface Findings {
   header: string[];
@@ -30,20 +31,6 @@ export function tarPlot(title: string, results: Record<string, Metrics>): Plot {
   return { title, lines, axes: ['False accept rate', 'True accept rate'], logarithmic: true };
 }
 
-async function drawn(plot: Plot): Promise<string> {
-  const chart = (await import('echarts')).init(null, null, { renderer: 'svg', ssr: true, width: 760, height: 500 });
-  const page = {
-    backgroundColor: 'white',
-    title: { text: plot.title },
-    legend: { itemGap: 28 },
-    grid: { bottom: 130 },
-  };
-  chart.setOption({ ...chartOf(plot), ...page });
-  const svg = chart.renderToSVGString();
-  chart.dispose();
-  return svg;
-}
-
 /** Only the same experiment's earlier findings are replaced. Their table and figures come as a pair. */
 export function claimFindings(folder: string, name: string): void {
   const [markdown = '', json = ''] = ['md', 'json'].map((ending) => {
@@ -65,7 +52,7 @@ export async function writeFindings(
     [`${name}.md`, markdown],
     [`${name}.json`, JSON.stringify(figures, null, 2)],
   ];
-  for (const [plotName, plot] of Object.entries(plots)) files.push([`${name}-${plotName}.svg`, await drawn(plot)]);
+  for (const [plotName, plot] of Object.entries(plots)) files.push([`${name}-${plotName}.svg`, await svgOf(plot)]);
   for (const [file, text] of files) await writeDurably(join(folder, file), text);
   return files.map(([file]) => resolve(folder, file));
 }

@@ -3,18 +3,20 @@ import type { Candidate, Search } from '../../domain/records.ts';
 import { standingText } from '../../domain/review.ts';
 import { timesOf } from '../../domain/times.ts';
 import { leftOutText, markingText } from '../../domain/evidence-wording.ts';
-import { conditionText, LEAD_NOTICE, modelTermsText, outcomeText, rateCells } from '../../domain/wording.ts';
+import { outcomeText } from '../../domain/outcome-wording.ts';
+import { conditionText, LEAD_NOTICE, modelTermsText, rateCells } from '../../domain/wording.ts';
 import { claimSheet, type Cell } from '../../store/sheet-writing.ts';
 import type { Store } from '../../store/workspace.ts';
 import { revealedByFile } from '../review/blindness.ts';
 import { describeSearch, pageOf } from '../searches/candidates.ts';
 import { listMore } from '../searches/scoring.ts';
+import { repairsText } from '../../domain/repairs.ts';
 import type { Context } from '../workbench.ts';
 import { licenceOf } from './licence.ts';
 
 // prettier-ignore
 const HEADER = ['Rank', 'Score', 'False match rate', 'Chance hits', 'Stands out', 'Unsuitable', 'Review', 'Condition', 'Taken at',
-  'File', 'SHA-256', 'Left', 'Top', 'Width', 'Height', 'Corrected time', 'Exhibit', 'Camera', 'Subject', 'Page', 'Stream', 'Frame', 'Seconds', 'Landmarks'];
+  'File', 'SHA-256', 'Left', 'Top', 'Width', 'Height', 'Corrected time', 'Exhibit', 'Camera', 'Subject', 'Page', 'Stream', 'Frame', 'Seconds', 'Landmarks', 'Corrections'];
 
 /** The most that a worksheet holds, with room for the lines above the header. */
 export const MOST_ROWS = 1_000_000;
@@ -38,6 +40,7 @@ function rowOf({ face, ...each }: Candidate, { rarestRate }: Search): Cell[] {
     ...[all('exhibit'), all('camera'), face.subject].map((text) => text || null),
     ...[face.page, face.track?.stream, face.track?.frame, face.track?.seconds].map((number) => number ?? null),
     markingText(face) || null,
+    repairsText(face) || null,
   ];
 }
 

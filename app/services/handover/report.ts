@@ -1,19 +1,17 @@
 // A case as a PDF fit for disclosure: what speaks against a lead is in it too.
-import { readFile } from 'node:fs/promises';
 import pMap from 'p-map';
 import type { Block, Document } from '../../domain/documents.ts';
 import { found } from '../../domain/errors.ts';
 import { isSameFace } from '../../domain/faces.ts';
 import type { Licence } from '../../domain/models.ts';
-import { isRejection } from '../../domain/receipts.ts';
 import type { Candidate, CaseFace } from '../../domain/records.ts';
 import { caseBlocks, fileBlocks, isLead, searchBlocks, type SearchRecord } from '../../domain/report.ts';
 import { LEAD_NOTICE, RESEARCH_ONLY } from '../../domain/wording.ts';
 import { claimOutput } from '../../store/outputs.ts';
 import type { StoredSearch } from '../../store/searches.ts';
 import { csvOf } from '../../store/sheet-writing.ts';
-import { inspectSource } from '../../store/sources.ts';
 import type { Store } from '../../store/workspace.ts';
+import { isOwnPdf } from '../own-pdf.ts';
 import { revealedByFile } from '../review/blindness.ts';
 import { candidatesOf, describeSearch, pageOf } from '../searches/candidates.ts';
 import { VERSION } from '../settings.ts';
@@ -24,18 +22,6 @@ import { licenceOf } from './licence.ts';
 const LISTED = { best: 20, standingOut: 200 };
 
 const TITLE = 'Facial search report: ';
-
-/** By the title in its metadata. Signing or annotating it adds a second index, and makes it somebody's work. */
-async function isReport(path: string): Promise<boolean> {
-  const source = await inspectSource(path);
-  if (isRejection(source) || source.format !== 'PDF') return false;
-  const pdf = await readFile(path);
-  return (
-    pdf.includes(`<rdf:li xml:lang="x-default">${TITLE}`) &&
-    pdf.includes('<xmp:CreatorTool>Typst') &&
-    pdf.indexOf('startxref') === pdf.lastIndexOf('startxref')
-  );
-}
 
 function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): SearchRecord {
   const { id, model, galleryId, importId } = stored;
@@ -91,7 +77,7 @@ export async function writeReport(
     context,
     searches.map(({ id }) => id),
   );
-  const output = await claimOutput(path, 'a report as Likeness wrote it', isReport);
+  const output = await claimOutput(path, 'a report as Likeness wrote it', (there) => isOwnPdf(there, TITLE));
   const licences = await Promise.all(searches.map((search) => licenceOf(context, search)));
 
   const { records, ...facts } = context.write((store, stamp, log) => {

@@ -8,8 +8,10 @@ import type { Span } from '../../domain/origin.ts';
 import { isRejection, type Findings, type Rejection } from '../../domain/receipts.ts';
 import type { Face } from '../../domain/records.ts';
 import { toCombine, Tracker, type Sighting, type Track } from '../../domain/tracking.ts';
+import { sentences } from '../../domain/wording.ts';
 import type { Embedded } from '../../engine/tasks/faces.ts';
-import { framesOf, type Footage, type Frame } from '../../imaging/video/frames.ts';
+import type { Footage } from '../../imaging/video/decoding.ts';
+import { framesOf, type Frame } from '../../imaging/video/frames.ts';
 import type { Video } from '../../imaging/video/probe.ts';
 import { rejectionOfFfmpeg } from '../../imaging/video/programs.ts';
 import type { Place } from '../../store/faces.ts';
@@ -37,8 +39,8 @@ type Seen = Embedded & Sighting & { sample: Frame; boxes: Place['boxes'] };
 
 async function pack({ context }: VideoSearch, track: Track<Seen>) {
   const [best, others] = [track.best[0]!, toCombine(track)];
-  const { box, landmarks, confidence, condition, boxes } = best;
-  const [face, { pixels, ...when }] = [{ box, landmarks, confidence }, best.sample];
+  const { box, landmarks, confidence, repairs, condition, boxes } = best;
+  const [face, { pixels, ...when }] = [{ box, landmarks, confidence, repairs }, best.sample];
   const packed = await context.engine.run('packTrack', { pixels, face, crops: others.map(({ crop }) => crop) });
   return {
     face: { ...face, thumbnail: packed.thumbnail },
@@ -60,18 +62,32 @@ async function pack({ context }: VideoSearch, track: Track<Seen>) {
 }
 
 interface Gathered extends Pick<Stretch, 'start' | 'damaged'> {
+  /** The number of its first frame. */
+  from?: number;
   tracks: Awaited<ReturnType<typeof pack>>[];
   scenes: { combined: false; seconds: number; image: Uint8Array }[];
 }
 
-/** @returns false if another import has stored some of this stretch meanwhile */
-function keep(search: VideoSearch, stream: number, { start, damaged, tracks, scenes }: Gathered, end: number): boolean {
+/**
+ * @param next the number of the first frame after it
+ * @returns false if another import has stored some of this stretch meanwhile
+ */
+function keep(search: VideoSearch, stream: number, gathered: Gathered, end: number, next: number): boolean {
+  const { start, damaged, from = next, tracks, scenes } = gathered;
   const { context, model, video, detectionId } = search;
   return context.write((store) => {
     const free = firstGap(store.stretches.list(detectionId, stream), { start, end });
     if (free?.start !== start || free.end !== end) return false;
     const [firstFrame = null, lastFrame = null] = [scenes[0]?.seconds, scenes.at(-1)?.seconds];
-    store.stretches.add(detectionId, stream, { start, end, firstFrame, lastFrame, damaged });
+    store.stretches.add(detectionId, stream, {
+      start,
+      end,
+      firstFrame,
+      lastFrame,
+      damaged,
+      frames: next - from,
+      searched: scenes.length,
+    });
     const faces = tracks.map(({ face, made, place, combined }) => {
       context.originals.require(place.picture);
       const id = store.faces.add(detectionId, face, { ...place, stream, length: video.streams[stream - 1]!.length });
@@ -102,7 +118,9 @@ async function searchGap(search: VideoSearch, footage: Footage, stream: number, 
     for (const track of tracks) gathered.tracks.push(await pack(search, track));
   }
 
-  for await (const { frame, sight, problem } of samples) {
+  let next = 0;
+  for await (const { frame, sight, problem, nextFrame } of samples) {
+    next = nextFrame ?? (frame ? frame.frame + 1 : next);
     if (!search.goesOn()) return;
     if (problem && !frame && gathered.scenes.length === 0) return problem;
     // What went wrong lies between two samples, and so in the stretches of both.
@@ -111,9 +129,10 @@ async function searchGap(search: VideoSearch, footage: Footage, stream: number, 
       const { seconds } = frame;
       if (gathered.scenes[0] && seconds - gathered.start >= (tracker.idle ? STRETCH.shortest : STRETCH.longest)) {
         await gather(tracker.endAll());
-        if (!keep(search, stream, gathered, seconds)) return;
+        if (!keep(search, stream, gathered, seconds, frame.frame)) return;
         gathered = { start: seconds, damaged: problem !== undefined, tracks: [], scenes: [] };
       }
+      gathered.from ??= frame.frame;
       gathered.scenes.push({ combined: false, seconds, image: sight.scene });
       const boxes = sight.faces.map(({ box }) => box);
       await gather(
@@ -125,7 +144,7 @@ async function searchGap(search: VideoSearch, footage: Footage, stream: number, 
     }
   }
   await gather(tracker.endAll());
-  keep(search, stream, gathered, gap.end);
+  keep(search, stream, gathered, gap.end, next);
 }
 
 /** Searches what has not been searched of the span, in every stream. Gives nothing if it is stopped. */
@@ -148,7 +167,7 @@ export async function searchVideo(
   if (isRejection(covered)) return coverage.map(({ failure }) => rejectionOfFfmpeg(failure)).find(Boolean) ?? covered;
   return {
     caveat: covered.caveat,
-    note: [covered.note, video.note].filter(Boolean).join(' '),
+    note: sentences(covered.note, video.note),
     faces: context
       .read((store) => store.faces.ofDetection(detectionId))
       .filter(({ track }) => track!.lastSeen >= span.start && track!.firstSeen < span.end),

@@ -2,6 +2,8 @@
 import { fullName, isWhole, positionText } from '../../domain/origin.ts';
 import { isRejection, receiptFor, type Findings, type Rejection } from '../../domain/receipts.ts';
 import type { Face, Gallery } from '../../domain/records.ts';
+import { repairsNote } from '../../domain/repairs.ts';
+import { sentences } from '../../domain/wording.ts';
 import type { ImportRow, PendingFile } from '../../store/imports.ts';
 import type { Store } from '../../store/workspace.ts';
 import { asMarked } from '../galleries.ts';
@@ -80,8 +82,9 @@ export function record(
   const id = 'detectionId' in received ? received.detectionId : examiner.record(store, received).id;
   const { sha256, caveat } = store.faces.originalOf(id)!;
   const duplicateOf = hold(store, gallery.caseId, sha256, pending);
-  const counted = admitAll(store, gallery, id, store.faces.ofDetection(id));
-  const note = nameFromRoster(store, gallery, sha256, job.id, pending);
+  const faces = store.faces.ofDetection(id);
+  const counted = admitAll(store, gallery, id, faces);
+  const note = sentences(repairsNote(faces), nameFromRoster(store, gallery, sha256, job.id, pending));
   settle(work, store, pending, { ...counted, caveat, duplicateOf, note }, id);
 }
 
@@ -124,7 +127,8 @@ export async function recordVideo(
     const had = store.origins.hasCovered(gallery.caseId, sha256, job);
     const duplicateOf = had ? store.cases.fileName(gallery.caseId, sha256) : undefined;
     const counted = admitAll(store, gallery, detectionId, searched.faces);
-    settle(work, store, pending, { ...searched, ...counted, duplicateOf, inPart: !isWhole(job) }, detectionId);
+    const note = sentences(repairsNote(searched.faces), searched.note);
+    settle(work, store, pending, { ...searched, ...counted, note, duplicateOf, inPart: !isWhole(job) }, detectionId);
   });
   work.report(1, 0);
 }

@@ -3,6 +3,7 @@ import { globSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Calibration } from '../../domain/error-rates.ts';
 import { messageOf } from '../../domain/errors.ts';
+import { byKey } from '../../domain/keyed.ts';
 import {
   kindOf,
   PIPELINE,
@@ -183,7 +184,12 @@ export class ModelLibrary {
       spot,
     };
     const calibration = this.#calibration(recogniser.name, towerKeys(towers), recogniser.folder);
-    return { ...recogniser, detector: await this.detector(), towers, calibration };
+    const usualLength = calibration?.usualLength;
+    const checking = byKey(['id', 'spot'], (role) => ({
+      ...towers[role],
+      checks: usualLength ? { usualLength, alwaysUpsideDown: role === 'id' } : undefined,
+    }));
+    return { ...recogniser, detector: await this.detector(), towers: checking, calibration };
   }
 
   /** The model given as an option, or else the default as it was published. Adapters start there. */

@@ -31,20 +31,22 @@ const CHANGED = 'Somebody has just changed this face. Look at it again.';
 
 /** Embeds the face that the points make. */
 async function draw(context: Context, caseId: number, { detectionId, beside, landmarks }: Points, tower: NetworkSpec) {
-  const { image, place, source } = context.read((store) => {
+  const { image, place, source, stretch } = context.read((store) => {
     const original = found(store.faces.originalOf(detectionId), 'image');
     found(store.cases.fileName(caseId, original.sha256), 'image in this case');
     const other = beside ? caseFace(store, caseId, beside) : undefined;
     if (other && other.sha256 !== original.sha256) throw new Error('That face is in another file.');
     return {
       image: original,
+      stretch: other?.repairs?.stretch,
       place: other && store.faces.placeBeside(other),
       source: other?.marking?.detectionId ?? detectionId,
     };
   });
   checkLandmarks(landmarks, place ?? image);
   const picture = place?.picture ?? image.sha256;
-  const face = await context.engine.run('markFace', { bytes: await context.originals.read(picture), landmarks, tower });
+  const bytes = await context.originals.read(picture);
+  const face = await context.engine.run('markFace', { bytes, landmarks, stretch, tower });
 
   return {
     /** The detector's run over the image. */

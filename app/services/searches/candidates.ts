@@ -1,4 +1,4 @@
-import { flawOf, KINDS, type Filter } from '../../domain/condition.ts';
+import { KINDS, type Filter } from '../../domain/condition.ts';
 import { meaningOf, rarestRate, UNKNOWN } from '../../domain/error-rates.ts';
 import { found } from '../../domain/errors.ts';
 import { sameName } from '../../domain/names.ts';
@@ -10,16 +10,23 @@ import type { Listed } from '../../store/scores.ts';
 import type { StoredSearch } from '../../store/searches.ts';
 import type { Store } from '../../store/workspace.ts';
 import { caseFace } from '../galleries.ts';
-import { yardstickFor } from './summary.ts';
+import { probeStateOf, yardstickFor } from './summary.ts';
 
 export function describeSearch(store: Store, search: StoredSearch): Search {
-  const { caseId, probeFaceIds, model, rating, extendedAt, through, floor, depth, ...rest } = search;
+  const { caseId, probeFaceIds, model, rating, probeState, extendedAt, through, floor, depth, ...rest } = search;
   const probes = probeFaceIds.map((id) => caseFace(store, caseId, id));
   const probe = probes[0]!;
   const searched = rating
     ? KINDS.filter((kind) => rating[kind].faces > 0).map((kind) => [kind, rating[kind]] as const)
     : [];
   const tooMany = searched.length > 0 && searched.every(([, { bar }]) => bar === null);
+  const missRanges: Search['missRanges'] = {};
+  const missRates: Search['missRates'] = {};
+  for (const [kind, { missRate, hardestMissRate = null }] of searched) {
+    if (missRate === null) continue;
+    missRates[kind] = Math.max(missRate, hardestMissRate ?? 0);
+    missRanges[kind] = [missRate, hardestMissRate === null ? null : missRates[kind]];
+  }
   return {
     ...rest,
     probe,
@@ -27,10 +34,9 @@ export function describeSearch(store: Store, search: StoredSearch): Search {
     subject: probe.subject,
     model: model.name,
     rarestRate: model.calibration && rarestRate(model.calibration),
-    missRates: Object.fromEntries(
-      searched.flatMap(([kind, { missRate }]) => (missRate === null ? [] : [[kind, missRate]])),
-    ),
-    barred: probe.condition && flawOf(probe.condition) ? 'probe' : tooMany ? 'size' : null,
+    missRates,
+    missRanges,
+    barred: probeStateOf(store, search)?.crowd === 'unsuitable' ? 'probe' : tooMany ? 'size' : null,
     fresh: store.scores.count(search.id, { fresh: true, standingOut: true }),
   };
 }

@@ -4,21 +4,23 @@ import { setImmediate } from 'node:timers/promises';
 import { contenders, floorFor, sampled, type Estimates } from '../../domain/codes.ts';
 import { CROWDS } from '../../domain/condition.ts';
 import { scoreOf } from '../../domain/embeddings.ts';
-import { ratingOf } from '../../domain/error-rates.ts';
+import { ratingOf, tailOf } from '../../domain/error-rates.ts';
 import { found } from '../../domain/errors.ts';
 import { byKey } from '../../domain/keyed.ts';
+import { MOST_TAIL_FACES, TAIL_PEOPLE, type Ranked } from '../../domain/upper-tail.ts';
 import type { Scored } from '../../store/scores.ts';
 import type { StoredSearch } from '../../store/searches.ts';
-import type { Store } from '../../store/workspace.ts';
 import type { Context } from '../workbench.ts';
 import type { Codes } from './codes.ts';
-import { summarise, yardstickFor } from './summary.ts';
+import { summarise, withEmbeddings, yardstickFor } from './summary.ts';
 
 /** A gallery of stills with more faces than this is large. */
 export const LARGE = 10_000;
 /** Of each crowd, so many scores show what chance looks like. */
 const SAMPLE = 30_000;
 const FIRST_DEPTH = 400;
+/** The first is enough unless somebody appears many times. */
+const TAIL_DEPTHS = [100, MOST_TAIL_FACES];
 const ROWS_AT_ONCE = 2000;
 
 export async function estimated({ blocks }: Codes, through: number, probe: Float32Array): Promise<Estimates> {
@@ -57,20 +59,26 @@ export async function rescored<Face extends { faceId: number }>(
   return scored.toSorted((p, q) => q.score - p.score);
 }
 
-function summaryOf(store: Store, search: StoredSearch, estimates: Estimates) {
-  const [samples, yardstick] = [sampled(estimates, SAMPLE), yardstickFor(store, search)];
+async function summaryOf(context: Context, search: StoredSearch, estimates: Estimates, probe: Float32Array) {
+  const samples = sampled(estimates, SAMPLE);
   const sizes = byKey(CROWDS, (crowd) => samples[CROWDS.indexOf(crowd)]!.size);
-  return {
-    faces: samples.reduce((sum, { size }) => sum + size, 0),
-    unsuitable: sizes.unsuitable,
-    rating:
-      yardstick &&
-      ratingOf(
-        byKey(CROWDS, (crowd) => samples[CROWDS.indexOf(crowd)]!.scores),
-        yardstick,
-        sizes,
-      ),
-  };
+  const scores = byKey(CROWDS, (crowd) => samples[CROWDS.indexOf(crowd)]!.scores);
+  const counts = { faces: samples.reduce((sum, { size }) => sum + size, 0), unsuitable: sizes.unsuitable };
+  const yardstick = context.read((store) => yardstickFor(store, search));
+  if (!yardstick) return { ...counts, rating: null };
+
+  let tail: Ranked[] = [];
+  for (const depth of yardstick.rule === 1 ? [] : TAIL_DEPTHS) {
+    const floor = floorFor(estimates, Math.min(depth, counts.faces) || 1);
+    const best = await rescored(context, contenders(estimates, floor), {
+      tower: search.model.towers.spot,
+      probe,
+      floor,
+    });
+    tail = context.read((store) => tailOf(scores, withEmbeddings(store, search, best), yardstick));
+    if (tail.length === TAIL_PEOPLE) break;
+  }
+  return { ...counts, rating: ratingOf(scores, tail, yardstick, sizes) };
 }
 
 export interface Reach {
@@ -97,7 +105,7 @@ export async function listLarge(
 ): Promise<boolean> {
   const { id } = search;
   using estimates = await estimated(codes, through, probe);
-  const summary = context.read((store) => summaryOf(store, search, estimates));
+  const summary = await summaryOf(context, search, estimates, probe);
   const depth = Math.min(summary.faces, Math.max(FIRST_DEPTH, search.depth, wanted)) || 1;
   const bars = Object.values(summary.rating ?? {}).flatMap(({ faces, bar }) => (faces > 0 && bar !== null ? bar : []));
   const workedOn = context.read((store) => store.scores.lowestWorkedOn(id)) ?? 1;

@@ -7,7 +7,7 @@ import { lookAt, revealedTo, sightOf } from '../review/blindness.ts';
 import type { Context } from '../workbench.ts';
 import { candidatesOf, describeSearch, listedAs, pageOf } from './candidates.ts';
 import { modelOf, probeOf } from './scoring.ts';
-import { summarise } from './summary.ts';
+import { regroup } from './summary.ts';
 
 export function listSearches(context: Context, caseId: number): Search[] {
   context.permit('look', { caseId });
@@ -66,7 +66,7 @@ export function rejoinGroup(context: Context, id: number, faceId: number): void 
   lookAt(context, id);
   context.write((store, _, log) => {
     store.scores.rejoin(id, faceId);
-    summarise(store, found(store.searches.get(id), 'search'));
+    regroup(store, found(store.searches.get(id), 'search'));
     log('split', { search: id, face: faceId, undone: true });
   });
 }

@@ -1,5 +1,5 @@
 // The whole job in one call, for the command line.
-import type { Filter } from '../../domain/condition.ts';
+import { reported, type Filter } from '../../domain/condition.ts';
 import { OTHER_ROLE, type Role } from '../../domain/faces.ts';
 import { provenanceIn, spanIn, type Origin, type TypedDetails } from '../../domain/origin.ts';
 import type { Receipt } from '../../domain/receipts.ts';
@@ -39,7 +39,7 @@ function listed(
   { face, position, standing, fresh, others, times, change, rank, ...meaning }: Candidate,
   origin: Origin,
 ) {
-  const { box, condition, page, track, subject, marking } = face;
+  const { box, condition, page, track, subject, marking, repairs } = face;
   const known = <T>(value: T): NonNullable<T> | undefined => value || undefined;
   return {
     rank,
@@ -48,12 +48,13 @@ function listed(
     page: known(page),
     box,
     ...meaning,
-    condition,
+    condition: condition && reported(condition),
     subject: known(subject),
     track: known(track),
     exhibit: known(origin.exhibit),
     camera: known(origin.camera),
     byHand: marking?.kind,
+    corrections: repairs,
     ...timesOf(face),
   };
 }

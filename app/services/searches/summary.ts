@@ -1,30 +1,51 @@
 // What a search's scores amount to. It is stored, so that a list can be read a page at a time.
-import { crowdOf, CROWDS, type Condition } from '../../domain/condition.ts';
-import { byCrowd, ratingOf, standsOut, yardstickOf, type Rating, type Yardstick } from '../../domain/error-rates.ts';
+import {
+  byCrowd,
+  ratingOf,
+  standsOut,
+  stateOf,
+  type ProbeState,
+  tailOf,
+  yardstickOf,
+  type Rating,
+  type Yardstick,
+} from '../../domain/error-rates.ts';
 import { GROUPED, leadersOf, sourceOf, type Whereabouts } from '../../domain/grouping.ts';
 import { EVERYTHING } from '../../domain/records.ts';
+import type { Ranked } from '../../domain/upper-tail.ts';
 import type { Scored } from '../../store/scores.ts';
 import type { StoredSearch } from '../../store/searches.ts';
 import type { Store } from '../../store/workspace.ts';
 
-/** Several photos are rated as the poorest of them. */
-export function yardstickFor(
-  store: Store,
-  { model: { calibration }, probeFaceIds, role }: StoredSearch,
-): Yardstick | null {
-  const crowds = probeFaceIds.flatMap((id): Condition | [] => store.faces.get(id)?.condition ?? []).map(crowdOf);
-  const poorest = CROWDS.findLast((crowd) => crowds.includes(crowd));
-  return calibration && poorest ? yardstickOf(calibration, poorest, role) : null;
+/** Once a search has been rated this stays, whatever a later model makes of its photos. */
+export function probeStateOf(store: Store, { probeState, probeFaceIds, rule }: StoredSearch): ProbeState | null {
+  if (probeState) return probeState;
+  const conditions = probeFaceIds.flatMap((id) => store.faces.get(id)?.condition ?? []);
+  if (conditions.length === 0) return null;
+  return stateOf(
+    rule === 1 ? conditions.map((each) => ({ ...each, unreadable: false, upsideDown: null })) : conditions,
+  );
+}
+
+export function yardstickFor(store: Store, search: StoredSearch): Yardstick | null {
+  const { model, role, rule } = search;
+  const probe = probeStateOf(store, search);
+  return model.calibration && probe && yardstickOf(model.calibration, probe, role, rule);
+}
+
+/** Each embedding is read only when its face is reached. */
+export function withEmbeddings(store: Store, { model, role }: StoredSearch, faces: Scored[]): Iterable<Ranked> {
+  return faces.values().map((face) => ({ ...face, embedding: store.faces.embedding(face.faceId, model.towers[role]) }));
 }
 
 /** Of a search with a row for every face. */
 function ratedFromRows(store: Store, search: StoredSearch): Pick<StoredSearch, 'faces' | 'unsuitable' | 'rating'> {
-  const [all, yardstick] = [store.scores.ranked(search.id, EVERYTHING), yardstickFor(store, search)];
-  const scores = byCrowd(
-    all.map(({ score }) => score),
-    all.map(({ crowd }) => crowd),
-  );
-  return { faces: all.length, unsuitable: scores.unsuitable.length, rating: yardstick && ratingOf(scores, yardstick) };
+  const all = store.scores.ranked(search.id, EVERYTHING);
+  const yardstick = yardstickFor(store, search);
+  const scores = byCrowd(all);
+  const rating =
+    yardstick && ratingOf(scores, tailOf(scores, withEmbeddings(store, search, all), yardstick), yardstick);
+  return { faces: all.length, unsuitable: scores.unsuitable.length, rating };
 }
 
 function stands({ score, crowd }: Scored, rating: Rating | null): boolean {
@@ -32,7 +53,7 @@ function stands({ score, crowd }: Scored, rating: Rating | null): boolean {
 }
 
 /** Says which faces share a row. Those with no embedding here, as in an imported case, can only be parted. */
-function regroup(store: Store, { id, caseId, role, rating, model }: StoredSearch): void {
+export function regroup(store: Store, { id, caseId, role, rating, model }: StoredSearch): void {
   if (role === 'id') return;
   const known = new Map<number, Whereabouts>();
   function whereabouts(faceId: number): Whereabouts {
@@ -70,7 +91,8 @@ export function summarise(store: Store, search: StoredSearch): void {
   const { faces, unsuitable, rating } = through === null ? ratedFromRows(store, search) : search;
   const [rows, bars] = [store.scores.count(id, {}), Object.values(rating ?? {}).flatMap(({ bar }) => bar ?? [])];
   const standingOut = store.scores.above(id, Math.min(1, ...bars)).filter((face) => stands(face, rating)).length;
-  store.searches.summarise(id, { faces, unsuitable, rating, standingOut, unlisted: faces - rows });
+  const probeState = probeStateOf(store, search);
+  store.searches.summarise(id, { faces, unsuitable, rating, standingOut, probeState, unlisted: faces - rows });
   regroup(store, { ...search, rating });
 }
 

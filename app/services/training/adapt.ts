@@ -20,7 +20,7 @@ import { ownCalibrationPath, saveCalibration } from '../../store/models/calibrat
 import { claimFolder, outsideWorkspaces } from '../../store/outputs.ts';
 import { readCard, saveCard } from '../../store/models/trained.ts';
 import { measureCalibration } from '../calibrate.ts';
-import type { Located } from '../embed-files.ts';
+import type { Embedded, Located } from '../embed-files.ts';
 import { runTrial } from '../evaluate.ts';
 import type { Context } from '../workbench.ts';
 import { lessonBatches } from './lessons.ts';
@@ -110,10 +110,11 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
   const leaningRule = 2;
   const adapted = { detector, trainedOn, towers: await adaptedTowers(base, folder, leaningRule) };
   const figures: Adapted['figures'] = [];
+  const ids = new Map<string, Embedded[]>();
   for (const condition of TEST_CONDITIONS) {
     const measured = async (model: Pick<Model, 'detector' | 'towers'>): Promise<Metrics> => {
       const reading = { located, treatment: treatmentFor(condition) };
-      const { receipts, ...metrics } = await runTrial(context, model, trial, reading, progress('Validating'));
+      const { receipts, ...metrics } = await runTrial(context, model, trial, reading, progress('Validating'), ids);
       return metrics;
     };
     figures.push({ condition, before: await measured(base), after: await measured(adapted) });

@@ -46,7 +46,7 @@ const ANSWERS: Record<Label, string[]> = {
 
 const HIDDEN = /^(\.|__MACOSX$)/i;
 
-async function fromFolder(folder: string): Promise<PairSource> {
+export async function peopleInFolder(folder: string): Promise<PairSource> {
   const paths = (await listFiles([folder])).map((file) => relative(folder, file).split(sep));
   const kept = paths.filter((parts) => !parts.some((part) => HIDDEN.test(part) || isLitter(part)));
   const people = Map.groupBy(
@@ -106,6 +106,6 @@ async function fromSheet(sheet: string): Promise<PairSource> {
 
 export function readPairSource(path: string): Promise<PairSource> {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory()
-    ? fromFolder(resolve(path))
+    ? peopleInFolder(resolve(path))
     : fromSheet(resolve(path));
 }

@@ -5,6 +5,7 @@ import evidence from './004-evidence.ts';
 import largeGalleries from './005-large-galleries.ts';
 import wideCodeBlocks from './006-wide-code-blocks.ts';
 import nothingLost from './007-nothing-lost.ts';
+import honestLeads from './008-honest-leads.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS = [
@@ -15,4 +16,5 @@ export const MIGRATIONS = [
   largeGalleries,
   wideCodeBlocks,
   nothingLost,
+  honestLeads,
 ];

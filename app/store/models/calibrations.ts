@@ -18,11 +18,13 @@ const table = z.object({
   mildest: baseline,
   tail: z.array(z.tuple([z.number(), z.number().positive().max(1)])).min(2),
   genuine: z.array(z.number()),
+  hardest: z.array(z.number()).optional(),
 });
 
 const calibration: z.ZodType<Calibration> = z.object({
   towers: z.object({ id: z.string(), spot: z.string() }),
   data: z.object({ people: z.int(), images: z.int(), pairs: z.int() }),
+  usualLength: z.number().positive().optional(),
   tables: z.record(z.enum(KINDS), z.record(z.enum(KINDS), table)),
 });
 

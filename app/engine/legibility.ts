@@ -1,0 +1,28 @@
+// Whether a network can read a face at all. It sends all that it cannot read to much the same place, whatever the defect, so
+// strangers who share one would score as one person. There its output is short, and hardly changes when the crop is upside down.
+import type { Condition } from '../domain/condition.ts';
+import { norm, scoreOf, unit } from '../domain/embeddings.ts';
+import type { Checks } from '../domain/models.ts';
+import { upsideDown, type Pixels } from '../imaging/pixels.ts';
+import type { Reading, Tower } from './tower.ts';
+
+/** As shares of the usual length. Between them, the look upside down decides. */
+const LENGTH = { sure: 0.75, least: 0.43 };
+/** What the score upside down takes off the length. */
+const UPSIDE_DOWN_WEIGHT = 0.5;
+
+export async function legibilityOf(
+  tower: Tower,
+  crop: Pixels,
+  { firstLook, byBase }: Reading,
+  { usualLength, alwaysUpsideDown }: Checks,
+): Promise<Pick<Condition, 'unreadable' | 'upsideDown'>> {
+  const isSure = (output: Float32Array): boolean => norm(output) >= LENGTH.sure * usualLength;
+  if (isSure(firstLook) && !alwaysUpsideDown) return { unreadable: false };
+  // Distillation teaches directions alone, and evens out the lengths.
+  const output = byBase ? firstLook : await tower.baseLook(crop);
+  if (isSure(output) && !alwaysUpsideDown) return { unreadable: false };
+  const score = scoreOf(unit(output), unit(await tower.baseLook(upsideDown(crop))));
+  const rest = norm(output) / usualLength - UPSIDE_DOWN_WEIGHT * Math.max(0, score);
+  return { unreadable: !isSure(output) && rest < LENGTH.least, ...(alwaysUpsideDown && { upsideDown: score }) };
+}
