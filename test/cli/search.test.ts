@@ -38,12 +38,13 @@ test('compare scores as search does, and stores no image', async () => {
   expect(existsSync(join(workspace, 'originals'))).toBe(false);
   const { candidates } = await json('search', 'id.png', 'stills');
   expect(pairs.toSorted((p, q) => q.score - p.score)).toEqual(
-    candidates.map(({ file, score, falseMatchRate, falseMatchRange, unsuitable }) => ({
+    candidates.map(({ file, score, falseMatchRate, falseMatchRange, standsOut, unsuitable }) => ({
       id: path('id.png'),
       spot: file,
       score,
       falseMatchRate,
       falseMatchRange,
+      standsOut,
       unsuitable,
     })),
   );

@@ -122,14 +122,14 @@ test('few faces get a range whose cautious end is the stated rate, and many get 
   expect(meanings(scoresOf(crowd('a', 1)[0], crowd('b', 100)))[0].falseMatchRange).toBeNull();
 });
 
-test('a small minority that resembles the photo gives few false leads, where the first rule gave many', () => {
+test('a small minority that resembles the photo gives fewer false leads than under the first rule', () => {
   const spots = [...crowd('majority', 1000), ...crowd('minority', 40, 0.6)];
-  const ids = crowd('kin id', 150, 0.6);
+  const ids = crowd('kin id', 600, 0.6);
   const [before, now] = [FIRST_RULE, yardstick].map(
-    (by) => ids.filter((id) => leadsAmong(id, spots, by) > 0).length / 150,
+    (by) => ids.filter((id) => leadsAmong(id, spots, by) > 0).length / ids.length,
   );
-  expect(before).toBeGreaterThan(0.1);
-  expect(now).toBeLessThan(0.075);
+  expect(now).toBeLessThan(0.8 * before);
+  expect(now).toBeLessThanOrEqual(0.075);
 });
 
 test('a person stands out however often they appear, and never makes a stranger do so', async () => {

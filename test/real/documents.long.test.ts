@@ -100,7 +100,7 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
     ];
     const scan = site.put('scan.pdf', await pdfOf([empty, ...pages], { dpi: 200 }));
     expect(await bring([scan, site.put('two.tif', tiff)], { galleryId: ids })).toMatchObject([
-      { status: 'ok', reason: null },
+      { status: 'ok', reason: expect.stringMatching(/^For searching, \d faces were turned upright\. [^.]*\.$/) },
       { status: 'ok', faces: 2, reason: null },
     ]);
     expect(faces(ids).map((face) => [face.page, face.undecided, Math.max(...face.box.slice(2)) > 105])).toEqual(

@@ -69,7 +69,7 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
 
   await second.drop('ID photos', [join(DATA, 'nasa/portraits/ronald_garan.jpg')]);
   await expect(second.outcome).toContainText(
-    /No candidate stands out.*This excludes nobody.*missed the right person in \d+% of clear faces/,
+    /No candidate stands out.*This excludes nobody.*missed the right person in \d+% to \d+% of clear faces/,
   );
   await second.inspect('nobody');
 
