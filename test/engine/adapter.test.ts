@@ -59,6 +59,17 @@ test.each(['gsc', 'gap', 'dense'])(
   },
 );
 
+test.each(['gsc', 'gap', 'dense'])(
+  'a %s adapter that is trained further is still a difference to its base',
+  async (head) => {
+    const base = seededTower(1, head);
+    const first = withDifference(base, Buffer.from(differenceOf(base, nudged(studentOf(base)))));
+    const second = nudged(studentOf(first));
+    const restored = withDifference(base, Buffer.from(differenceOf(base, second)));
+    expect(scoreOf(await embed(restored), await embed(second))).toBeGreaterThan(0.9999);
+  },
+);
+
 test('a dense head gets even cell weights in front, which change nothing until they are trained', async () => {
   const teacher = seededTower(1, 'dense');
   const student = studentOf(teacher);

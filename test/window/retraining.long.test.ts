@@ -95,7 +95,14 @@ test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, sear
     await expect(outcome).toContainText('1 candidate stands out');
     return candidates.first().textContent();
   }
-  expect(await searchAgain('retrained-1')).not.toBe(before);
+  await searchAgain('retrained-1');
+  // The list rounds its scores, and a short retraining may leave those as they were.
+  const bestScore = async (searchId) => {
+    const input = { searchId, offset: 0, limit: 1 };
+    const { value }: any = await page.evaluate((each) => window.likeness.call('listCandidates', each), input);
+    return value[0].score;
+  };
+  expect(await bestScore(2)).not.toBe(await bestScore(1));
   await page.getByRole('navigation').getByRole('button', { name: 'searched' }).last().click();
   await expect(candidates.first()).toHaveText(before);
 
