@@ -71,7 +71,7 @@ async function searches(faces: Embedder): Promise<Record<string, Record<Role, Fa
 }
 
 /** Each ID photo among all the other people's spots, and among runs of a few of them. */
-export function measure({ id: ids, spot }: Record<Role, Face[]>, calibration: Calibration) {
+function measure({ id: ids, spot }: Record<Role, Face[]>, calibration: Calibration) {
   const spots = shuffled(spot, 'error rates');
   const all = new Tally();
   const few = FEW.map(() => new Tally());
@@ -89,7 +89,7 @@ export function measure({ id: ids, spot }: Record<Role, Face[]>, calibration: Ca
     });
   }
   const rates = FEW.map((size, i) => [`Among ${size}`, percent(shareByPeople(few[i]!.falseLeads).rate)]);
-  return { all, row: { ...all.row, ...Object.fromEntries(rates), Unsuitable: unsuitableText(spots) } };
+  return { ...all.row, ...Object.fromEntries(rates), Unsuitable: unsuitableText(spots) };
 }
 
 /** The rule was tuned on the other half. The first byte parts the people who are in the data from those who are not. */
@@ -144,7 +144,7 @@ export async function errorRates(): Promise<void> {
     if (!calibration) throw new Error(`The model ${model.name} has no calibration.`);
     const faces = embedder(context, model);
     const sets = await searches(faces);
-    console.table(Object.fromEntries(Object.entries(sets).map(([name, set]) => [name, measure(set, calibration).row])));
+    console.table(Object.fromEntries(Object.entries(sets).map(([name, set]) => [name, measure(set, calibration)])));
 
     const { lfw } = await publicSets();
     const { spot } = sets['LFW test half']!;

@@ -222,6 +222,15 @@ export function byCrowd(faces: readonly Ranked[]): Record<Crowd, Float32Array> {
   return byKey(CROWDS, (crowd) => new Float32Array(scores[crowd]));
 }
 
+/** The miss rates that a list states for a crowd. The second is null if only one population was measured. */
+export function missRangeOf({
+  missRate,
+  hardestMissRate = null,
+}: CrowdRating): [least: number, most: number | null] | null {
+  if (missRate === null) return null;
+  return [missRate, hardestMissRate === null ? null : Math.max(missRate, hardestMissRate)];
+}
+
 export function standsOut(score: number, { bar }: CrowdRating): boolean {
   return bar !== null && score > bar;
 }

@@ -2,6 +2,7 @@
 import { scoreOf } from './embeddings.ts';
 import {
   meaningOf,
+  missRangeOf,
   ratingAmong,
   standsOut,
   yardstickOf,
@@ -40,10 +41,10 @@ export function searchesAmong(id: KnownFace, strangers: readonly KnownFace[], ca
       const added = own.map(scored);
       const { score, crowd } = added[0]!;
       const rating = ratingAmong([...added, ...ranked], yardstick)[crowd];
-      const { missRate, hardestMissRate } = rating;
+      const range = missRangeOf(rating);
       return {
         found: standsOut(score, rating),
-        stated: missRate === null ? null : [missRate, Math.max(missRate, hardestMissRate ?? 0)],
+        stated: range && [range[0], range[1] ?? range[0]],
       };
     },
   };

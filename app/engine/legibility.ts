@@ -21,8 +21,9 @@ export async function legibilityOf(
   if (isSure(firstLook) && !alwaysUpsideDown) return { unreadable: false };
   // Distillation teaches directions alone, and evens out the lengths.
   const output = byBase ? firstLook : await tower.baseLook(crop);
-  if (isSure(output) && !alwaysUpsideDown) return { unreadable: false };
+  const length = norm(output) / usualLength;
+  if (!alwaysUpsideDown && (isSure(output) || length < LENGTH.least)) return { unreadable: !isSure(output) };
   const score = scoreOf(unit(output), unit(await tower.baseLook(upsideDown(crop))));
-  const rest = norm(output) / usualLength - UPSIDE_DOWN_WEIGHT * Math.max(0, score);
+  const rest = length - UPSIDE_DOWN_WEIGHT * Math.max(0, score);
   return { unreadable: !isSure(output) && rest < LENGTH.least, ...(alwaysUpsideDown && { upsideDown: score }) };
 }

@@ -31,6 +31,10 @@ function lacksColumns({ width, height }: Size): boolean {
   return WHOLE_SIZES.includes(`${2 * width}×${height}`);
 }
 
+function isHalved(frame: Size): boolean {
+  return lacksLines(frame) || lacksColumns(frame);
+}
+
 /** How far a box is from a face's usual proportions. */
 function oddnessOf(face: Detection): number {
   return Math.abs(Math.log(aspectOf(face) / ASPECT.usual));
@@ -42,8 +46,7 @@ function isCutOff({ box: [left, top, across, down] }: Detection, { width, height
 
 /** The stretches that are worth trying on a face. */
 export function stretchesFor(face: Detection, frame: Size): Point[] {
-  const isHalved = lacksLines(frame) || lacksColumns(frame);
-  if (Math.abs(tiltOf(face)) > LARGEST_TILT || (!isHalved && isCutOff(face, frame))) return [];
+  if (Math.abs(tiltOf(face)) > LARGEST_TILT || (!isHalved(frame) && isCutOff(face, frame))) return [];
   const aspect = aspectOf(face);
   if (aspect > (lacksLines(frame) ? ASPECT.widest : ASPECT.tooWide)) return FACTORS.map((each) => [1, each]);
   if (aspect < (lacksColumns(frame) ? ASPECT.narrowest : ASPECT.tooNarrow)) return FACTORS.map((each) => [each, 1]);
@@ -55,8 +58,9 @@ export function stretchesFor(face: Detection, frame: Size): Point[] {
  * @param tries each with the face as it is found `there`, in the stretched pixels
  */
 export function truest<Try extends { there: Detection }>(tries: Try[], face: Detection, frame: Size): Try | undefined {
-  const isHalved = lacksLines(frame) || lacksColumns(frame);
-  const needed = isHalved ? face.confidence - PROOF.gain : Math.max(PROOF.confidence, face.confidence + PROOF.gain);
+  const needed = isHalved(frame)
+    ? face.confidence - PROOF.gain
+    : Math.max(PROOF.confidence, face.confidence + PROOF.gain);
   const truer = tries.filter(({ there }) => there.confidence >= needed && oddnessOf(there) < oddnessOf(face));
   return best(truer, ({ there }) => -oddnessOf(there));
 }

@@ -1,5 +1,5 @@
 import { KINDS, type Filter } from '../../domain/condition.ts';
-import { meaningOf, rarestRate, UNKNOWN } from '../../domain/error-rates.ts';
+import { meaningOf, missRangeOf, rarestRate, UNKNOWN } from '../../domain/error-rates.ts';
 import { found } from '../../domain/errors.ts';
 import { sameName } from '../../domain/names.ts';
 import type { Origin } from '../../domain/origin.ts';
@@ -22,10 +22,11 @@ export function describeSearch(store: Store, search: StoredSearch): Search {
   const tooMany = searched.length > 0 && searched.every(([, { bar }]) => bar === null);
   const missRanges: Search['missRanges'] = {};
   const missRates: Search['missRates'] = {};
-  for (const [kind, { missRate, hardestMissRate = null }] of searched) {
-    if (missRate === null) continue;
-    missRates[kind] = Math.max(missRate, hardestMissRate ?? 0);
-    missRanges[kind] = [missRate, hardestMissRate === null ? null : missRates[kind]];
+  for (const [kind, crowd] of searched) {
+    const range = missRangeOf(crowd);
+    if (!range) continue;
+    missRanges[kind] = range;
+    missRates[kind] = range[1] ?? range[0];
   }
   return {
     ...rest,
