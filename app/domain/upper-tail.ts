@@ -25,6 +25,13 @@ const COMPARED = 6;
 export const MOST_TAIL_FACES = 3000;
 /** In spreads. It was chosen on half of RMFRD's people, among LFW's training half. */
 const MARGIN = 0.6;
+/** A person is known by so many of their best faces. */
+const FACES_A_PERSON = 30;
+/**
+ * How far from the ceiling towards 1 two faces must score to be one person. Poor faces of one person score little above the
+ * ceiling, so they get no more. Chosen on LFW's training half.
+ */
+const PAST_CEILING: Record<Crowd, number> = { clear: 0.25, mask: 0.1, sunglasses: 0.1, poor: 0, unsuitable: 0 };
 
 /** Whether any of a search's scores is one that ordinary strangers get. */
 export function showsStrangers(scores: Record<Crowd, Float32Array>, { tables }: TailScales): boolean {
@@ -35,27 +42,34 @@ export function showsStrangers(scores: Record<Crowd, Float32Array>, { tables }: 
 }
 
 /**
- * The best face of each of the best people. A face is somebody's if it is like any of theirs.
+ * The best face of each of the best people. A face is somebody's if it is like theirs on average: being like any one of them
+ * would chain a crowd of look-alikes into one person.
  * @param ranked the best first; it is read only as far as need be
  * @param amongStrangers without that, all the faces may be alike for another reason, and must be much more so to be one person
  */
 export function bestOfEachPerson(ranked: Iterable<Ranked>, scales: TailScales, amongStrangers: boolean): Ranked[] {
-  function isOnePerson(first: Ranked, second: Ranked): boolean {
-    if (!first.embedding || !second.embedding)
-      return [first, second].every(({ score, crowd }) => score > scales.tables[crowd].ceiling);
-    const least = Math.max(scales.onePerson[first.crowd], scales.onePerson[second.crowd]);
-    return scoreOf(first.embedding, second.embedding) > (amongStrangers ? least : (1 + least) / 2);
+  function overOnePerson(first: Ranked, second: Ranked): number {
+    const ceiling = Math.max(scales.onePerson[first.crowd], scales.onePerson[second.crowd]);
+    const share = amongStrangers ? Math.min(PAST_CEILING[first.crowd], PAST_CEILING[second.crowd]) : 0.5;
+    return scoreOf(first.embedding!, second.embedding!) - (ceiling + share * (1 - ceiling));
   }
 
-  const seen: Ranked[] = [];
-  const people: Ranked[] = [];
+  function belongsTo(person: Ranked[], face: Ranked): boolean {
+    const pair = [person[0]!, face];
+    if (pair.some(({ embedding }) => !embedding))
+      return pair.every(({ score, crowd }) => score > scales.tables[crowd].ceiling);
+    return person.reduce((sum, own) => sum + overOnePerson(own, face), 0) > 0;
+  }
+
+  const people: Ranked[][] = [];
   for (const face of Iterator.from(ranked).take(MOST_TAIL_FACES)) {
     if (face.crowd === 'unsuitable') continue;
-    if (!seen.some((other) => isOnePerson(other, face))) people.push(face);
+    const person = people.find((each) => belongsTo(each, face));
+    if (!person) people.push([face]);
+    else if (person.length < FACES_A_PERSON) person.push(face);
     if (people.length === TAIL_PEOPLE) break;
-    seen.push(face);
   }
-  return people;
+  return people.map(([best]) => best!);
 }
 
 /**
