@@ -25,8 +25,8 @@ const COMPARED = 6;
 export const MOST_TAIL_FACES = 3000;
 /** In spreads. It was chosen on half of RMFRD's people, among LFW's training half. */
 const MARGIN = 0.6;
-/** A person is known by so many of their best faces. */
-const FACES_A_PERSON = 30;
+/** Look-alikes seldom give five faces that pass for one person. Once somebody has so many, the ceiling is enough to join them. */
+const FACES_A_PERSON = { toBeKnown: 5, compared: 30 };
 /**
  * How far from the ceiling towards 1 two faces must score to be one person. Poor faces of one person score little above the
  * ceiling, so they get no more. Chosen on LFW's training half.
@@ -48,9 +48,10 @@ export function showsStrangers(scores: Record<Crowd, Float32Array>, { tables }: 
  * @param amongStrangers without that, all the faces may be alike for another reason, and must be much more so to be one person
  */
 export function bestOfEachPerson(ranked: Iterable<Ranked>, scales: TailScales, amongStrangers: boolean): Ranked[] {
-  function overOnePerson(first: Ranked, second: Ranked): number {
+  function overOnePerson(first: Ranked, second: Ranked, isKnown: boolean): number {
     const ceiling = Math.max(scales.onePerson[first.crowd], scales.onePerson[second.crowd]);
-    const share = amongStrangers ? Math.min(PAST_CEILING[first.crowd], PAST_CEILING[second.crowd]) : 0.5;
+    const usual = isKnown ? 0 : Math.min(PAST_CEILING[first.crowd], PAST_CEILING[second.crowd]);
+    const share = amongStrangers ? usual : 0.5;
     return scoreOf(first.embedding!, second.embedding!) - (ceiling + share * (1 - ceiling));
   }
 
@@ -58,7 +59,9 @@ export function bestOfEachPerson(ranked: Iterable<Ranked>, scales: TailScales, a
     const pair = [person[0]!, face];
     if (pair.some(({ embedding }) => !embedding))
       return pair.every(({ score, crowd }) => score > scales.tables[crowd].ceiling);
-    return person.reduce((sum, own) => sum + overOnePerson(own, face), 0) > 0;
+    return (
+      person.reduce((sum, own) => sum + overOnePerson(own, face, person.length >= FACES_A_PERSON.toBeKnown), 0) > 0
+    );
   }
 
   const people: Ranked[][] = [];
@@ -66,7 +69,7 @@ export function bestOfEachPerson(ranked: Iterable<Ranked>, scales: TailScales, a
     if (face.crowd === 'unsuitable') continue;
     const person = people.find((each) => belongsTo(each, face));
     if (!person) people.push([face]);
-    else if (person.length < FACES_A_PERSON) person.push(face);
+    else if (person.length < FACES_A_PERSON.compared) person.push(face);
     if (people.length === TAIL_PEOPLE) break;
   }
   return people.map(([best]) => best!);
