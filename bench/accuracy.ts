@@ -1,14 +1,14 @@
 // The model in use against its base as published, on the detector's own landmarks, on the same pairs.
-import { gainOf } from '../app/domain/comparison.ts';
-import { crossed, scoring } from '../app/domain/metrics.ts';
-import { unchecked, unrefined, type Model } from '../app/domain/models.ts';
-import { treatmentFor, type Treatment } from '../app/domain/occlusion.ts';
-import { filesOf, idSpotTrial, type Trial } from '../app/domain/trials.ts';
-import { rateAtFar } from '../app/domain/verification.ts';
-import { percentText } from '../app/domain/wording.ts';
-import { embedFiles, type Embedded, type Located } from '../app/services/embed-files.ts';
+import { treatmentFor, type Treatment } from '../app/domain/faces/occlusion.ts';
+import { unchecked, unrefined, type Model } from '../app/domain/models/models.ts';
+import { crossed, scoring } from '../app/domain/statistics/metrics.ts';
+import { filesOf, idSpotTrial, type Trial } from '../app/domain/statistics/trials.ts';
+import { rateAtFar } from '../app/domain/statistics/verification.ts';
+import { percentText } from '../app/domain/statistics/wording.ts';
+import { gainOf } from '../app/domain/training/comparison.ts';
+import { baseNameOf } from '../app/formats/models/adapters.ts';
+import { embedFiles, type Embedded, type Located } from '../app/services/models/embed-files.ts';
 import type { Context } from '../app/services/workbench.ts';
-import { baseNameOf } from '../app/store/models/adapters.ts';
 import { inWorkbench } from './places.ts';
 import { profiles, publicSets } from './sets.ts';
 

@@ -1,8 +1,8 @@
 // How many people still stand out in frames that are dark, backlit, squeezed, aslant or combed.
-import { repairsText } from '../app/domain/repairs.ts';
-import type { Photo } from '../app/domain/trials.ts';
+import { repairsText } from '../app/domain/faces/repairs.ts';
+import type { Photo } from '../app/domain/statistics/trials.ts';
 import { sharp } from '../app/imaging/sharp.ts';
-import { findFaces, type Located } from '../app/services/embed-files.ts';
+import { findFaces, type Located } from '../app/services/models/embed-files.ts';
 import { combed, copiesWith, redrawn, type Defect } from './defects.ts';
 import { embedder } from './faces.ts';
 import { inWorkbench } from './places.ts';

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
 import type { Sharp } from 'sharp';
-import type { Photo } from '../app/domain/trials.ts';
+import type { Photo } from '../app/domain/statistics/trials.ts';
 import { sharp } from '../app/imaging/sharp.ts';
 import { scratch } from './places.ts';
 

@@ -1,9 +1,9 @@
 // How many small, masked and turned faces are found in 1080p stills, among people of LFW's test half.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { quartersToUpright } from '../app/domain/faces.ts';
-import { treatmentFor } from '../app/domain/occlusion.ts';
-import { isRejection } from '../app/domain/receipts.ts';
+import { quartersToUpright } from '../app/domain/faces/faces.ts';
+import { treatmentFor } from '../app/domain/faces/occlusion.ts';
+import { isRejection } from '../app/domain/shared/receipts.ts';
 import type { Context } from '../app/services/workbench.ts';
 import { inWorkbench, scratch } from './places.ts';
 import { foundText, sittersOf, writeScene, type Sighting, type Sitter } from './scenes.ts';
@@ -17,14 +17,16 @@ const WIDTHS = [16, 20, 24, 32, 64];
 async function sheets(sitters: Sitter[], width: number, turning: boolean): Promise<Sighting[]> {
   const sides = sitters.map(({ box }) => Math.round(width / box[2]));
   const cell = Math.max(...sides) + 9;
-  const [columns, rows] = [Math.floor(FRAME.width / cell), Math.floor(FRAME.height / cell)];
+  const columns = Math.floor(FRAME.width / cell);
+  const rows = Math.floor(FRAME.height / cell);
   const placed = sitters.map((sitter, i) => ({
     ...sitter,
     side: sides[i]!,
     at: [(i % columns) * cell + (i % 7), (Math.floor(i / columns) % rows) * cell + (i % 5)] as const,
     quarterTurns: turning ? 1 + (i % 3) : 0,
   }));
-  const [folder, truth]: [string, Sighting[]] = [scratch(), []];
+  const folder: string = scratch();
+  const truth: Sighting[] = [];
   for (let first = 0; first < placed.length; first += columns * rows) {
     truth.push(...(await writeScene(join(folder, `${first}.jpg`), FRAME, placed.slice(first, first + columns * rows))));
   }

@@ -1,15 +1,15 @@
 // How the stated error rates hold on people that the calibration never saw, for searches of several sizes.
 import { hash } from 'node:crypto';
 import { join } from 'node:path';
-import { poorestOf } from '../app/domain/condition.ts';
-import { meanOf, scoreOf } from '../app/domain/embeddings.ts';
-import type { Calibration } from '../app/domain/error-rates.ts';
-import type { Role } from '../app/domain/faces.ts';
-import { byKey } from '../app/domain/keyed.ts';
-import { treatmentFor } from '../app/domain/occlusion.ts';
-import { shuffled } from '../app/domain/sampling.ts';
-import { shareByPeople } from '../app/domain/verification.ts';
-import { readPeople } from '../app/store/datasets/people.ts';
+import { poorestOf } from '../app/domain/faces/condition.ts';
+import { meanOf, scoreOf } from '../app/domain/faces/embeddings.ts';
+import type { Role } from '../app/domain/faces/faces.ts';
+import { treatmentFor } from '../app/domain/faces/occlusion.ts';
+import { byKey } from '../app/domain/shared/keyed.ts';
+import type { Calibration } from '../app/domain/statistics/error-rates.ts';
+import { shuffled } from '../app/domain/statistics/sampling.ts';
+import { shareByPeople } from '../app/domain/statistics/verification.ts';
+import { readPeople } from '../app/formats/datasets/people.ts';
 import { embedder, type Embedder, type Face } from './faces.ts';
 import { DATA, inWorkbench } from './places.ts';
 import { publicSets } from './sets.ts';
@@ -25,15 +25,16 @@ const OFTEN = { people: 12, stills: 200, searches: 30 };
 function together(faces: Face[]): Face[] {
   return [...Map.groupBy(faces, ({ person }) => person).values()].flatMap((own) => {
     const some = own.slice(0, 3);
-    const crowd = poorestOf(some.map((face) => face.crowd))!;
-    return some.length > 1 ? { ...some[0]!, crowd, embedding: meanOf(some.map(({ embedding }) => embedding)) } : [];
+    const group = poorestOf(some.map((face) => face.group))!;
+    return some.length > 1 ? { ...some[0]!, group, embedding: meanOf(some.map(({ embedding }) => embedding)) } : [];
   });
 }
 
 async function searches(faces: Embedder): Promise<Record<string, Record<Role, Face[]>>> {
   const { lfw, london, mfr2, rmfrd } = await publicSets();
 
-  const [mask, blur] = [treatmentFor('mask', { beforeDetection: true }), { reduceTo: 24 }];
+  const mask = treatmentFor('mask', { beforeDetection: true });
+  const blur = { reduceTo: 24 };
   // Only those who have a spot are sought, which takes a third of the time.
   const sought = new Set(lfw.spot.map(({ person }) => person));
   const ids = lfw.id.filter(({ person }) => sought.has(person));

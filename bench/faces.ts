@@ -1,10 +1,10 @@
 // Labelled photos as the benchmarks of error rates need them.
-import { stateOf, type ProbeState } from '../app/domain/error-rates.ts';
-import type { Role } from '../app/domain/faces.ts';
-import type { Model } from '../app/domain/models.ts';
-import type { Treatment } from '../app/domain/occlusion.ts';
-import type { Photo } from '../app/domain/trials.ts';
-import { findFaces, type Located } from '../app/services/embed-files.ts';
+import type { Role } from '../app/domain/faces/faces.ts';
+import type { Treatment } from '../app/domain/faces/occlusion.ts';
+import type { Model } from '../app/domain/models/models.ts';
+import { stateOf, type ProbeState } from '../app/domain/statistics/error-rates.ts';
+import type { Photo } from '../app/domain/statistics/trials.ts';
+import { findFaces, type Located } from '../app/services/models/embed-files.ts';
 import type { Context } from '../app/services/workbench.ts';
 
 export type Face = Photo & ProbeState & { embedding: Float32Array };

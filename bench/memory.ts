@@ -1,8 +1,8 @@
 // Resident memory while 2,000 images are imported, on each back end. tfjs has no 8-bit operators, so it gets y1.
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
-import { BACKENDS } from '../app/domain/models.ts';
-import { searchFiles } from '../app/services/searches/search-files.ts';
+import { BACKENDS } from '../app/domain/models/models.ts';
+import { searchFiles } from '../app/services/imports/search-files.ts';
 import { DATA, inWorkbench } from './places.ts';
 
 export async function memory(): Promise<void> {

@@ -1,5 +1,5 @@
 // How often two ID photos under one name are joined by their looks: those of one person, and those of two.
-import { looksAlike } from '../app/domain/subjects.ts';
+import { looksAlike } from '../app/domain/rosters/subjects.ts';
 import { embedder } from './faces.ts';
 import { inWorkbench } from './places.ts';
 import { publicSets } from './sets.ts';

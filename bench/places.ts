@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { resolveSettings, type Options } from '../app/services/settings.ts';
+import { resolveSettings, type Options } from '../app/services/shared/settings.ts';
 import { openWorkbench, type Context } from '../app/services/workbench.ts';
 
 function required(variable: string): string {

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { intersectionOverUnion, type Box, type Point, type Size } from '../app/domain/geometry.ts';
-import type { Pasting } from '../app/domain/occlusion.ts';
-import { isRejection } from '../app/domain/receipts.ts';
-import { percentText } from '../app/domain/wording.ts';
+import { intersectionOverUnion, type Box, type Point, type Size } from '../app/domain/faces/geometry.ts';
+import type { Pasting } from '../app/domain/faces/occlusion.ts';
+import { isRejection } from '../app/domain/shared/receipts.ts';
+import { percentText } from '../app/domain/statistics/wording.ts';
 import { sharp } from '../app/imaging/sharp.ts';
 import type { Context } from '../app/services/workbench.ts';
 import { DATA } from './places.ts';
@@ -48,7 +48,8 @@ export async function sittersOf({ engine, models }: Context, files: string[], pa
     const outcome = await engine.run('findOne', { bytes: original, detector, pick: 'central' });
     if (isRejection(outcome) || !outcome.found.face) return [];
     const covered = pasting && (await engine.run('occlude', { bytes: original, detector, pasting, format: 'png' }));
-    const [{ width: side }, [x, y, width, height]] = [await sharp(original).metadata(), outcome.found.face.box];
+    const { width: side } = await sharp(original).metadata();
+    const [x, y, width, height] = outcome.found.face.box;
     const bytes = covered && !isRejection(covered) ? covered.copy : original;
     return [{ bytes, box: [x / side, y / side, width / side, height / side] }];
   }

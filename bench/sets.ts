@@ -1,8 +1,8 @@
 // The public sets as trials, for the benchmarks of accuracy and of error rates.
 import { basename, dirname, join } from 'node:path';
-import type { Photo, Trial } from '../app/domain/trials.ts';
-import { PROTOCOLS } from '../app/store/datasets/protocols.ts';
-import { listFiles } from '../app/store/sources.ts';
+import type { Photo, Trial } from '../app/domain/statistics/trials.ts';
+import { PROTOCOLS } from '../app/formats/datasets/protocols.ts';
+import { listFiles } from '../app/formats/files/sources.ts';
 import { DATA } from './places.ts';
 
 export async function london(folder: string): Promise<Photo[]> {

@@ -1,7 +1,7 @@
 // From files to a stored ranking, start-up included: `likeness search` with its defaults, beside its peer on the same inputs.
 import { copyFileSync, globSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Size } from '../app/domain/geometry.ts';
+import type { Size } from '../app/domain/faces/geometry.ts';
 import { quietenLibraries } from '../app/engine/environment.ts';
 import { ROOT } from '../scripts/node.js';
 import { pythonWith } from './peers/install.ts';
@@ -24,7 +24,8 @@ type Run = Watched & { faces: Sighting[] };
 
 /** @param widths of each scene's faces */
 async function scenes(sitters: Sitter[], count: number, size: Size, widths: number[]): Promise<Input> {
-  const [folder, truth]: [string, Sighting[]] = [scratch(), []];
+  const folder: string = scratch();
+  const truth: Sighting[] = [];
   for (let scene = 0; scene < count; scene++) {
     const photos = widths.map((width, i) => {
       const sitter = sitters[(scene * widths.length + i) % sitters.length]!;
@@ -58,7 +59,8 @@ const likeness: Program = (folder) => {
 };
 
 async function race(name: string, { folder, truth }: Input, python: Program) {
-  const [own, peer]: [Run[], Run[]] = [[], []];
+  const own: Run[] = [];
+  const peer: Run[] = [];
   for (let turn = 0; turn < RUNS; turn++) {
     own.push(await run(likeness(folder)));
     peer.push(await run(python(folder)));

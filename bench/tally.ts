@@ -1,8 +1,8 @@
-import type { Calibration } from '../app/domain/error-rates.ts';
-import type { Role } from '../app/domain/faces.ts';
-import { shuffled } from '../app/domain/sampling.ts';
-import { searchesAmong } from '../app/domain/trial-searches.ts';
-import { shareByPeople } from '../app/domain/verification.ts';
+import type { Role } from '../app/domain/faces/faces.ts';
+import type { Calibration } from '../app/domain/statistics/error-rates.ts';
+import { shuffled } from '../app/domain/statistics/sampling.ts';
+import { searchesAmong } from '../app/domain/statistics/trial-searches.ts';
+import { shareByPeople } from '../app/domain/statistics/verification.ts';
 import type { Face } from './faces.ts';
 
 const STATED = 0.001;
@@ -31,14 +31,14 @@ export class Tally {
   /** @param own each list is one search in which the person is present */
   add(id: Face, strangers: Face[], own: Face[][], calibration: Calibration): void {
     const searches = searchesAmong(id, strangers, calibration);
-    const meanings = searches.absent();
-    this.pairs += meanings.length;
-    this.hits += meanings.filter(({ falseMatchRate }) => falseMatchRate! <= STATED).length;
-    this.falseLeads.push({ person: id.person, happened: meanings.some(({ standsOut }) => standsOut) });
+    const errorRates = searches.absent();
+    this.pairs += errorRates.length;
+    this.hits += errorRates.filter(({ falseMatchRate }) => falseMatchRate! <= STATED).length;
+    this.falseLeads.push({ person: id.person, happened: errorRates.some(({ standsOut }) => standsOut) });
     for (const faces of own) {
       const { found, stated } = searches.present(faces);
       this.trueLeads.push({ person: id.person, happened: found });
-      if (stated && faces[0]!.crowd !== 'unsuitable') this.#stated.push(stated);
+      if (stated && faces[0]!.group !== 'unsuitable') this.#stated.push(stated);
     }
   }
 
@@ -62,7 +62,7 @@ export function ownIn(faces: Face[], id: Face): Face[] {
 }
 
 export function unsuitableText(faces: Face[]): string {
-  return shareText(faces.map(({ person, crowd }) => ({ person, happened: crowd === 'unsuitable' })));
+  return shareText(faces.map(({ person, group }) => ({ person, happened: group === 'unsuitable' })));
 }
 
 /** Each ID photo among a few of its own kind and many others, drawn anew for each. */

@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unit } from '../app/domain/embeddings.ts';
-import { ADAPTING } from '../app/domain/recipes.ts';
+import { unit } from '../app/domain/faces/embeddings.ts';
+import { ADAPTING } from '../app/domain/training/recipes.ts';
 import { CROP_SIDE } from '../app/engine/align.ts';
 import { pythonWith } from './peers/install.ts';
 import { inWorkbench, scratch } from './places.ts';
@@ -35,7 +35,8 @@ function ours(network: string): Promise<number> {
 }
 
 export async function training(): Promise<void> {
-  const [python, network] = [pythonWith('torch', ['numpy', 'onnx', 'torch']), join(scratch(), 'network.onnx')];
+  const python = pythonWith('torch', ['numpy', 'onnx', 'torch']);
+  const network = join(scratch(), 'network.onnx');
   const rate = await ours(network);
   const script = join(import.meta.dirname, 'peers', 'training.py');
   const peer = Number(execFileSync(python, [script, network, `${RECIPE.batch}`, `${STEPS}`], { encoding: 'utf8' }));

@@ -30,7 +30,8 @@ export interface Watched {
 }
 
 export async function watch([program = '', ...args]: string[]): Promise<Watched> {
-  const [start, child] = [performance.now(), spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] })];
+  const start = performance.now();
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'] });
   let megabytes = 0;
   const sampling = setInterval(
     () => (megabytes = Math.max(megabytes, megabytesUnder(`${child.pid}`))),

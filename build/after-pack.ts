@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { copyFile, cp, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { AfterPackContext } from 'electron-builder';
-import { sharedLibrariesOf } from '../app/store/bundle/shared-libraries.ts';
+import { sharedLibrariesOf } from '../app/formats/bundle/shared-libraries.ts';
 import { BINDING, LIBRARIES, putDllBesideBinding } from '../scripts/setup/tensorflow.ts';
 import { thirdPartyLicences } from './licences.ts';
 
@@ -11,7 +11,8 @@ const TENSORFLOW = join('node_modules', '@tensorflow', 'tfjs-node-gpu');
 
 /** Except on Windows, the binding looks in `deps/lib`. On Linux that may be a whole conda prefix, so only what it loads is taken. */
 async function addTensorFlow(unpacked: string): Promise<void> {
-  const [binding, libraries] = [join(TENSORFLOW, BINDING), join(TENSORFLOW, LIBRARIES)];
+  const binding = join(TENSORFLOW, BINDING);
+  const libraries = join(TENSORFLOW, LIBRARIES);
   if (!existsSync(binding)) return console.warn('TensorFlow is not set up, so this package will not be able to train.');
   if (process.platform === 'win32') return putDllBesideBinding(TENSORFLOW, join(unpacked, TENSORFLOW));
   const options = { dereference: true, recursive: true };

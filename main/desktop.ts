@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { app } from 'electron/main';
-import { resolveSettings } from '../app/services/settings.ts';
+import { resolveSettings } from '../app/services/shared/settings.ts';
 import { describeApp } from './about.ts';
 import { answerWindow } from './ipc.ts';
 import { showMenus } from './menus.ts';

@@ -30,7 +30,8 @@ const OPTIONS: Record<Dialog, { open: OpenDialogOptions } | { save: SaveDialogOp
 
 /** None if the dialog is dismissed. Nothing picked here joins the system's list of recent files. */
 export async function askForPaths(page: WebContents, kind: Dialog): Promise<string[]> {
-  const [window, options] = [BrowserWindow.fromWebContents(page)!, OPTIONS[kind]];
+  const window = BrowserWindow.fromWebContents(page)!;
+  const options = OPTIONS[kind];
   if ('open' in options) {
     return (
       await dialog.showOpenDialog(window, {

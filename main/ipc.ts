@@ -19,9 +19,11 @@ function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: un
 const SESSION = z.object({ actor: z.object({ id: z.int().nullable() }).nullable() });
 
 export function answerWindow(supervisor: Supervisor, recentCases: RecentCases): void {
-  const { engine, apart } = supervisor;
+  const { engine, callInNewProcess } = supervisor;
   handle('call', async (_, method, input) => {
-    const result = await unwrap((method === 'runRetraining' ? apart : engine().call)(supervisor.token, method, input));
+    const result = await unwrap(
+      (method === 'runRetraining' ? callInNewProcess : engine().call)(supervisor.token, method, input),
+    );
     if (method !== 'signIn' && method !== 'addAccount') return result;
     if (typeof result === 'string') supervisor.token = result;
     return null;

@@ -3,8 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { protocol, type Session } from 'electron/main';
 import { ORIGIN, SCHEME } from '../app/contract/index.ts';
-import { VIEWS, type View } from '../app/domain/faces.ts';
-import { formatOf } from '../app/domain/formats.ts';
+import { VIEWS, type View } from '../app/domain/faces/faces.ts';
+import { formatOf } from '../app/domain/shared/file-kinds.ts';
 import type { Supervisor } from './supervisor.ts';
 
 const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');

@@ -2,7 +2,7 @@ import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { utilityProcess } from 'electron/main';
-import type { Options } from '../app/services/settings.ts';
+import type { Options } from '../app/services/shared/settings.ts';
 import type { RemoteEngine } from './engine-process/handlers.ts';
 
 type Engine = BirpcReturn<RemoteEngine>;
@@ -13,7 +13,7 @@ export interface Supervisor {
   /** Gives the engine process, starting it if it is not running. If it dies, the calls under way fail and no more. */
   engine: () => Engine;
   /** Makes one call in a process of its own, which yields the cores to searching, and gives its memory back after. */
-  apart: RemoteEngine['call'];
+  callInNewProcess: RemoteEngine['call'];
 }
 
 function fork(options: Options, serviceName: string, afterExit: string) {
@@ -38,7 +38,7 @@ export function supervise(options: Options): Supervisor {
 
   return {
     engine: () => (engine ??= start()),
-    apart(...call) {
+    callInNewProcess(...call) {
       const { child, api } = fork(options, 'Likeness training', ' while training. Resume it to go on.');
       child.once('spawn', () => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL));
       return api.call(...call).finally(() => child.kill());

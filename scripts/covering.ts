@@ -2,22 +2,23 @@
 // drawn occluders pasted on. What was pasted is the label.
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { OCCLUDERS } from '../app/domain/occlusion.ts';
-import { seeded } from '../app/domain/random.ts';
+import { OCCLUDERS } from '../app/domain/faces/occlusion.ts';
+import { seeded } from '../app/domain/shared/random.ts';
 import { CROP_SIDE } from '../app/engine/align.ts';
 import { COVERING_INPUT } from '../app/engine/appearance.ts';
 import { tf } from '../app/engine/backends/tfjs/tensorflow.ts';
-import { prepare } from '../app/services/training/lessons.ts';
+import { readTrainingPeople } from '../app/formats/datasets/people.ts';
+import { prepare } from '../app/services/training/distillation.ts';
 import { capped, examplesOf } from '../app/services/training/population.ts';
 import type { Context } from '../app/services/workbench.ts';
-import { readTrainingPeople } from '../app/store/datasets/people.ts';
 import { DATA, inWorkbench } from '../bench/places.ts';
 import { trainSmallNetwork } from './small-network.ts';
 
 const FACES = 14_000;
 const BATCH = 32;
 /** Of the faces, the share with nothing pasted on, and the share with an occluder under the usual one. */
-const [BARE, DOUBLED] = [0.25, 0.12];
+const BARE = 0.25;
+const DOUBLED = 0.12;
 
 const { pick, chance } = seeded('covering');
 
@@ -32,8 +33,8 @@ async function faces(context: Context) {
   return pMap(
     draws,
     async ({ example, beneath }, i) => {
-      const syllabus = { seed: 'covering', detector, people, beneath, pasting: { seed: '1' } };
-      const { crop, occluder } = await prepare(context, syllabus, [example], String(i));
+      const data = { seed: 'covering', detector, people, beneath, pasting: { seed: '1' } };
+      const { crop, occluder } = await prepare(context, data, [example], String(i));
       return {
         image: crop,
         labels: ['mask', 'sunglasses'].map((kind) => Number(kind === occluder || kind === beneath)),
@@ -43,7 +44,7 @@ async function faces(context: Context) {
   );
 }
 
-const lessons = await inWorkbench({}, faces);
+const samples = await inWorkbench({}, faces);
 trainSmallNetwork({
   name: 'covering',
   side: CROP_SIDE,
@@ -58,6 +59,6 @@ trainSmallNetwork({
   ],
   steps: 3000,
   rate: 0.002,
-  nextBatch: () => Array.from({ length: BATCH }, () => pick(lessons)),
+  nextBatch: () => Array.from({ length: BATCH }, () => pick(samples)),
   loss: (labels, outputs) => tf.losses.sigmoidCrossEntropy(labels, outputs),
 });

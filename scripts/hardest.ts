@@ -1,13 +1,13 @@
 // Adds to a shipped calibration what one person's photos score in RMFRD, the set that the models know least well.
 // It gives the upper end of each stated miss rate, and no threshold or false match rate depends on it.
 import { join } from 'node:path';
-import { genuineOf, type Labelled } from '../app/domain/calibration.ts';
-import { KINDS, type Kind } from '../app/domain/condition.ts';
-import type { Role } from '../app/domain/faces.ts';
-import { byKey } from '../app/domain/keyed.ts';
-import { AS_KIND } from '../app/domain/occlusion.ts';
-import { PROTOCOLS } from '../app/store/datasets/protocols.ts';
-import { saveCalibration } from '../app/store/models/calibrations.ts';
+import { KINDS, type Kind } from '../app/domain/faces/condition.ts';
+import type { Role } from '../app/domain/faces/faces.ts';
+import { AS_KIND } from '../app/domain/faces/occlusion.ts';
+import { byKey } from '../app/domain/shared/keyed.ts';
+import { genuineOf, type Labelled } from '../app/domain/statistics/calibration.ts';
+import { PROTOCOLS } from '../app/formats/datasets/protocols.ts';
+import { saveCalibration } from '../app/formats/models/calibrations.ts';
 import { embedder } from '../bench/faces.ts';
 import { DATA, inWorkbench } from '../bench/places.ts';
 
@@ -27,12 +27,13 @@ export function addHardest(name: string, file: string): Promise<void> {
       return found.map((face) => ({ ...face, photo: face.file }));
     }
 
-    const sitting = byKey(['id', 'spot'], () => byKey(KINDS, (): Labelled[] => []));
+    const calibrationSet = byKey(['id', 'spot'], () => byKey(KINDS, (): Labelled[] => []));
     for (const role of ['id', 'spot'] as const)
-      for (const kind of KINDS) sitting[role][kind] = await ofKind(role, kind);
+      for (const kind of KINDS) calibrationSet[role][kind] = await ofKind(role, kind);
     const calibration = model.calibration!;
     for (const id of KINDS)
-      for (const spot of KINDS) calibration.tables[id][spot].hardest = genuineOf(sitting.id[id], sitting.spot[spot]);
+      for (const spot of KINDS)
+        calibration.tables[id][spot].hardest = genuineOf(calibrationSet.id[id], calibrationSet.spot[spot]);
     await saveCalibration(file, calibration);
   });
 }

@@ -1,7 +1,7 @@
 // `npm run models -- WHAT`: reproduces what the project ships in models/, from LFW's training half less the people in MFR2.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { ADAPTED, EIGHT_BIT } from '../app/store/models/adapters.ts';
+import { ADAPTED, EIGHT_BIT } from '../app/formats/models/adapters.ts';
 import { scratch } from '../bench/places.ts';
 import { addHardest } from './hardest.ts';
 import { writeRanges } from './ranges.ts';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, globSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { sharedLibrariesOf } from '../app/store/bundle/shared-libraries.ts';
+import { sharedLibrariesOf } from '../app/formats/bundle/shared-libraries.ts';
 import { PHOTOS } from '../bench/gpu.ts';
 import { DATA, inWorkbench, scratch } from '../bench/places.ts';
 import { GROUND } from '../bench/scenes.ts';

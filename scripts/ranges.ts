@@ -2,15 +2,15 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { KINDS } from '../app/domain/condition.ts';
-import { AS_KIND } from '../app/domain/occlusion.ts';
+import { KINDS } from '../app/domain/faces/condition.ts';
+import { AS_KIND } from '../app/domain/faces/occlusion.ts';
 import { openBackend } from '../app/engine/backends/index.ts';
 import { stemOf } from '../app/engine/eight-bit/quantise.ts';
 import { measureRanges } from '../app/engine/eight-bit/ranges.ts';
 import { runningGraph } from '../app/engine/tower.ts';
+import { readTrainingPeople } from '../app/formats/datasets/people.ts';
+import { ADAPTED, rangesIn } from '../app/formats/models/adapters.ts';
 import { examplesOf } from '../app/services/training/population.ts';
-import { readTrainingPeople } from '../app/store/datasets/people.ts';
-import { ADAPTED, rangesIn } from '../app/store/models/adapters.ts';
 import { DATA, inWorkbench } from '../bench/places.ts';
 
 const FACES = 1000;
@@ -27,7 +27,8 @@ export function writeRanges(base: string): Promise<void> {
       },
       { concurrency: context.engine.capacity },
     );
-    const [{ towers, folder }, backend] = [await context.models.model(), await openBackend('onnxruntime')];
+    const { towers, folder } = await context.models.model();
+    const backend = await openBackend('onnxruntime');
     const files = rangesIn(folder!);
     for (const [file, tower] of [
       [files.own, towers.spot],

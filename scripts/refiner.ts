@@ -3,18 +3,18 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { transformPoint, type Point } from '../app/domain/geometry.ts';
-import { unrefined } from '../app/domain/models.ts';
-import { seeded } from '../app/domain/random.ts';
-import { isRejection } from '../app/domain/receipts.ts';
+import { transformPoint, type Point } from '../app/domain/faces/geometry.ts';
+import { unrefined } from '../app/domain/models/models.ts';
+import { seeded } from '../app/domain/shared/random.ts';
+import { isRejection } from '../app/domain/shared/receipts.ts';
 import { jostled, mirroredScene, relit, type Scene } from '../app/engine/adapt/scenes.ts';
 import { tf } from '../app/engine/backends/tfjs/tensorflow.ts';
 import { withReflection } from '../app/engine/detect/detector.ts';
 import { REFINER_INPUT, VIEW_LANDMARKS, VIEW_SIDE, viewOf } from '../app/engine/detect/refiner.ts';
+import { readTrainingPeople } from '../app/formats/datasets/people.ts';
 import { Pyramid } from '../app/imaging/pyramid.ts';
 import { sharp } from '../app/imaging/sharp.ts';
 import type { Context } from '../app/services/workbench.ts';
-import { readTrainingPeople } from '../app/store/datasets/people.ts';
 import { DATA, inWorkbench } from '../bench/places.ts';
 import { trainSmallNetwork } from './small-network.ts';
 

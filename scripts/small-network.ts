@@ -1,7 +1,7 @@
 // Trains a plain stack of convolutions from random weights, and saves it as one of the project's own networks.
 import { writeFileSync } from 'node:fs';
 import type { Tensor } from '@tensorflow/tfjs-node-gpu';
-import type { Preprocessing } from '../app/domain/models.ts';
+import type { Preprocessing } from '../app/domain/models/models.ts';
 import { interpret, uploadWeights } from '../app/engine/backends/tfjs/interpreter.ts';
 import { tf } from '../app/engine/backends/tfjs/tensorflow.ts';
 import { writeOnnx } from '../app/engine/onnx/file.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { signIn, signOut, whoAmI } from '../services/accounts/sessions.ts';
 import type { ImportProgress } from '../services/imports/run.ts';
-import { resolveSettings, type Options } from '../services/settings.ts';
+import { resolveSettings, type Options } from '../services/shared/settings.ts';
 import type { Watcher } from '../services/training/loop.ts';
 import { openWorkbench, type Context, type Workbench } from '../services/workbench.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { erasedText, erasurePlanText, type ErasureTarget } from '../domain/erasure.ts';
+import { erasedText, erasurePlanText, type ErasureTarget } from '../domain/erasure/erasure.ts';
 import { erase, planErasure } from '../services/erasure/erase.ts';
 import type { Run } from '../services/workbench.ts';
 import { note, type Report } from './output.ts';

@@ -1,6 +1,6 @@
-import type { Metrics } from '../domain/metrics.ts';
-import type { Interval } from '../domain/verification.ts';
-import { farText, percentText } from '../domain/wording.ts';
+import type { Metrics } from '../domain/statistics/metrics.ts';
+import type { Interval } from '../domain/statistics/verification.ts';
+import { farText, percentText } from '../domain/statistics/wording.ts';
 
 /** Each figure of an evaluation, with its 95% interval. */
 export function metricRows({ accuracy, tarAtFar, rank1, intervals }: Metrics): string[][] {

@@ -1,6 +1,6 @@
-import { kindOf } from '../domain/models.ts';
-import { modelCautions, offerText } from '../domain/wording.ts';
-import { modelsStatus } from '../services/doctor.ts';
+import { kindOf } from '../domain/models/models.ts';
+import { modelCautions, offerText } from '../domain/models/wording.ts';
+import { modelsStatus } from '../services/models/doctor.ts';
 import type { Workbench } from '../services/workbench.ts';
 import { table, type Report } from './output.ts';
 

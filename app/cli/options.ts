@@ -1,8 +1,8 @@
 // Options and argument checks that several commands share.
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { messageOf } from '../domain/errors.ts';
-import { COVERS } from '../domain/occlusion.ts';
-import { provenanceIn, spanIn } from '../domain/origin.ts';
+import { COVERS } from '../domain/faces/occlusion.ts';
+import { messageOf } from '../domain/shared/errors.ts';
+import { provenanceIn, spanIn } from '../domain/shared/origin.ts';
 
 export function positiveInteger(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');

@@ -1,10 +1,11 @@
 // Results go to standard output; notes and progress go to standard error.
 import { once } from 'node:events';
 import { SingleBar } from 'cli-progress';
-import { fullName } from '../domain/origin.ts';
-import { statusText, TAKEN_BACK } from '../domain/receipts.ts';
-import type { ReceiptRow } from '../domain/records.ts';
-import { count, tallyText } from '../domain/wording.ts';
+import type { ReceiptRow } from '../domain/imports/imports.ts';
+import { tallyText } from '../domain/imports/wording.ts';
+import { fullName } from '../domain/shared/origin.ts';
+import { statusText, TAKEN_BACK } from '../domain/shared/receipts.ts';
+import { count } from '../domain/shared/wording.ts';
 
 /** File names are users' text: a control character in one must neither steer the terminal nor forge a row. */
 export function printable(text: string): string {

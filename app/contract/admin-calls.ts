@@ -1,13 +1,19 @@
 // The calls for accounts, for governing cases, and for retraining and validating models.
 import { z } from 'zod';
-import { ACCOUNT_ROLES, type Account, type Policy, type Session } from '../domain/access.ts';
-import type { NamedEntry, Verification } from '../domain/audit.ts';
-import type { Restored, RestorePlan } from '../domain/backups.ts';
-import type { Erased, ErasurePlan, Holding } from '../domain/erasure.ts';
-import { LABELS, QUEUES, type PairsAdded, type PairsSummary, type PairToLabel } from '../domain/pairs.ts';
-import type { OriginalsCheck } from '../domain/records.ts';
-import { PRESET_NAMES, type Preset, type Promotion, type Reembedding, type Retraining } from '../domain/retraining.ts';
-import type { Validation } from '../domain/validation.ts';
+import { ACCOUNT_ROLES, type Account, type Policy, type Session } from '../domain/accounts/access.ts';
+import type { NamedEntry, Verification } from '../domain/accounts/audit.ts';
+import type { OriginalsCheck } from '../domain/cases/records.ts';
+import type { Erased, ErasurePlan, Holding } from '../domain/erasure/erasure.ts';
+import type { Restored, RestorePlan } from '../domain/handover/backups.ts';
+import type { Validation } from '../domain/models/validation.ts';
+import { LABELS, QUEUES, type PairsAdded, type PairsSummary, type PairToLabel } from '../domain/training/pairs.ts';
+import {
+  PRESET_NAMES,
+  type Preset,
+  type Promotion,
+  type Reembedding,
+  type Retraining,
+} from '../domain/training/retraining.ts';
 import { id, model, name, nothing, page, secret, selection } from './fields.ts';
 
 const roles = z.array(z.enum(ACCOUNT_ROLES));

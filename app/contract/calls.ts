@@ -1,24 +1,11 @@
 // The calls that the window may make. The engine process checks each message against these before acting on it.
 import { z } from 'zod';
-
-import { USES } from '../domain/models.ts';
-
-import { RECEIPT_STATUSES } from '../domain/receipts.ts';
-import type {
-  Candidate,
-  Case,
-  Explanation,
-  Face,
-  Gallery,
-  GalleryFace,
-  Import,
-  OpenSearch,
-  ReceiptRow,
-  Search,
-  TrackFrame,
-} from '../domain/records.ts';
-
-import type { DeviceStatus, Diagnosis, Installation, ModelsStatus } from '../domain/system.ts';
+import type { Case, Face, Gallery, GalleryFace, TrackFrame } from '../domain/cases/records.ts';
+import type { Import, ReceiptRow } from '../domain/imports/imports.ts';
+import { USES } from '../domain/models/models.ts';
+import type { DeviceStatus, Diagnosis, Installation, ModelsStatus } from '../domain/models/system.ts';
+import type { Candidate, Explanation, OpenSearch, Search } from '../domain/search/searches.ts';
+import { RECEIPT_STATUSES } from '../domain/shared/receipts.ts';
 import { ADMIN_INPUTS, type AdminResults } from './admin-calls.ts';
 import { details, filter, id, name, nothing, page, provenance, selection } from './fields.ts';
 import { REVIEW_INPUTS, type ReviewResults } from './review-calls.ts';

@@ -1,6 +1,6 @@
 // What several calls take.
 import { z } from 'zod';
-import { COVERINGS } from '../domain/condition.ts';
+import { COVERINGS } from '../domain/faces/condition.ts';
 
 export const id = z.int().positive();
 export const name = z.string().max(1000);

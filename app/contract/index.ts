@@ -1,12 +1,12 @@
 // All that the window knows of the rest of Likeness.
-import type { View } from '../domain/faces.ts';
+import type { View } from '../domain/faces/faces.ts';
 import type { Input, Method, Results } from './calls.ts';
 import type { Reply } from './reply.ts';
 
 export type { Input, Method, Results };
 export * from './reply.ts';
-export type * from '../domain/records.ts';
-export type * from '../domain/system.ts';
+export type * from '../domain/cases/records.ts';
+export type * from '../domain/models/system.ts';
 export {
   ACCOUNT_ROLES,
   may,
@@ -14,7 +14,7 @@ export {
   type Account,
   type AccountRole,
   type Permission,
-} from '../domain/access.ts';
+} from '../domain/accounts/access.ts';
 export {
   baseName,
   fullName,
@@ -23,34 +23,44 @@ export {
   provenanceIn,
   spanIn,
   type TypedDetails,
-} from '../domain/origin.ts';
-export { machineZone, stampText, timeIn, timesOf } from '../domain/times.ts';
-export * from '../domain/backups.ts';
-export * from '../domain/erasure.ts';
-export type { Point, Size } from '../domain/geometry.ts';
-export { isOverdue, nextDepth } from '../domain/records.ts';
-export * from '../domain/review.ts';
-export type { Label, PairToLabel, Queue } from '../domain/pairs.ts';
-export { flawOf, KINDS, type Filter, type Kind } from '../domain/condition.ts';
-export { codeOf, messageOf, NOT_A_MEMBER, NOT_FOUND, SIGNED_OUT } from '../domain/errors.ts';
-export { sameName } from '../domain/names.ts';
-export { OTHER_ROLE, regionOf, type Role, type View } from '../domain/faces.ts';
-export { GRID, kindOf, offerFor, type Use } from '../domain/models.ts';
-export { chartOf, type Plot } from '../domain/plots.ts';
-export { RECEIPT_STATUSES, statusText, type ReceiptStatus } from '../domain/receipts.ts';
+} from '../domain/shared/origin.ts';
+export { machineZone, stampText, timeIn, timesOf } from '../domain/shared/times.ts';
+export * from '../domain/handover/backups.ts';
+export * from '../domain/erasure/erasure.ts';
+export type { Point, Size } from '../domain/faces/geometry.ts';
+export { isOverdue } from '../domain/cases/records.ts';
+export { nextDepth } from '../domain/search/searches.ts';
+export * from '../domain/review/judgements.ts';
+export type { Label, PairToLabel, Queue } from '../domain/training/pairs.ts';
+export { flawOf, KINDS, type Filter, type Kind } from '../domain/faces/condition.ts';
+export { codeOf, messageOf, NOT_A_MEMBER, NOT_FOUND, SIGNED_OUT } from '../domain/shared/errors.ts';
+export { sameName } from '../domain/shared/names.ts';
+export { OTHER_ROLE, regionOf, type Role, type View } from '../domain/faces/faces.ts';
+export { GRID, kindOf, offerFor, type Use } from '../domain/models/models.ts';
+export { chartOf, type Plot } from '../domain/shared/plots.ts';
+export { RECEIPT_STATUSES, statusText, type ReceiptStatus } from '../domain/shared/receipts.ts';
 export {
   PRESET_NAMES,
   type Preset,
   type Retraining,
   type RetrainingOutcome,
   type RetrainingProgress,
-} from '../domain/retraining.ts';
-export { stretchedLandmarks } from '../domain/repairs.ts';
-export { validationLines, validationTables } from '../domain/validation-wording.ts';
-export * from '../domain/retraining-wording.ts';
-export * from '../domain/evidence-wording.ts';
-export { outcomeText } from '../domain/outcome-wording.ts';
-export * from '../domain/wording.ts';
+} from '../domain/training/retraining.ts';
+export { stretchedLandmarks } from '../domain/faces/repairs.ts';
+export { validationLines, validationTables } from '../domain/models/validation-wording.ts';
+export * from '../domain/training/retraining-wording.ts';
+export * from '../domain/cases/wording.ts';
+export { outcomeText, rowText } from '../domain/search/outcome-wording.ts';
+export * from '../domain/shared/wording.ts';
+export * from '../domain/faces/wording.ts';
+export * from '../domain/imports/wording.ts';
+export * from '../domain/models/wording.ts';
+export * from '../domain/statistics/wording.ts';
+export { verificationText } from '../domain/accounts/audit.ts';
+export type * from '../domain/shared/records.ts';
+export type * from '../domain/imports/imports.ts';
+export type * from '../domain/search/searches.ts';
+export type * from '../domain/search/reviews.ts';
 
 /** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
 export const DIALOGS = [

@@ -1,7 +1,9 @@
 // The calls for reviewing candidates and handing results over.
 import { z } from 'zod';
-import type { Candidate, Subject } from '../domain/records.ts';
-import { FEATURES, FINDINGS, OUTCOMES, type Judgement, type QueueEntry, type Review } from '../domain/review.ts';
+import type { Subject } from '../domain/cases/records.ts';
+import { FEATURES, FINDINGS, OUTCOMES, type Judgement } from '../domain/review/judgements.ts';
+import type { QueueEntry, Review } from '../domain/search/reviews.ts';
+import type { Candidate } from '../domain/search/searches.ts';
 import { id, name, nothing, secret, selection } from './fields.ts';
 
 const search = z.strictObject({ searchId: id });

@@ -1,3 +1,4 @@
+import type { Detection } from '../domain/faces/faces.ts';
 import {
   centreOf,
   fitSimilarity,
@@ -9,9 +10,8 @@ import {
   type Box,
   type Point,
   type Similarity,
-} from '../domain/geometry.ts';
-import type { Detection } from '../domain/faces.ts';
-import type { Framing } from '../domain/models.ts';
+} from '../domain/faces/geometry.ts';
+import type { Framing } from '../domain/models/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import type { Pyramid } from '../imaging/pyramid.ts';
 import { PLAIN_RASTER } from './raster.ts';
@@ -45,7 +45,8 @@ export function framingOf({ box, landmarks }: Detection, framing: Framing = 'lan
 /** Where a detector would have put the box of a face with these landmarks. */
 export function boxAroundLandmarks(landmarks: readonly Point[]): Box {
   const toImage = invert(alignment(landmarks));
-  const [height, [x, y]] = [BOX_IN_CROP.side * scaleOf(toImage), transformPoint(toImage, BOX_IN_CROP.centre)];
+  const height = BOX_IN_CROP.side * scaleOf(toImage);
+  const [x, y] = transformPoint(toImage, BOX_IN_CROP.centre);
   return [Math.round(x - 0.4 * height), Math.round(y - height / 2), Math.round(0.8 * height), Math.round(height)];
 }
 

@@ -1,6 +1,6 @@
 // What an aligned crop shows, whichever recogniser is in use.
-import type { Appearance, Covering } from '../domain/condition.ts';
-import type { Preprocessing } from '../domain/models.ts';
+import type { Appearance, Covering } from '../domain/faces/condition.ts';
+import type { Preprocessing } from '../domain/models/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import type { Backend } from './backends/backend.ts';
 import { loadOwnNetwork } from './own-networks.ts';
@@ -18,7 +18,8 @@ const LEAST_CONTRAST = 2 * (FACE.right - FACE.left) * (FACE.bottom - FACE.top);
 /** After Crété-Roffet et al., 2007: a blurred picture loses little when it is blurred again. The worse direction counts. */
 function sharpnessOf({ width, data }: Pixels): number {
   const along = (step: number): number => {
-    let [contrast, lost] = [0, 0];
+    let contrast = 0;
+    let lost = 0;
     for (let y = FACE.top; y < FACE.bottom; y++) {
       for (let at = 3 * (y * width + FACE.left) + 1, end = 3 * (y * width + FACE.right); at < end; at += 3) {
         const reach = step * (BLUR_PIXELS >> 1);

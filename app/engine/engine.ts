@@ -1,5 +1,5 @@
-import { BACKENDS, type BackendName, type Device } from '../domain/models.ts';
-import type { BackendStatus, DeviceStatus } from '../domain/system.ts';
+import { BACKENDS, type BackendName, type Device } from '../domain/models/models.ts';
+import type { BackendStatus, DeviceStatus } from '../domain/models/system.ts';
 import { GpuLink } from './gpu/link.ts';
 import { Pool, TASKS_A_WORKER } from './pool.ts';
 import type * as tasks from './tasks/index.ts';

@@ -1,7 +1,7 @@
 // One photo against many faces in 8 bits, as an integer matrix product.
 import { availableParallelism } from 'node:os';
-import { RUN, type CodeBlock, type Estimates } from '../domain/codes.ts';
-import { norm } from '../domain/embeddings.ts';
+import { norm } from '../domain/faces/embeddings.ts';
+import { RUN, type CodeBlock, type Estimates } from '../domain/search/codes.ts';
 import { release } from '../imaging/pixels.ts';
 import { quietenLibraries } from './environment.ts';
 import { explainLoadFailure } from './native-code.ts';

@@ -1,6 +1,6 @@
 // Many ID documents repeat their portrait, smaller and fainter. That copy is never the face to search with.
-import { dot, scoreOf, unit } from '../domain/embeddings.ts';
-import { longSide, type Box } from '../domain/geometry.ts';
+import { dot, scoreOf, unit } from '../domain/faces/embeddings.ts';
+import { longSide, type Box } from '../domain/faces/geometry.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 
 /** A ghost is at most this share of the portrait's size. Both the model and the pixels must take it for the same photo. */

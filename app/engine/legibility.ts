@@ -1,8 +1,8 @@
 // Whether a network can read a face at all. It sends all that it cannot read to much the same place, whatever the defect, so
 // strangers who share one would score as one person. There its output is short, and hardly changes when the crop is upside down.
-import type { Condition } from '../domain/condition.ts';
-import { norm, scoreOf, unit } from '../domain/embeddings.ts';
-import type { Checks } from '../domain/models.ts';
+import type { Condition } from '../domain/faces/condition.ts';
+import { norm, scoreOf, unit } from '../domain/faces/embeddings.ts';
+import type { Checks } from '../domain/models/models.ts';
 import { upsideDown, type Pixels } from '../imaging/pixels.ts';
 import type { Reading, Tower } from './tower.ts';
 

@@ -1,5 +1,5 @@
 // What native libraries need of the system. Windows says only "The specified module could not be found".
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/shared/errors.ts';
 
 const NEEDS: Partial<Record<NodeJS.Platform, string>> = {
   win32:

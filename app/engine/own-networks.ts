@@ -1,7 +1,7 @@
 // The small networks that the project has trained itself, and ships in `models`.
 import { findPackageJSON } from 'node:module';
 import { join } from 'node:path';
-import type { Preprocessing } from '../domain/models.ts';
+import type { Preprocessing } from '../domain/models/models.ts';
 import type { Backend, Network } from './backends/backend.ts';
 import { readGraph } from './convert/index.ts';
 import { takingPixels } from './onnx/taking-pixels.ts';

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { MessagePort } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import type { BackendName } from '../domain/models.ts';
+import type { BackendName } from '../domain/models/models.ts';
 import { prepareForWorkers } from './environment.ts';
 import type { GpuLink } from './gpu/link.ts';
 

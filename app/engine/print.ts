@@ -1,7 +1,7 @@
 // Sets a document as PDF/A with Typst, which shapes any script with the machine's fonts.
 import { join } from 'node:path';
-import type { Document } from '../domain/documents.ts';
-import { messageOf } from '../domain/errors.ts';
+import type { Document } from '../domain/shared/documents.ts';
+import { messageOf } from '../domain/shared/errors.ts';
 import { explainLoadFailure } from './native-code.ts';
 
 /** The document arrives as data, so nothing in it is ever read as markup. */

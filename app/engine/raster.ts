@@ -1,4 +1,4 @@
-import type { Size } from '../domain/geometry.ts';
+import type { Size } from '../domain/faces/geometry.ts';
 import { warp } from '../imaging/pixels.ts';
 
 /** The resampling behind alignment and pasting, which a back end may do on its own device. */

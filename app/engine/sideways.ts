@@ -1,8 +1,17 @@
 // A detector proposes most faces that are upside down, but misses many that lie on their side. So an image that shows no
 // sure upright face, or shows a turned one, is searched once more, turned.
-import { best, quartersToUpright, type Detection } from '../domain/faces.ts';
-import { centreOf, frameOf, intersectionOverUnion, invert, placing, transformPoint } from '../domain/geometry.ts';
-import type { Box, Similarity, Size } from '../domain/geometry.ts';
+import { best, quartersToUpright, type Detection } from '../domain/faces/faces.ts';
+import {
+  centreOf,
+  frameOf,
+  intersectionOverUnion,
+  invert,
+  placing,
+  transformPoint,
+  type Box,
+  type Similarity,
+  type Size,
+} from '../domain/faces/geometry.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 import { Pyramid } from '../imaging/pyramid.ts';
 import { SAME_FACE, suppress, type Detector } from './detect/detector.ts';
@@ -36,8 +45,10 @@ class Turned extends Pyramid {
 }
 
 function turnedBack({ box: [x, y, width, height], landmarks, confidence }: Detection, back: Similarity): Detection {
-  const [p, q] = [transformPoint(back, [x, y]), transformPoint(back, [x + width, y + height])];
-  const [left, top] = [Math.min(p[0], q[0]), Math.min(p[1], q[1])];
+  const p = transformPoint(back, [x, y]);
+  const q = transformPoint(back, [x + width, y + height]);
+  const left = Math.min(p[0], q[0]);
+  const top = Math.min(p[1], q[1]);
   const box: Box = [
     Math.round(left),
     Math.round(top),

@@ -1,4 +1,4 @@
-import type { Preprocessing } from '../domain/models.ts';
+import type { Preprocessing } from '../domain/models/models.ts';
 import type { Pixels } from '../imaging/pixels.ts';
 
 /** Values in ONNX's order: images are batch × channel × row × column. */

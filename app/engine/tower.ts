@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { LIMITS, type Appearance } from '../domain/condition.ts';
-import { sum, unit } from '../domain/embeddings.ts';
-import type { NetworkSpec } from '../domain/models.ts';
+import { LIMITS, type Appearance } from '../domain/faces/condition.ts';
+import { sum, unit } from '../domain/faces/embeddings.ts';
+import type { NetworkSpec } from '../domain/models/models.ts';
 import { mirrored, type Pixels } from '../imaging/pixels.ts';
 import { withDifference } from './adapt/difference.ts';
 import type { Backend, Input } from './backends/backend.ts';

@@ -1,7 +1,7 @@
 // How many workers a machine can feed and hold.
 import { statSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
-import type { NetworkSpec } from '../domain/models.ts';
+import type { NetworkSpec } from '../domain/models/models.ts';
 
 export interface Machine {
   cores: number;

@@ -1,9 +1,10 @@
 // Pixels that are not square, as in a fax or in a frame saved from a recorder's video. libvips tells only one resolution.
 import type { Metadata } from 'sharp';
-import type { Size } from '../domain/geometry.ts';
+import type { Size } from '../domain/faces/geometry.ts';
 import { tagIn } from './tiff.ts';
 
-const [X_RESOLUTION, Y_RESOLUTION] = [282, 283];
+const X_RESOLUTION = 282;
+const Y_RESOLUTION = 283;
 /** Less is rounding, and more is a mistake in the file. */
 const STRETCH = { least: 1.03, most: 4 };
 const FIRST_ORIENTATION_ON_ITS_SIDE = 5;
@@ -28,10 +29,8 @@ export function squaredSize(bytes: Uint8Array, header: Metadata, page: number): 
   const aspect = statedAspect(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), header.format, page);
   const stretch = Math.max(aspect, 1 / aspect);
   if (!(stretch >= STRETCH.least && stretch <= STRETCH.most)) return undefined;
-  const [{ width, height }, onItsSide] = [
-    header.autoOrient,
-    (header.orientation ?? 1) >= FIRST_ORIENTATION_ON_ITS_SIDE,
-  ];
+  const { width, height } = header.autoOrient;
+  const onItsSide = (header.orientation ?? 1) >= FIRST_ORIENTATION_ON_ITS_SIDE;
   return (onItsSide ? aspect < 1 : aspect > 1)
     ? { width: Math.round(width * stretch), height }
     : { width, height: Math.round(height * stretch) };

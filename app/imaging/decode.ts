@@ -1,7 +1,7 @@
 // A user's image or PDF, as the rest of Likeness asks for it.
-import { formatOf } from '../domain/formats.ts';
-import type { Box, Size } from '../domain/geometry.ts';
-import { isRejection } from '../domain/receipts.ts';
+import type { Box, Size } from '../domain/faces/geometry.ts';
+import { formatOf } from '../domain/shared/file-kinds.ts';
+import { isRejection } from '../domain/shared/receipts.ts';
 import { rejectionFor } from './failures.ts';
 import { readInIsolation } from './isolation.ts';
 import { formatForMagick, type Unopened } from './open.ts';

@@ -1,6 +1,6 @@
 // The entry of the thread that isolation.ts starts.
 import { parentPort } from 'node:worker_threads';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/shared/errors.ts';
 import type { Request } from './isolation.ts';
 import { readHere } from './readings.ts';
 

@@ -1,5 +1,5 @@
-import { quartersToUpright, type Detection } from '../domain/faces.ts';
-import { boxAround, centreOf, intersection, longSide, placing, type Box } from '../domain/geometry.ts';
+import { quartersToUpright, type Detection } from '../domain/faces/faces.ts';
+import { boxAround, centreOf, intersection, longSide, placing, type Box } from '../domain/faces/geometry.ts';
 import type { Pixels } from './pixels.ts';
 import type { Pyramid } from './pyramid.ts';
 import { repaired } from './repair.ts';
@@ -31,7 +31,8 @@ export async function blurred(image: Pixels, sigma: number): Promise<Pixels> {
 /** A square view of a face with its hair, ears and neck, and its repairs done. One that lies sideways or upside down is set upright. */
 export function portrait(original: Pyramid, found: Detection, side: number): Pixels {
   const { image, face } = repaired(original, found);
-  const [{ box }, radians] = [face, (quartersToUpright(face) * Math.PI) / 2];
+  const { box } = face;
+  const radians = (quartersToUpright(face) * Math.PI) / 2;
   const view = placing(centreOf(box), [side / 2, side / 2], side / (1.5 * longSide(box)), radians);
   return image.warp(view, { width: side, height: side }, 128);
 }

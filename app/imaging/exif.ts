@@ -1,5 +1,5 @@
 // When the camera says that it took a picture.
-import { formatOf } from '../domain/formats.ts';
+import { formatOf } from '../domain/shared/file-kinds.ts';
 import { statedTime, storedTime } from './stated-time.ts';
 import { exifTextIn } from './tiff.ts';
 

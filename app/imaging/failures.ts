@@ -1,7 +1,7 @@
 // What a decoder's error means for the user.
-import { messageOf } from '../domain/errors.ts';
-import { MOST } from '../domain/formats.ts';
-import type { Rejection } from '../domain/receipts.ts';
+import { messageOf } from '../domain/shared/errors.ts';
+import { MOST } from '../domain/shared/file-kinds.ts';
+import type { Rejection } from '../domain/shared/receipts.ts';
 
 export const TOO_SLOW = 'Its decoder did not finish in time';
 const UNSUPPORTED =

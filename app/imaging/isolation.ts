@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { extname } from 'node:path';
 import { locks, threadId, Worker } from 'node:worker_threads';
-import { MOST } from '../domain/formats.ts';
+import { MOST } from '../domain/shared/file-kinds.ts';
 import { TOO_SLOW } from './failures.ts';
 import type { ArgumentsOf, Reading, ResultOf } from './readings.ts';
 

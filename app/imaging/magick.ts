@@ -10,8 +10,8 @@ import {
   MagickReadSettings,
   type ByteArray,
 } from '@imagemagick/magick-wasm';
-import { MOST } from '../domain/formats.ts';
-import type { Size } from '../domain/geometry.ts';
+import type { Size } from '../domain/faces/geometry.ts';
+import { MOST } from '../domain/shared/file-kinds.ts';
 
 await initializeImageMagick(await readFile(new URL(import.meta.resolve('@imagemagick/magick-wasm/magick.wasm'))));
 

@@ -1,9 +1,11 @@
 // The photos of faces in an ANSI/NIST-ITL transaction, in its traditional encoding (NIST Special Publication 500-290).
-import { formatOf, type Format } from '../domain/formats.ts';
-import type { Rejection } from '../domain/receipts.ts';
+import { formatOf, type Format } from '../domain/shared/file-kinds.ts';
+import type { Rejection } from '../domain/shared/receipts.ts';
 
 /** What parts a record's fields, a field's subfields, and their items. */
-const [FIELDS, SUBFIELDS, ITEMS] = ['\x1D', '\x1E', '\x1F'];
+const FIELDS = '\x1D';
+const SUBFIELDS = '\x1E';
+const ITEMS = '\x1F';
 /** Records of these types have no tags, and begin with their length in four bytes. */
 const BINARY_TYPES = [3, 4, 5, 6, 7, 8];
 const PHOTO = { type: 10, subject: 3, data: 999 };

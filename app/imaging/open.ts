@@ -1,8 +1,8 @@
 // Chooses a file's decoder, and checks its header against the limits.
 import type { Metadata, Sharp, SharpOptions } from 'sharp';
-import { formatOf, MOST, tooLarge, whyNoPicture } from '../domain/formats.ts';
-import type { Size } from '../domain/geometry.ts';
-import { isRejection, type Rejection } from '../domain/receipts.ts';
+import type { Size } from '../domain/faces/geometry.ts';
+import { formatOf, MOST, tooLarge, whyNoPicture } from '../domain/shared/file-kinds.ts';
+import { isRejection, type Rejection } from '../domain/shared/receipts.ts';
 import { squaredSize } from './aspect.ts';
 import { damageIn, rejectionFor } from './failures.ts';
 import { facePhotosIn } from './nist.ts';
@@ -117,7 +117,8 @@ async function openPdf(bytes: Uint8Array, index: number): Promise<Opened | Unope
 /** Each photo of a face is a page. */
 async function openNist(bytes: Uint8Array, page: number): Promise<Opened | Unopened> {
   const photos = facePhotosIn(bytes);
-  const [photo, pages] = [photos[page]!, photos.length];
+  const photo = photos[page]!;
+  const pages = photos.length;
   const opened = isRejection(photo) ? photo : await openImage(photo).catch(rejectionFor);
   return pastLimits({ width: 0, height: 0 }, pages) ?? { ...opened, pages, drawn: true };
 }

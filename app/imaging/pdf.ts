@@ -1,19 +1,24 @@
 // A PDF's pages as pixels, drawn by PDFium in WebAssembly at the resolution of the scan on them.
-import { best } from '../domain/faces.ts';
-import { MOST } from '../domain/formats.ts';
-import type { Size } from '../domain/geometry.ts';
+import { best } from '../domain/faces/faces.ts';
+import type { Size } from '../domain/faces/geometry.ts';
+import { MOST } from '../domain/shared/file-kinds.ts';
 import { HeapLimitError, startPdfium, type Pdfium } from './pdfium.ts';
 
 // From PDFium's public headers.
-const [IMAGE, FORM] = [3, 5];
-const [WRONG_PASSWORD, FILE_ATTACHMENT, XFA_FULL] = [4, 17, 2];
-const [AS_DISPLAYED, FLATTENED] = [0, 1];
+const IMAGE = 3;
+const FORM = 5;
+const WRONG_PASSWORD = 4;
+const FILE_ATTACHMENT = 17;
+const XFA_FULL = 2;
+const AS_DISPLAYED = 0;
+const FLATTENED = 1;
 const WITH_ANNOTATIONS_IN_RGB_ORDER = 0x01 | 0x10;
 
 /** Pixels a point, which is 1/72 inch. */
 const SCALE = { withNoImage: 100 / 72, finest: 400 / 72 };
 /** A small page is drawn finer than that, up to this long side. No page gets more than these pixels. */
-const [SMALL_PAGE_SIDE, MOST_PIXELS] = [4000, 40e6];
+const SMALL_PAGE_SIDE = 4000;
+const MOST_PIXELS = 40e6;
 /** A narrower image says nothing of the scan's resolution. A low one does: printer drivers cut a photo into strips. */
 const LEAST_IMAGE_WIDTH = 48;
 
@@ -68,7 +73,8 @@ function imagesIn(pdf: Pdfium, object: number, outerScale = 1): (Size & { scale:
 }
 
 function draw(pdf: Pdfium, page: number, wanted: number): ReturnType<PdfPage['draw']> {
-  const [across, down] = [pdf.FPDF_GetPageWidthF(page), pdf.FPDF_GetPageHeightF(page)];
+  const across = pdf.FPDF_GetPageWidthF(page);
+  const down = pdf.FPDF_GetPageHeightF(page);
   const finest = Math.max(SCALE.finest, SMALL_PAGE_SIDE / Math.max(across, down));
   const scale = Math.min(wanted, finest, Math.sqrt(MOST_PIXELS / (across * down)));
   const [width = 1, height = 1] = [across, down].map((side) => Math.max(1, Math.round(side * scale)));

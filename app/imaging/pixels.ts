@@ -1,4 +1,4 @@
-import { invert, type Box, type Similarity, type Size } from '../domain/geometry.ts';
+import { invert, type Box, type Similarity, type Size } from '../domain/faces/geometry.ts';
 
 /** 8-bit RGB, row by row. */
 export interface Pixels extends Size {
@@ -37,9 +37,13 @@ function halveRow(from: DataView, at: number, down: number, to: DataView, out: n
 
 /** Averages each 2×2 block. An odd last row or column stands in for its missing neighbour. */
 export function halve(source: Pixels): Pixels {
-  const [width, height] = [Math.ceil(source.width / 2), Math.ceil(source.height / 2)];
-  const [data, stride, paired] = [new Uint8Array(width * height * 3), source.width * 3, 3 * (source.width >> 1)];
-  const [from, to] = [wordsOf(source.data), wordsOf(data)];
+  const width = Math.ceil(source.width / 2);
+  const height = Math.ceil(source.height / 2);
+  const data = new Uint8Array(width * height * 3);
+  const stride = source.width * 3;
+  const paired = 3 * (source.width >> 1);
+  const from = wordsOf(source.data);
+  const to = wordsOf(data);
   for (let y = 0, at = 0, out = 0; y < height; y++, at += 2 * stride, out += 3 * width) {
     const down = 2 * y + 1 < source.height ? stride : 0;
     halveRow(from, at, down, to, out, out + paired);
@@ -52,7 +56,8 @@ export function halve(source: Pixels): Pixels {
 /** A copy of a region. Where it passes the right or bottom edge, it is black. */
 export function cutOut(source: Pixels, [left, top, width, height]: Box): Pixels {
   const data = new Uint8Array(width * height * 3);
-  const [columns, rows] = [Math.min(width, source.width - left), Math.min(height, source.height - top)];
+  const columns = Math.min(width, source.width - left);
+  const rows = Math.min(height, source.height - top);
   for (let y = 0, at = 3 * (top * source.width + left); y < rows; y++, at += 3 * source.width) {
     data.set(source.data.subarray(at, at + 3 * columns), 3 * y * width);
   }
@@ -140,7 +145,8 @@ export function warp(source: Pixels, transform: Similarity, { width, height }: S
   // Every sample reads 2×2 pixels, though what a thinner image lacks gets no weight.
   const isThin = source.width < 2 || source.height < 2;
   const read = isThin ? cutOut(source, [0, 0, source.width + 1, source.height + 1]) : source;
-  const [lastU, lastV] = [256 * (source.width - 1), 256 * (source.height - 1)];
+  const lastU = 256 * (source.width - 1);
+  const lastV = 256 * (source.height - 1);
   const sampled = { from: wordsOf(read.data), stride: 3 * read.width, lastU, lastV, du: 256 * a, dv: 256 * b };
   const data = new Uint8Array(width * height * 3).fill(outside);
   for (let y = 0, to = wordsOf(data); y < height; y++) {

@@ -1,4 +1,4 @@
-import { scaleOf, type Similarity, type Size } from '../domain/geometry.ts';
+import { scaleOf, type Similarity, type Size } from '../domain/faces/geometry.ts';
 import { halve, release, warp, type Pixels } from './pixels.ts';
 
 /** Bilinear sampling starts to skip pixels, and so to alias, when it shrinks by more than this. */

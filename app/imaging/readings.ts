@@ -1,7 +1,7 @@
 // All that is ever read from a user's image or PDF. decode.ts chooses the thread in which each runs.
 import type { Sharp } from 'sharp';
-import type { Box } from '../domain/geometry.ts';
-import { isRejection } from '../domain/receipts.ts';
+import type { Box } from '../domain/faces/geometry.ts';
+import { isRejection } from '../domain/shared/receipts.ts';
 import { takenAtIn } from './exif.ts';
 import { damageIn, isDamage } from './failures.ts';
 import { headerOf, openImage, stillReadable, type Opened, type Unopened } from './open.ts';

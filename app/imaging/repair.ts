@@ -1,7 +1,7 @@
 // Does a face's repairs. It is all arithmetic of our own, so a stored face gives the same pixels on every machine.
-import { regionOf, type Detection } from '../domain/faces.ts';
-import type { Box, Point } from '../domain/geometry.ts';
-import type { Repairs } from '../domain/repairs.ts';
+import { regionOf, type Detection } from '../domain/faces/faces.ts';
+import type { Box, Point } from '../domain/faces/geometry.ts';
+import type { Repairs } from '../domain/faces/repairs.ts';
 import { cutOut, type Pixels } from './pixels.ts';
 import { Pyramid } from './pyramid.ts';
 

@@ -1,5 +1,5 @@
 // Times as files state them: a wall clock, with its zone only where the file gives one.
-import { clockText } from '../domain/origin.ts';
+import { clockText } from '../domain/shared/origin.ts';
 
 export interface StatedTime {
   /** What the clock showed, in milliseconds since it showed 1970. */

@@ -5,8 +5,13 @@ const RATIONAL = 5;
 const SIZES: Partial<Record<number, number>> = { 1: 1, 2: 1, 3: 2, 4: 4, [RATIONAL]: 8, 7: 1, 13: 4, 16: 8, 18: 8 };
 const EXIF_DIRECTORY = 34_665;
 const MOST_VALUES = 256;
-const [EXTRA_SAMPLES, UNSPECIFIED] = [338, 0];
-const [COMPRESSION, JPEG, PHOTOMETRIC, YCBCR, SUBSAMPLING] = [259, 7, 262, 6, 530];
+const EXTRA_SAMPLES = 338;
+const UNSPECIFIED = 0;
+const COMPRESSION = 259;
+const JPEG = 7;
+const PHOTOMETRIC = 262;
+const YCBCR = 6;
+const SUBSAMPLING = 530;
 
 /**
  * A tag's first values on one page. None where it is absent or cut off.
@@ -26,7 +31,9 @@ export function tagIn({ buffer, byteOffset, length }: Uint8Array, page: number, 
   for (let passed = 0; passed < page; passed++) directory = read(endOf(directory), word);
   for (let at = directory + counter; at + entry <= endOf(directory); at += entry) {
     if (read(at, 2) !== tag) continue;
-    const [type, count, field] = [read(at + 2, 2), read(at + 4, word), at + 4 + word];
+    const type = read(at + 2, 2);
+    const count = read(at + 4, word);
+    const field = at + 4 + word;
     const size = SIZES[type] ?? 0;
     const start = size * count > word ? read(field, word) : field;
     return Array.from({ length: size && Math.min(count, MOST_VALUES) }, (_, i) => start + size * i)

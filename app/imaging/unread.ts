@@ -1,13 +1,16 @@
 // Files that hold more pictures than their decoder gives.
-import { formatOf } from '../domain/formats.ts';
+import { formatOf } from '../domain/shared/file-kinds.ts';
 import { tagIn } from './tiff.ts';
 
 /** A photo can carry a few more pictures after its own, such as a preview and a depth map. */
 const MOST_JPEGS_IN_A_PHOTO = 8;
-const [START, END] = [Buffer.from('ffd8ff', 'hex'), Buffer.from('ffd9', 'hex')];
+const START = Buffer.from('ffd8ff', 'hex');
+const END = Buffer.from('ffd9', 'hex');
 /** Between two frames, a recorder may put padding or a header. */
 const MOST_BYTES_BETWEEN_FRAMES = 512;
-const [MP_ENTRIES, MP_ENTRY_BYTES, MULTI_FRAME] = [0xb002, 16, 2];
+const MP_ENTRIES = 0xb002;
+const MP_ENTRY_BYTES = 16;
+const MULTI_FRAME = 2;
 /** In the metadata of Adobe's and Google's gain maps, of ISO's, of Apple's maps, and of Google's depth maps. */
 const MARKS_OF_MAPS = ['/hdr-gain-map/', 'iso:ts:21496', 'AuxiliaryImageType', 'ns.google.com/photos/'];
 

@@ -1,13 +1,13 @@
-import type { Actor, Permission } from '../domain/access.ts';
-import type { Action, Ids } from '../domain/audit.ts';
-import type { Stamp } from '../domain/records.ts';
+import type { Actor, Permission } from '../domain/accounts/access.ts';
+import type { Action, Ids } from '../domain/accounts/audit.ts';
+import type { Stamp } from '../domain/shared/records.ts';
 import { Engine } from '../engine/engine.ts';
-import type { Scope } from '../store/cases.ts';
+import type { Scope } from '../store/cases/cases.ts';
 import { openWorkspace, type Store, type Workspace } from '../store/workspace.ts';
 import { actorFor, checkAccess, logNameOf, NOBODY } from './accounts/access.ts';
 import { ModelLibrary } from './models/library.ts';
-import { CodeCache } from './searches/codes.ts';
-import type { Settings } from './settings.ts';
+import { CodeCache } from './search/codes.ts';
+import type { Settings } from './shared/settings.ts';
 
 /** Adds to the audit log, in the transaction under way. Its actor is the call's, unless another is given. */
 export type Log = (action: Action, ids?: Ids, actor?: Actor) => void;

@@ -1,70 +1,38 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, globSync, openSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, globSync, openSync, renameSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { messageOf } from '../domain/errors.ts';
-import { accountRepository } from './accounts.ts';
-import { rowRepository } from './archive/rows.ts';
-import { auditRepository } from './audit.ts';
-import { caseRepository } from './cases.ts';
-import { codeBlockRepository } from './code-blocks.ts';
-import { Database } from './database.ts';
-import { erasureRecordRepository } from './erasure-records.ts';
-import { erasureRepository } from './erasure.ts';
-import { faceRepository } from './faces.ts';
-import { makeFolder, OWNER_ONLY } from './files.ts';
-import { galleryRepository } from './galleries.ts';
-import { importRepository } from './imports.ts';
-import { requireLocalDisk } from './local-disk.ts';
-import { markingRepository } from './markings.ts';
-import { Inbox, Originals } from './originals.ts';
-import { originRepository } from './origins.ts';
-import { pairRepository } from './pairs.ts';
-import { promotionRepository } from './promotions.ts';
-import { restoreRepository } from './restore.ts';
-import { retrainingRepository } from './retrainings.ts';
+import { messageOf } from '../domain/shared/errors.ts';
+import { makeFolder, OWNER_ONLY } from '../formats/files/files.ts';
+import { NAMES, OWN_FILES, retrainedModelsIn, STAGED_MODELS } from '../formats/files/workspace-layout.ts';
+import { accountRepository } from './accounts/accounts.ts';
+import { auditRepository } from './accounts/audit.ts';
+import { caseRepository } from './cases/cases.ts';
+import { faceRepository } from './cases/faces.ts';
+import { galleryRepository } from './cases/galleries.ts';
+import { markingRepository } from './cases/markings.ts';
+import { originRepository } from './cases/origins.ts';
+import { erasureRecordRepository } from './erasure/erasure-records.ts';
+import { erasureRepository } from './erasure/erasure.ts';
+import { rowRepository } from './handover/case-rows.ts';
+import { restoreRepository } from './handover/restore.ts';
+import { importRepository } from './imports/imports.ts';
+import { undoRepository } from './imports/undo.ts';
+import { videoSegmentRepository } from './imports/video-segments.ts';
+import { promotionRepository } from './models/promotions.ts';
+import { validationRepository } from './models/validations.ts';
 import { assignmentRepository } from './review/assignments.ts';
 import { judgementRepository } from './review/judgements.ts';
-import { isRunning } from './processes.ts';
-import { scoreRepository } from './scores.ts';
-import { searchRepository } from './searches.ts';
-import { stretchRepository } from './stretches.ts';
-import { subjectRepository } from './subjects.ts';
-import { undoRepository } from './undo.ts';
-import { validationRepository } from './validations.ts';
-
-const NAMES = {
-  database: 'likeness.sqlite',
-  originals: 'originals',
-  inbox: 'inbox',
-  models: 'retrained-models',
-  staging: 'staging',
-};
-
-/** What Likeness names its files in each folder. A workspace may be put in a folder of the user's, whose files must stay. */
-const OWN_FILES = {
-  originals: `??/${'[0-9a-f]'.repeat(64)}*`,
-  inbox: '????????-????-4???-????-????????????*',
-  staging: '[0-9]* ????????-????-4???-????-????????????',
-};
-
-/** Where an unpacked backup has the retrained models. */
-export const STAGED_MODELS = 'models';
-
-export function retrainedModelsIn(folder: string): string {
-  return join(folder, NAMES.models);
-}
-
-export function isWorkspace(folder: string): boolean {
-  return existsSync(join(folder, NAMES.database));
-}
-
-/** What a workspace keeps in its folder, which is never taken for evidence. */
-export function ownPaths(folder: string): string[] {
-  return [...Object.values(NAMES), `${NAMES.database}-wal`, `${NAMES.database}-shm`].map((name) =>
-    join(realpathSync(folder), name),
-  );
-}
+import { subjectRepository } from './rosters/subjects.ts';
+import { codeBlockRepository } from './search/code-blocks.ts';
+import { scoreRepository } from './search/scores.ts';
+import { searchRepository } from './search/searches.ts';
+import { Database } from './shared/database.ts';
+import { requireLocalDisk } from './shared/local-disk.ts';
+import { Inbox, Originals } from './shared/originals.ts';
+import { isRunning } from './shared/processes.ts';
+import { pairRepository } from './training/pairs.ts';
+import { retrainingRepository } from './training/retrainings.ts';
 
 function openDatabase(folder: string): Database {
   const path = join(folder, NAMES.database);
@@ -100,7 +68,7 @@ export function storeOn(database: Database) {
     rows: rowRepository(database),
     scores: scoreRepository(database),
     searches: searchRepository(database),
-    stretches: stretchRepository(database),
+    videoSegments: videoSegmentRepository(database),
     subjects: subjectRepository(database),
     undo: undoRepository(database),
     validations: validationRepository(database),
@@ -146,7 +114,8 @@ export function openWorkspace(folder: string) {
           'The erased files leave the disk when the work under way has ended and the workspace is next opened.',
         );
       }
-      const [originals, keys] = [new Set(store.erasure.originals()), new Set(store.erasure.inboxKeys())];
+      const originals = new Set(store.erasure.originals());
+      const keys = new Set(store.erasure.inboxKeys());
       removeUnless('originals', (name) => originals.has(name));
       removeUnless('inbox', (name) => keys.has(name));
       removeUnless('staging', isRunning);

@@ -1,9 +1,9 @@
 // A gallery of synthetic faces, stored as an import stores them.
 import { hash } from 'node:crypto';
-import { unit } from '../../app/domain/embeddings.ts';
-import { WHOLE_VIDEO } from '../../app/domain/origin.ts';
-import { seeded } from '../../app/domain/random.ts';
-import { pictureOf } from '../../app/services/pictures.ts';
+import { unit } from '../../app/domain/faces/embeddings.ts';
+import { WHOLE_VIDEO } from '../../app/domain/shared/origin.ts';
+import { seeded } from '../../app/domain/shared/random.ts';
+import { pictureOf } from '../../app/services/cases/pictures.ts';
 import type { Context } from '../../app/services/workbench.ts';
 import type { Store } from '../../app/store/workspace.ts';
 
@@ -36,7 +36,8 @@ export async function addCrowd(
   };
 
   function addStill(store: Store, importId: number, position: number, number: number): void {
-    const [file, sha256] = [`still ${first + number}.jpg`, hash('sha256', `${galleryId} ${first + number}`)];
+    const file = `still ${first + number}.jpg`;
+    const sha256 = hash('sha256', `${galleryId} ${first + number}`);
     const original = { sha256, bytes: 0, ...face.image, caveat: null, takenAt: null };
     const detectionId = store.faces.addDetection(original, detector.key);
     const ids = Array.from({ length: Math.min(FACES_A_STILL, count - number) }, (_, n) => {

@@ -2,18 +2,21 @@
 import { appendFileSync, copyFileSync, cpSync, globSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { readPeople } from '../../app/store/datasets/people.ts';
+import { readPeople } from '../../app/formats/datasets/people.ts';
 import { DATA, scratch } from '../places.ts';
 import { ID_PHOTO, likeness, milliseconds, openWindow, PASSPHRASE as passphrase, quantileOf } from './tools.ts';
 
 const SIZES = [2000, 20_000];
 /** In a new workspace. */
-const [caseId, STILLS, searchId] = [1, 2, 1];
+const caseId = 1;
+const STILLS = 2;
+const searchId = 1;
 const OTHER_MODEL = 'y1';
 
 /** Photos from all over LFW. A few bytes after its end make a file new, where the set has too few. */
 function stills(count: number): string {
-  const [folder, photos] = [scratch(), globSync(join(DATA, 'lfw/*/*.jpg')).toSorted()];
+  const folder = scratch();
+  const photos = globSync(join(DATA, 'lfw/*/*.jpg')).toSorted();
   for (let i = 0; i < count; i++) {
     copyFileSync(photos[(i * 7919) % photos.length]!, join(folder, `${i}.jpg`));
     appendFileSync(join(folder, `${i}.jpg`), String(i));
@@ -22,7 +25,8 @@ function stills(count: number): string {
 }
 
 async function onCommandLine(workspace: string): Promise<Record<string, number>> {
-  const [out, times]: [string, Record<string, number>] = [scratch(), {}];
+  const out: string = scratch();
+  const times: Record<string, number> = {};
   const commands = {
     'Search and group': ['rank', ID_PHOTO],
     Report: ['case', 'report', 'Unfiled', join(out, 'report.pdf')],
@@ -50,7 +54,8 @@ function clicks(during: string, waits: number[]): Record<string, number> {
 
 /** Over a whole quick retraining on people of LFW's training half. */
 async function waitsInTraining(window: Awaited<ReturnType<typeof openWindow>>): Promise<number[]> {
-  const [folder, waits]: [string, number[]] = [scratch(), []];
+  const folder: string = scratch();
+  const waits: number[] = [];
   const people = (await readPeople(join(DATA, 'lfw'), 'training')).filter(({ images }) => images.length > 2);
   for (const { name, images } of people.slice(0, 40))
     for (const image of images.slice(0, 3)) cpSync(image, join(folder, name, basename(image)));
@@ -72,7 +77,8 @@ async function inWindow(workspace: string, folder: string): Promise<Record<strin
   await page.getByRole('region', { name: 'Imports' }).getByText('Imported 1 file').waitFor();
   await setTimeout(1000);
   await window.answer(folder);
-  const [start, waits]: [number, number[]] = [performance.now(), []];
+  const start: number = performance.now();
+  const waits: number[] = [];
   await page.getByRole('button', { name: 'Add a folder' }).last().click();
   await page.locator('#candidate-0').waitFor();
   const times: Record<string, number> = { 'First candidates': performance.now() - start, 'Memory, MB': 0 };
@@ -107,7 +113,8 @@ async function inWindow(workspace: string, folder: string): Promise<Record<strin
 export async function features(): Promise<void> {
   const table: Record<string, Record<string, number>> = {};
   for (const size of SIZES) {
-    const [folder, workspace] = [stills(size), scratch()];
+    const folder = stills(size);
+    const workspace = scratch();
     const columns = {
       [`command, ${size}`]: {
         Import: await milliseconds(() => likeness(workspace, 'import', folder)),

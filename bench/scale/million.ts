@@ -2,28 +2,31 @@
 import { execFileSync } from 'node:child_process';
 import { closeSync, globSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { pooled } from '../../app/domain/baselines.ts';
-import { contenders, floorFor } from '../../app/domain/codes.ts';
-import { embedFiles } from '../../app/services/embed-files.ts';
-import { estimated, rescored } from '../../app/services/searches/large.ts';
-import { resolveSettings } from '../../app/services/settings.ts';
+import { contenders, floorFor } from '../../app/domain/search/codes.ts';
+import { pooled } from '../../app/domain/statistics/baselines.ts';
+import { embedFiles } from '../../app/services/models/embed-files.ts';
+import { estimated, rescored } from '../../app/services/search/large.ts';
+import { resolveSettings } from '../../app/services/shared/settings.ts';
 import { openWorkbench, type Context } from '../../app/services/workbench.ts';
-import { DATA, scratch } from '../places.ts';
 import { pythonWith } from '../peers/install.ts';
+import { DATA, scratch } from '../places.ts';
 import { addCrowd } from './crowd.ts';
 import { ID_PHOTO, likeness, milliseconds, openWindow, quantileOf } from './tools.ts';
 
 const FACES = 1_000_000;
 /** In a new workspace. */
-const [STILLS, PROBE] = [2, 1];
+const STILLS = 2;
+const PROBE = 1;
 
 async function besideFaiss(context: Context): Promise<object> {
-  const [faces, probeFile] = [join(scratch(), 'faces'), join(scratch(), 'probes')];
+  const faces = join(scratch(), 'faces');
+  const probeFile = join(scratch(), 'probes');
   const file = openSync(faces, 'w');
   await addCrowd(context, STILLS, PROBE, FACES, (embedding) => writeSync(file, embedding));
   closeSync(file);
 
-  const [model, photos] = [await context.models.model(), globSync(join(DATA, 'london/neutral_front/0[0-3]*'))];
+  const model = await context.models.model();
+  const photos = globSync(join(DATA, 'london/neutral_front/0[0-3]*'));
   const probes = (await embedFiles(context, model, { id: photos, spot: [] }, { pick: 'main' })).id.map(
     (each) => each.embedding!,
   );
@@ -33,7 +36,8 @@ async function besideFaiss(context: Context): Promise<object> {
     execFileSync(pythonWith('faiss', ['faiss-cpu']), peer, { encoding: 'utf8' }),
   );
 
-  const [tower, times]: [string, number[]] = [model.towers.spot.key, []];
+  const tower: string = model.towers.spot.key;
+  const times: number[] = [];
   const encoding = await milliseconds(() => context.codes.of(context, STILLS, tower));
   let same = 0;
   for (const [i, probe] of probes.entries()) {
@@ -85,7 +89,8 @@ export async function inWindow(workspace: string): Promise<object> {
   const opening = Math.round(performance.now() - start);
   const grid = await page.evaluate(`${SCROLLING}(document.querySelector('[aria-label="Faces in Stills"]'))`);
 
-  const [answers, clicks]: [number[], number[]] = [[], []];
+  const answers: number[] = [];
+  const clicks: number[] = [];
   for (let run = 0; run < 10; run++) answers.push(await page.evaluate(SEARCHING));
   for (let run = 0; run < 3; run++) {
     await page.getByRole('button', { name: 'New search' }).click();

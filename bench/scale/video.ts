@@ -30,7 +30,8 @@ function filmed(people: number): string {
 export async function video(): Promise<void> {
   const table = [];
   for (const people of [0, 4]) {
-    const [path, workspace] = [filmed(people), scratch()];
+    const path = filmed(people);
+    const workspace = scratch();
     let tracks = 0;
     const commandLine = await milliseconds(() => (tracks = likeness(scratch(), 'import', path).receipts[0].faces));
     const window = await openWindow(workspace);

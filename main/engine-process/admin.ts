@@ -1,24 +1,24 @@
 import type { Handlers } from '../../app/contract/calls.ts';
 import { addAccount, changeAccount, listAccounts, setPolicy } from '../../app/services/accounts/accounts.ts';
+import { countAudit, exportAudit, listAudit, verifyAudit } from '../../app/services/accounts/audit.ts';
 import { changePassword, signIn, signOut, stayAwake, whoAmI } from '../../app/services/accounts/sessions.ts';
-import { countAudit, exportAudit, listAudit, verifyAudit } from '../../app/services/audit.ts';
-import { listMembers, setCaseDetails, setLegalHold, setMember } from '../../app/services/cases.ts';
+import { listMembers, setCaseDetails, setLegalHold, setMember } from '../../app/services/cases/cases.ts';
 import { erase, planErasure } from '../../app/services/erasure/erase.ts';
 import { listHoldings } from '../../app/services/erasure/targets.ts';
 import { backUp } from '../../app/services/handover/backup.ts';
 import { planRestore, restore } from '../../app/services/handover/restore.ts';
+import { exportValidation } from '../../app/services/models/export-validation.ts';
 import { listPromotions, objectionTo, promote, reembed, rollBack } from '../../app/services/models/promotion.ts';
-import { addPairs } from '../../app/services/pairs/intake.ts';
-import { labelPair, pairsToLabel, summarisePairs } from '../../app/services/pairs/review.ts';
+import { listValidations, runValidation } from '../../app/services/models/validate.ts';
+import { addPairs } from '../../app/services/training/pairs/add.ts';
+import { labelPair, pairsToLabel, summarisePairs } from '../../app/services/training/pairs/labelling.ts';
 import {
   createRetraining,
   expectedTimes,
   listRetrainings,
   stopRetraining,
-} from '../../app/services/retraining/jobs.ts';
-import { runRetraining } from '../../app/services/retraining/run.ts';
-import { exportValidation } from '../../app/services/validation/export.ts';
-import { listValidations, runValidation } from '../../app/services/validation/run.ts';
+} from '../../app/services/training/retraining/jobs.ts';
+import { runRetraining } from '../../app/services/training/retraining/run.ts';
 import { forAdmin, pathOf, sealingOf, type Desk } from './desk.ts';
 
 export function adminHandlers(desk: Desk) {

@@ -1,16 +1,16 @@
 import type { Handlers } from '../../app/contract/calls.ts';
-import type { Installation } from '../../app/domain/system.ts';
-import * as cases from '../../app/services/cases.ts';
-import { deviceAtWork, diagnose, modelsStatus } from '../../app/services/doctor.ts';
-import * as galleries from '../../app/services/galleries.ts';
+import type { Installation } from '../../app/domain/models/system.ts';
+import * as cases from '../../app/services/cases/cases.ts';
+import * as galleries from '../../app/services/cases/galleries.ts';
+import { listTrackFrames } from '../../app/services/cases/pictures.ts';
 import * as imports from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { undoImport } from '../../app/services/imports/undo.ts';
+import { deviceAtWork, diagnose, modelsStatus } from '../../app/services/models/doctor.ts';
 import { installModels } from '../../app/services/models/install.ts';
-import { listTrackFrames } from '../../app/services/pictures.ts';
-import * as results from '../../app/services/searches/results.ts';
-import { createSearch, extendSearch, listMore } from '../../app/services/searches/scoring.ts';
-import { prepareSearch } from '../../app/services/searches/upkeep.ts';
+import * as results from '../../app/services/search/results.ts';
+import { createSearch, extendSearch, listMore } from '../../app/services/search/scoring.ts';
+import { prepareSearch } from '../../app/services/search/upkeep.ts';
 import { forAdmin, pathOf, type Desk } from './desk.ts';
 
 export function caseHandlers(desk: Desk) {

@@ -1,5 +1,5 @@
-import type { Sealing } from '../../app/domain/access.ts';
-import type { Installation } from '../../app/domain/system.ts';
+import type { Sealing } from '../../app/domain/accounts/access.ts';
+import type { Installation } from '../../app/domain/models/system.ts';
 import type { Selection } from '../../app/services/imports/jobs.ts';
 import type { InstallWatcher } from '../../app/services/models/install.ts';
 import type { Run } from '../../app/services/workbench.ts';

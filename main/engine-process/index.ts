@@ -2,7 +2,7 @@
 import { createBirpc } from 'birpc';
 import { net } from 'electron/utility';
 import { replyOf } from '../../app/contract/index.ts';
-import { resolveSettings } from '../../app/services/settings.ts';
+import { resolveSettings } from '../../app/services/shared/settings.ts';
 import { openWorkbench } from '../../app/services/workbench.ts';
 import { engineApi, type EngineApi, type RemoteEngine } from './handlers.ts';
 

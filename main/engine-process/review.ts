@@ -1,15 +1,15 @@
 import type { Handlers } from '../../app/contract/calls.ts';
+import { revealList } from '../../app/services/accounts/blind-review.ts';
 import { exportList } from '../../app/services/handover/candidate-list.ts';
 import { exportCase } from '../../app/services/handover/export-case.ts';
 import { openArchive } from '../../app/services/handover/open.ts';
 import { exportPackage, exportReview } from '../../app/services/handover/packages.ts';
 import { writeReport } from '../../app/services/handover/report.ts';
-import { revealList } from '../../app/services/review/blindness.ts';
 import * as judging from '../../app/services/review/judging.ts';
 import { correctCandidate, correctProbe, markInGallery, takeBackMarking } from '../../app/services/review/marking.ts';
-import { listGroup, markSeen, rejoinGroup, splitGroup } from '../../app/services/searches/results.ts';
-import { joinSubjects, listNamesakes } from '../../app/services/subjects/namesakes.ts';
-import { listSubjects, nameSubject } from '../../app/services/subjects/naming.ts';
+import { joinSubjects, listNamesakes } from '../../app/services/rosters/namesakes.ts';
+import { listSubjects, nameSubject } from '../../app/services/rosters/naming.ts';
+import { listGroup, markSeen, rejoinGroup, splitGroup } from '../../app/services/search/results.ts';
 import { pathOf, sealingOf, type Desk } from './desk.ts';
 
 export function reviewHandlers(desk: Desk) {

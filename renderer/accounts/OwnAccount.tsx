@@ -1,9 +1,9 @@
 import { Button, Text, TextInput } from '@mantine/core';
-import { call, query, queryClient } from '../shared/api.ts';
 import { Form } from '../shared/Form.tsx';
-import { useKey } from '../shared/keys.ts';
 import { ModalButton } from '../shared/ModalButton.tsx';
-import { NewSecret, newSecret } from './Secret.tsx';
+import { NewSecret, newSecret } from '../shared/Secret.tsx';
+import { call, query, queryClient } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
 import { useSession } from './session.ts';
 
 async function signOut(): Promise<void> {

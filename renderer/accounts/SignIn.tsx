@@ -1,9 +1,9 @@
 import { Text, TextInput } from '@mantine/core';
-import { call, refresh } from '../shared/api.ts';
 import { Form } from '../shared/Form.tsx';
 import { Lines } from '../shared/Lines.tsx';
+import { Sheet } from '../shared/Sheet.tsx';
+import { call, refresh } from '../shared/api.ts';
 import { useNotice } from '../shared/state.ts';
-import { Sheet } from '../shell/Sheet.tsx';
 
 export function SignIn() {
   const { lines } = useNotice();

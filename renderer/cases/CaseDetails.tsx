@@ -1,9 +1,9 @@
 import { Autocomplete, Checkbox, Stack, Textarea, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { machineZone, type Case } from '../../app/contract/index.ts';
-import { act, query } from '../shared/api.ts';
 import { Form } from '../shared/Form.tsx';
 import { Heading } from '../shared/Heading.tsx';
+import { act, query } from '../shared/api.ts';
 
 function Members({ caseId }: { caseId: number }) {
   const { data: accounts = [] } = useQuery(query('listAccounts', {}));

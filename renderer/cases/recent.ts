@@ -9,7 +9,8 @@ const RECENT = queryOptions({ queryKey: ['recentCases'], queryFn: () => unwrap(w
 
 /** The cases that this user may open: those opened lately, the latest first, and then the others. */
 export function useCases(): { recent: Case[]; others: Case[] } | undefined {
-  const [cases, ids] = [useQuery(query('listCases', {})).data?.filter(({ open }) => open), useQuery(RECENT).data];
+  const cases = useQuery(query('listCases', {})).data?.filter(({ open }) => open);
+  const ids = useQuery(RECENT).data;
   if (!cases || !ids) return undefined;
   return {
     recent: ids.flatMap((id) => cases.filter((each) => each.id === id)),
@@ -24,7 +25,9 @@ const useResumed = create(() => false);
  * @returns false until that is settled
  */
 export function useResumption(): boolean {
-  const [cases, caseId, resumed] = [useCases(), useWorkbench((state) => state.caseId), useResumed()];
+  const cases = useCases();
+  const caseId = useWorkbench((state) => state.caseId);
+  const resumed = useResumed();
   useEffect(() => {
     if (resumed || !cases) return;
     if (cases.recent[0]) openCase(cases.recent[0].id);

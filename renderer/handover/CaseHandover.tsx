@@ -1,8 +1,8 @@
 import { Checkbox, Divider, Text } from '@mantine/core';
 import { LACKED_FONTS } from '../../app/contract/index.ts';
-import { act } from '../shared/api.ts';
 import { Form } from '../shared/Form.tsx';
-import { SealedFile, withFile } from './files.tsx';
+import { act } from '../shared/api.ts';
+import { SealedFile, withFile } from '../shared/files.tsx';
 
 export function CaseHandover({ caseId }: { caseId: number }) {
   return (

@@ -1,7 +1,7 @@
 import { Divider, Text } from '@mantine/core';
-import { act } from '../shared/api.ts';
 import { Form } from '../shared/Form.tsx';
-import { SealedFile, withFile } from './files.tsx';
+import { act } from '../shared/api.ts';
+import { SealedFile, withFile } from '../shared/files.tsx';
 
 export function SearchHandover({ searchId }: { searchId: number }) {
   return (

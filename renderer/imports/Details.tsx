@@ -1,8 +1,8 @@
 import { Checkbox, Group, TextInput } from '@mantine/core';
 import { offsetText, provenanceIn, spanIn, type Gallery, type Import } from '../../app/contract/index.ts';
-import { act, showError } from '../shared/api.ts';
 import { Form, type Fields } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
+import { act, showError } from '../shared/api.ts';
 import { useBring } from './bring.ts';
 
 function typedProvenance({ text }: Fields) {

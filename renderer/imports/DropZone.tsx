@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import type { Gallery } from '../../app/contract/index.ts';
 import { Empty } from '../shared/Empty.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
-import { useBring } from './bring.ts';
 import { AddWithDetails } from './Details.tsx';
+import { useBring } from './bring.ts';
 
 interface Props {
   gallery: Gallery;

@@ -54,7 +54,8 @@ async function undo(job: Import): Promise<void> {
 
 function ImportRow({ job }: { job: Import }) {
   const gallery = useCase().galleries.find(({ id }) => id === job.galleryId);
-  const [files, investigator] = [count(job.files, 'file'), useMay('investigate')];
+  const files = count(job.files, 'file');
+  const investigator = useMay('investigate');
   const heading = {
     running: `Importing ${job.done.toLocaleString('en')} of ${files}`,
     stopped: `Stopped after ${job.done.toLocaleString('en')} of ${files}`,

@@ -11,16 +11,16 @@ import {
   type Size,
 } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
-import { Marker } from '../candidate/Marker.tsx';
 import { useCase } from '../cases/current.ts';
-import { act, query } from '../shared/api.ts';
+import { Marker } from '../review/Marker.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
+import { act, query } from '../shared/api.ts';
 import { useWorkbench } from '../shared/state.ts';
-import { runImport } from './bring.ts';
-import { useImports } from './following.tsx';
 import { EditProvenance } from './Details.tsx';
 import { UndoButton } from './ImportBar.tsx';
+import { runImport } from './bring.ts';
+import { useImports } from './following.tsx';
 
 const COLOURS: Record<string, string> = {
   ok: 'blue',
@@ -121,7 +121,8 @@ function ReceiptList({ job }: { job: Import }) {
 }
 
 export function Receipts() {
-  const [{ galleries }, imports] = [useCase(), useImports()];
+  const { galleries } = useCase();
+  const imports = useImports();
   const importId = useWorkbench((state) => state.receiptsOf);
   const job = imports.find(({ id }) => id === importId);
   const choices = imports.map(({ id, createdAt, files, galleryId }) => ({

@@ -1,6 +1,6 @@
 import { unwrap, type Dialog, type Gallery, type TypedDetails } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
-import { askOfNamesakes } from '../search/Namesakes.tsx';
+import { askOfNamesakes } from '../rosters/Namesakes.tsx';
 import { searchWith } from '../search/start.ts';
 import { act, call, refresh } from '../shared/api.ts';
 import { show, useWorkbench } from '../shared/state.ts';

@@ -2,10 +2,10 @@ import { Alert } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ModelsStatus } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
-import { ModelInUse } from '../retraining/ModelInUse.tsx';
+import { Sheet } from '../shared/Sheet.tsx';
 import { query } from '../shared/api.ts';
-import { Sheet } from '../shell/Sheet.tsx';
 import { InstallModels } from './InstallModels.tsx';
+import { ModelInUse } from './ModelInUse.tsx';
 
 /** The first run, and whatever else leaves nothing to search with. */
 export function NoModel({ status }: { status: ModelsStatus }) {

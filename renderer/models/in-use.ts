@@ -15,7 +15,8 @@ let round = 0;
 
 /** A later call takes over from an earlier one. */
 export async function reembedAll(): Promise<void> {
-  const [mine, problems]: [number, string[]] = [++round, []];
+  const mine: number = ++round;
+  const problems: string[] = [];
   for (let after: number | null = 0; after !== null;) {
     const step: Results['reembed'] = await call('reembed', { after }).catch((error: unknown) => {
       useReembedding.setState({ left: 0 });

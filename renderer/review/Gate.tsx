@@ -2,8 +2,8 @@ import { Button, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { count, type OpenSearch } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
-import { act, query } from '../shared/api.ts';
 import { Empty } from '../shared/Empty.tsx';
+import { act, query } from '../shared/api.ts';
 import { startReview } from './ReviewView.tsx';
 
 const WORDS = {
@@ -22,12 +22,12 @@ const WORDS = {
 } as const;
 
 /** Stands before a list that the analyst had better not see yet. */
-export function Gate({ search: { id: searchId, sight, package: sent } }: { search: OpenSearch }) {
-  const [title, hint] = WORDS[sent ? 'package' : sight === 'withheld' ? 'withheld' : 'unseen'];
+export function Gate({ search: { id: searchId, visibility, package: sent } }: { search: OpenSearch }) {
+  const [title, hint] = WORDS[sent ? 'package' : visibility === 'withheld' ? 'withheld' : 'unseen'];
   const analyst = useMay('judge');
   const { items = [] } = useQuery({ ...query('getReview', { searchId }), enabled: analyst, gcTime: 0 }).data ?? {};
   // A blind review that has come since is not the one that was dealt.
-  const judged = sight === 'withheld' ? 0 : items.filter(({ judgement }) => judgement).length;
+  const judged = visibility === 'withheld' ? 0 : items.filter(({ judgement }) => judgement).length;
   return (
     <Empty title={judged > 0 ? `You have judged ${judged} of ${count(items.length, 'face')}` : title} hint={hint}>
       <Group>

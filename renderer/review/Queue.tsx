@@ -1,7 +1,7 @@
 import { NavLink } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { query } from '../shared/api.ts';
 import { Heading } from '../shared/Heading.tsx';
+import { query } from '../shared/api.ts';
 import { openCase } from '../shared/state.ts';
 import { startReview } from './ReviewView.tsx';
 

@@ -1,9 +1,9 @@
 import { Group, Text, Title } from '@mantine/core';
 import type { Role } from '../../app/contract/index.ts';
+import { GallerySelect } from '../cases/GallerySelect.tsx';
 import { useCase } from '../cases/current.ts';
-import { FaceGrid } from '../galleries/FaceGrid.tsx';
-import { GallerySelect } from '../galleries/GallerySelect.tsx';
 import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
+import { FaceGrid } from './FaceGrid.tsx';
 
 const HALVES: Record<Role, { title: string; hint: string }> = {
   id: { title: 'Who are you looking for?', hint: 'Drop an ID photo, or choose one, to rank the spots against it.' },

@@ -1,6 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
 import { count, leftOutText, outcomeText, type Results } from '../../app/contract/index.ts';
-
 import { act } from '../shared/api.ts';
 
 interface Props {

@@ -3,31 +3,33 @@ import { useQuery } from '@tanstack/react-query';
 import {
   baseName,
   conditionText,
-  joined,
   handlingText,
+  joined,
   OTHER_ROLE,
   type Gallery,
   type Search,
 } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
-import { TakeBack } from '../candidate/Corrections.tsx';
-import { GallerySelect } from '../galleries/GallerySelect.tsx';
+import { GallerySelect } from '../cases/GallerySelect.tsx';
 import { SearchHandover } from '../handover/SearchHandover.tsx';
 import { AddButtons } from '../imports/DropZone.tsx';
+import { TakeBack } from '../review/Corrections.tsx';
 import { startReview } from '../review/ReviewView.tsx';
-import { query } from '../shared/api.ts';
 import { ModalButton } from '../shared/ModalButton.tsx';
+import { query } from '../shared/api.ts';
 import { Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 import { useWorkbench } from '../shared/state.ts';
-import { startSearch } from './start.ts';
 import { SubjectPhotos } from './SubjectPhotos.tsx';
+import { startSearch } from './start.ts';
 
 /** What a search was made with, and what can be done with it. */
 export function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
   const { probe, probes, subject, role, model, createdAt, createdBy, importId } = search;
   const { data: beside = [] } = useQuery(query('listFacesBeside', { faceId: probe.id }));
-  const [words, investigator, analyst] = [ROLE_WORDS[OTHER_ROLE[role]], useMay('investigate'), useMay('judge')];
+  const words = ROLE_WORDS[OTHER_ROLE[role]];
+  const investigator = useMay('investigate');
+  const analyst = useMay('judge');
   return (
     <Stack gap="xs">
       <Title order={1} size="h5" className="path">

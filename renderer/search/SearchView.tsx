@@ -2,19 +2,19 @@ import { useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { OTHER_ROLE, sameName, type Filter, type OpenSearch } from '../../app/contract/index.ts';
 import { useMay, useSession } from '../accounts/session.ts';
-import { CandidateView } from '../candidate/CandidateView.tsx';
 import { useCase } from '../cases/current.ts';
 import { DropZone, EmptyGallery } from '../imports/DropZone.tsx';
 import { Gate } from '../review/Gate.tsx';
-import { isGone, query } from '../shared/api.ts';
 import { Empty } from '../shared/Empty.tsx';
+import { isGone, query } from '../shared/api.ts';
 import { pickGallery } from '../shared/state.ts';
 import { CandidateList } from './CandidateList.tsx';
+import { CandidateView } from './CandidateView.tsx';
 import { Filters } from './Filters.tsx';
 import { Outcome } from './Outcome.tsx';
 import { Probe } from './Probe.tsx';
-import { startSearch } from './start.ts';
 import { Unlisted } from './Unlisted.tsx';
+import { startSearch } from './start.ts';
 import { useCursor } from './use-cursor.ts';
 import { useSearch } from './use-search.ts';
 
@@ -69,13 +69,14 @@ function RankedList({ search }: { search: OpenSearch }) {
 
 export function SearchView({ searchId }: { searchId: number }) {
   const { data: search, error } = useQuery(query('getSearch', { searchId }));
-  const [analyst, name] = [useMay('judge'), useSession()?.actor?.name ?? ''];
+  const analyst = useMay('judge');
+  const name = useSession()?.actor?.name ?? '';
   if (isGone(error))
     return <Empty title="This search is gone" hint="An admin has erased it, or restored a backup from before it." />;
   if (!search) return null;
   const gated =
     search.package !== null ||
-    search.sight === 'withheld' ||
-    (search.sight === 'unseen' && analyst && !sameName(search.createdBy, name));
+    search.visibility === 'withheld' ||
+    (search.visibility === 'unseen' && analyst && !sameName(search.createdBy, name));
   return gated ? <Gate search={search} /> : <RankedList search={search} />;
 }

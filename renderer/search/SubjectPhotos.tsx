@@ -2,13 +2,13 @@ import { Checkbox, Text, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { baseName, type Search, type Subject } from '../../app/contract/index.ts';
+import { GallerySelect } from '../cases/GallerySelect.tsx';
 import { useCase } from '../cases/current.ts';
-import { GallerySelect } from '../galleries/GallerySelect.tsx';
-import { act, call, query } from '../shared/api.ts';
+import { NamesakeQuestion } from '../rosters/Namesakes.tsx';
 import { Form, type Fields } from '../shared/Form.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
+import { act, call, query } from '../shared/api.ts';
 import { Picture } from '../shared/pictures.tsx';
-import { NamesakeQuestion } from './Namesakes.tsx';
 import { startSearch } from './start.ts';
 
 /** Names the person sought, and says which ID photos are theirs. */

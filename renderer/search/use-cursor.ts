@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Candidate, Filter } from '../../app/contract/index.ts';
+import { pageAround } from '../shared/PagedList.tsx';
 import { isGone, query, queryClient } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
-import { pageAround } from '../shared/PagedList.tsx';
 
 export interface Cursor {
   index: number;

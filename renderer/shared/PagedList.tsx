@@ -65,7 +65,8 @@ export function PagedList<Item>({
       <div style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
         {visible.map((index) => {
           const item = pages[offsets.indexOf(pageAround(index).offset)]?.data?.[index % PAGE];
-          const [top, left] = [Math.floor(index / columns) * rowHeight, (index % columns) * (cellWidth ?? 0)];
+          const top = Math.floor(index / columns) * rowHeight;
+          const left = (index % columns) * (cellWidth ?? 0);
           return (
             <div key={index} style={{ position: 'absolute', top, left, width: cellWidth ?? '100%', height: rowHeight }}>
               {item && children(item, index)}

@@ -2,23 +2,23 @@ import { Alert, Center, Loader } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect } from 'react';
-import { useMay, useWatchedSession } from '../accounts/session.ts';
 import { SignIn } from '../accounts/SignIn.tsx';
-import { AdminView } from '../admin/AdminView.tsx';
-import { CaseList } from '../cases/CaseList.tsx';
-import { CaseView } from '../cases/CaseView.tsx';
+import { useMay, useWatchedSession } from '../accounts/session.ts';
 import { useOpenCase } from '../cases/open-case.ts';
 import { useResumption } from '../cases/recent.ts';
 import { NoModel } from '../models/NoModel.tsx';
+import { Sheet } from '../shared/Sheet.tsx';
 import { query, queryClient } from '../shared/api.ts';
 import { handTo, useWorkbench } from '../shared/state.ts';
+import { AdminView } from './AdminView.tsx';
+import { CaseList } from './CaseList.tsx';
+import { CaseView } from './CaseView.tsx';
 import { Header } from './Header.tsx';
 import { MenuBar, SignedOutMenuBar } from './MenuBar.tsx';
-import { Sheet } from './Sheet.tsx';
 
 // Its charts are large, and most users never open it.
 const RetrainingView = lazy(async () => ({
-  default: (await import('../retraining/RetrainingView.tsx')).RetrainingView,
+  default: (await import('../training/RetrainingView.tsx')).RetrainingView,
 }));
 
 function Waiting({ error }: { error: Error | null }) {
@@ -35,7 +35,8 @@ function Waiting({ error }: { error: Error | null }) {
 
 function Content() {
   const { data: models, error } = useQuery(query('modelsStatus', {}));
-  const [{ area }, admin] = [useWorkbench(), useMay('administer')];
+  const { area } = useWorkbench();
+  const admin = useMay('administer');
   const current = useOpenCase();
   const resumed = useResumption();
   if (admin && area === 'admin') return <AdminView />;
@@ -53,7 +54,8 @@ function Content() {
 
 export function App() {
   const { data: session, error } = useWatchedSession();
-  const [id, user] = [session?.actor?.id, useWorkbench((state) => state.user)];
+  const id = session?.actor?.id;
+  const user = useWorkbench((state) => state.user);
   // Nothing that one person was shown may be there for the next.
   useEffect(() => {
     if (id !== undefined) return handTo(id);

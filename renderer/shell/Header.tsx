@@ -5,8 +5,8 @@ import { baseName, count, isOverdue, LEAD_ONLY } from '../../app/contract/index.
 import { OwnAccount } from '../accounts/OwnAccount.tsx';
 import { useMay } from '../accounts/session.ts';
 import { Cautions } from '../models/Cautions.tsx';
-import { reembedAll, useModelInUse, useReembedding } from '../models/in-use.ts';
 import { System } from '../models/System.tsx';
+import { reembedAll, useModelInUse, useReembedding } from '../models/in-use.ts';
 import { query } from '../shared/api.ts';
 import { KEYS, useKey } from '../shared/keys.ts';
 import { openCase, useWorkbench } from '../shared/state.ts';
@@ -29,10 +29,12 @@ function KeyList() {
 }
 
 export function Header() {
-  const [{ caseId, area }, admin] = [useWorkbench(), useMay('administer')];
+  const { caseId, area } = useWorkbench();
+  const admin = useMay('administer');
   const cases = useQuery(query('listCases', {})).data;
   const overdue = cases?.filter((each) => isOverdue(each) && !each.legalHold).length ?? 0;
-  const [model, { left }] = [useModelInUse(), useReembedding()];
+  const model = useModelInUse();
+  const { left } = useReembedding();
   const name = model?.name;
   useEffect(() => void (name && reembedAll()), [name]);
   const toggle = (to: 'retraining' | 'admin') => (): void =>

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { crowdOf } from '../../app/domain/condition.ts';
+import { qualityGroupOf } from '../../app/domain/faces/condition.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { seededSite } from '../support/site.ts';
 
@@ -37,7 +37,7 @@ test('calibrate gives a model its error rates', async () => {
   const id = put('id.png', await photoOf(7));
   // Drawn faces that are read as another kind are nothing like the calibration's, and would pass for a heavy tail.
   const { conditions } = await json('compare', id, 'people');
-  const alike = conditions.slice(1).filter((each) => crowdOf(each) === crowdOf(conditions[0]));
+  const alike = conditions.slice(1).filter((each) => qualityGroupOf(each) === qualityGroupOf(conditions[0]));
   const { candidates } = await json('search', id, ...alike.map(({ file }) => file));
   expect(candidates[0].falseMatchRate).toBeLessThan(0.05);
   const last = candidates.at(-1);

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isMeasurablyWorse } from '../../app/domain/metrics.ts';
+import { isMeasurablyWorse } from '../../app/domain/statistics/metrics.ts';
 import { writeOnnx } from '../../app/engine/onnx/file.ts';
-import { listSearches } from '../../app/services/searches/results.ts';
+import { listSearches } from '../../app/services/search/results.ts';
 import { putPeople } from '../support/drawn.ts';
 import { seededResNet, squareDetector } from '../support/networks.ts';
 import { has, ROOT } from '../support/real.ts';
@@ -106,10 +106,8 @@ describe.runIf(has.tensorflow)('retraining on the command line', () => {
         child.stderr.on('data', (text) => String(text).includes('Training') && (acted ??= act(child)));
         await once(child, 'close');
       }
-      const [start, model] = [
-        ['start', '--preset', 'quick'],
-        (id) => join(workspace, 'retrained-models', `retrained-${id}`),
-      ];
+      const start = ['start', '--preset', 'quick'];
+      const model = (id) => join(workspace, 'retrained-models', `retrained-${id}`);
 
       await json('retrain', ...start);
       await interrupted(start, (child) => child.kill('SIGINT'));

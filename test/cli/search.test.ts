@@ -73,10 +73,8 @@ test('two commands can share a new workspace at once', async () => {
 
 test.runIf(has.tensorflow)('--backend tfjs gives the same ranking', async () => {
   const { json } = await setUp();
-  const [ours, theirs] = [
-    await json('--backend', 'tfjs', 'compare', 'id.png', 'stills'),
-    await json('compare', 'id.png', 'stills'),
-  ];
+  const ours = await json('--backend', 'tfjs', 'compare', 'id.png', 'stills');
+  const theirs = await json('compare', 'id.png', 'stills');
   expect(ours.pairs).toEqual(theirs.pairs.map((pair) => ({ ...pair, score: expect.closeTo(pair.score, 4) })));
 });
 

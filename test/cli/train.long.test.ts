@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { explainCandidate } from '../../app/services/searches/results.ts';
+import { explainCandidate } from '../../app/services/search/results.ts';
 import { draw, putPeople } from '../support/drawn.ts';
 import { has, ROOT } from '../support/real.ts';
 import { seededSite } from '../support/site.ts';

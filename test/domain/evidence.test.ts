@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { firstGap } from '../../app/domain/coverage.ts';
-import { offsetText, positionText, provenanceIn, spanIn } from '../../app/domain/origin.ts';
-import { shownIn, timeIn } from '../../app/domain/times.ts';
-import { toCombine, Tracker } from '../../app/domain/tracking.ts';
+import { firstGap } from '../../app/domain/imports/coverage.ts';
+import { toCombine, Tracker } from '../../app/domain/imports/tracking.ts';
+import { offsetText, positionText, provenanceIn, spanIn } from '../../app/domain/shared/origin.ts';
+import { shownIn, timeIn } from '../../app/domain/shared/times.ts';
 
 const offset = (clockOffset) => provenanceIn({ clockOffset }).clockOffset;
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { centralFace, mainFace } from '../../app/domain/faces.ts';
+import { centralFace, mainFace } from '../../app/domain/faces/faces.ts';
 import {
   distance,
   fitSimilarity,
@@ -8,7 +8,7 @@ import {
   invert,
   placing,
   transformPoint,
-} from '../../app/domain/geometry.ts';
+} from '../../app/domain/faces/geometry.ts';
 import { CROP_LANDMARKS } from '../../app/engine/align.ts';
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });
@@ -43,7 +43,8 @@ test('overlap of boxes', () => {
 });
 
 test("an ID card's portrait is its main face, though the ghost image is more central", () => {
-  const [portrait, ghost] = [{ box: [60, 180, 200, 260] as const }, { box: [470, 270, 60, 70] as const }];
+  const portrait = { box: [60, 180, 200, 260] as const };
+  const ghost = { box: [470, 270, 60, 70] as const };
   const card = { width: 1000, height: 630 };
   expect(mainFace([ghost, portrait], card)).toBe(portrait);
   expect(centralFace([portrait, ghost], card)).toBe(ghost);

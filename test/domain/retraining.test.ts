@@ -1,12 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compareModels } from '../../app/domain/comparison.ts';
-import { conditionOf, crowdOf } from '../../app/domain/condition.ts';
-import { placing, transformPoint } from '../../app/domain/geometry.ts';
-import { lookAlikes, peopleOf, splitPairs } from '../../app/domain/pairs.ts';
-import { expectedSeconds, PRESET_NAMES } from '../../app/domain/retraining.ts';
+import { conditionOf, qualityGroupOf } from '../../app/domain/faces/condition.ts';
+import { placing, transformPoint } from '../../app/domain/faces/geometry.ts';
+import { compareModels } from '../../app/domain/training/comparison.ts';
+import { lookAlikes, peopleOf, splitPairs } from '../../app/domain/training/pairs.ts';
+import { expectedSeconds, PRESET_NAMES } from '../../app/domain/training/retraining.ts';
 import { CROP_LANDMARKS } from '../../app/engine/align.ts';
-import { crowd, sitting } from '../support/sitting.ts';
+import { crowd, calibrationSet } from '../support/made-up-people.ts';
 
 test('no split puts linked faces on both sides, or holds out a face that was trained on', async () => {
   const link = fc.tuple(fc.nat(79), fc.nat(79));
@@ -49,8 +49,8 @@ test.each([
 ])('a model is judged %s', (verdict, people, blur) => {
   const weak = { mask: 3, sunglasses: 3, poor: 3 };
   const comparison = compareModels({
-    before: sitting(people, { blur: weak }),
-    after: sitting(people, { blur: { ...weak, ...blur } }),
+    before: calibrationSet(people, { blur: weak }),
+    after: calibrationSet(people, { blur: { ...weak, ...blur } }),
   });
   expect(comparison).toMatchObject({ verdict, people, pairs: people });
 });
@@ -78,7 +78,7 @@ test("a face's turn does not depend on its size or tilt, and its flaws decide it
     { turn: 80 },
     { covering: 'both' },
   ];
-  expect(changes.map((change) => crowdOf({ ...frontal, ...change }))).toEqual([
+  expect(changes.map((change) => qualityGroupOf({ ...frontal, ...change }))).toEqual([
     'mask',
     'poor',
     'poor',

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PRETRAINING, rateAt, stepsOf, TRANSFER_PRESETS } from '../../app/domain/recipes.ts';
-import { batches, splitPeople } from '../../app/domain/sampling.ts';
+import { batches, splitPeople } from '../../app/domain/statistics/sampling.ts';
+import { PRETRAINING, rateAt, stepsOf, TRANSFER_PRESETS } from '../../app/domain/training/recipes.ts';
 
 const people = (count) =>
   Array.from({ length: count }, (_, i) => ({ name: `p${i}`, images: [`${i}a`, `${i}b`, `${i}c`] }));

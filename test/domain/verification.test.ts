@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { measure } from '../../app/domain/metrics.ts';
-import { foldAccuracy, LOWEST_SCORE, ratesAtFar } from '../../app/domain/verification.ts';
+import { measure } from '../../app/domain/statistics/metrics.ts';
+import { foldAccuracy, LOWEST_SCORE, ratesAtFar } from '../../app/domain/statistics/verification.ts';
 
 const fold = (number, same, different) => [
   ...same.map((score) => ({ score, same: true, fold: number })),

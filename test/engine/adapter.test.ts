@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { scoreOf } from '../../app/domain/embeddings.ts';
-import { leaning } from '../../app/domain/models.ts';
-import { ADAPTING } from '../../app/domain/recipes.ts';
+import { scoreOf } from '../../app/domain/faces/embeddings.ts';
+import { leaning } from '../../app/domain/models/models.ts';
+import { ADAPTING } from '../../app/domain/training/recipes.ts';
 import { differenceOf, withDifference } from '../../app/engine/adapt/difference.ts';
 import { studentOf } from '../../app/engine/adapt/weight-pooling.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
@@ -107,7 +107,8 @@ const PLAIN = { covering: 'clear', sharpness: 0.8 };
 
 test('the second rule of leaning has keys of its own, mirrors ID photos, and leaves the teacher a look behind a mask', async () => {
   const towers = { id: specOf(seededTower(1)), spot: specOf(seededTower(2)) };
-  const [once, twice] = [leaning(towers), leaning(towers, 2)];
+  const once = leaning(towers);
+  const twice = leaning(towers, 2);
   expect(once.id).toEqual(towers.id);
   expect(twice.spot.key).not.toBe(once.spot.key);
   const [first, second] = await Promise.all([once, twice].map(({ spot }) => embedderOf(backend, spot)));
@@ -122,11 +123,9 @@ test('the second rule of leaning has keys of its own, mirrors ID photos, and lea
 
 test('a leaning tower takes two looks, and its heatmap still sums to the score', async () => {
   const { id, spot } = leaning({ id: specOf(seededTower(1)), spot: specOf(seededTower(2)) });
-  const [tower, heatmaps, other] = [
-    await embedderOf(backend, spot),
-    await loadHeatmaps(backend, spot),
-    await (await embedderOf(backend, id))(crop(2)),
-  ];
+  const tower = await embedderOf(backend, spot);
+  const heatmaps = await loadHeatmaps(backend, spot);
+  const other = await (await embedderOf(backend, id))(crop(2));
   expect(scoreOf(await tower(crop(1)), await tower(mirrored(crop(1))))).toBeCloseTo(1, 5);
   expect(scoreOf(await tower(crop(1)), await tower(crop(1), PLAIN))).toBeLessThan(0.99);
   for (const plain of [undefined, PLAIN]) {

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { intersectionOverUnion } from '../../app/domain/geometry.ts';
+import { intersectionOverUnion } from '../../app/domain/faces/geometry.ts';
 import { CROP_LANDMARKS } from '../../app/engine/align.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { mirrorDetection } from '../../app/engine/detect/detector.ts';
@@ -16,7 +16,8 @@ test('a face is found once, wherever it lies among the tiles and whatever its si
   const place = fc.double({ min: 0, max: 1, noNaN: true });
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 20, max: 1100 }), place, place, async (side, across, down) => {
-      const [x, y] = [Math.floor(across * (1500 - side)), Math.floor(down * (1100 - side))];
+      const x = Math.floor(across * (1500 - side));
+      const y = Math.floor(down * (1100 - side));
       const faces = await detect(new Pyramid(drawPixels([{ person: 1, x, y, side }], { width: 1500, height: 1100 })));
       expect(faces).toHaveLength(1);
       expect(intersectionOverUnion(faces[0].box, [x, y, side, side])).toBeGreaterThan(0.85);

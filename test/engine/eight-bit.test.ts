@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scoreOf } from '../../app/domain/embeddings.ts';
+import { scoreOf } from '../../app/domain/faces/embeddings.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { stemOf } from '../../app/engine/eight-bit/quantise.ts';
 import { measureRanges } from '../../app/engine/eight-bit/ranges.ts';
@@ -28,7 +28,8 @@ const ranges = await measureRanges(backend, stemOf(await runningGraph(floats)), 
 const rounded = { ...floats, ranges: put(scratch(), 'ranges.bin', ranges) };
 
 test('in 8 bits a tower points where it does in floats, and its heatmap still sums to the score', async () => {
-  const [exact, tower] = [await embedderOf(backend, floats), await embedderOf(backend, rounded)];
+  const exact = await embedderOf(backend, floats);
+  const tower = await embedderOf(backend, rounded);
   for (const crop of crops) expect(scoreOf(await exact(crop), await tower(crop))).toBeGreaterThan(0.995);
   const other = await exact(crops[0]);
   const { cells, bias } = await (await loadHeatmaps(backend, rounded)).contributions(crops[1], other);

@@ -6,7 +6,8 @@ import { Sharing } from '../../app/engine/gpu/sharing.ts';
 import { seededTower } from '../support/networks.ts';
 import { noise } from '../support/random.ts';
 
-const [cpu, graph] = [await openBackend('onnxruntime'), seededTower(1)];
+const cpu = await openBackend('onnxruntime');
+const graph = seededTower(1);
 const onCpu = await cpu.load(graph);
 const crop = (seed) => ({ dims: [1, 3, 112, 112], data: noise(`crop ${seed}`, 3 * 112 ** 2) });
 
@@ -45,7 +46,8 @@ test('a GPU is taken only if it loads the network, gives the results of the CPU,
 });
 
 test('runs that wait together share a batch, and each gets its own result', async () => {
-  const [{ run }, crops] = [card('Good'), [1, 2, 3, 4, 5, 6, 7].map(crop)];
+  const { run } = card('Good');
+  const crops = [1, 2, 3, 4, 5, 6, 7].map(crop);
   const results = await Promise.all(crops.map(batching(run, 4)));
   expect(run.mock.calls.map(([{ dims }]) => dims[0])).toEqual([4, 4]);
   for (const [i, [{ data }]] of results.entries()) {
@@ -58,7 +60,8 @@ test('when the GPU fails the CPU goes on, and that is told', async () => {
   const good = card('Good');
   const { host, told } = hostOf([good], true);
   const sharing = new Sharing(() => host, true).beside(cpu);
-  const [network, staying] = [await sharing.load(graph, () => true), await sharing.load(graph)];
+  const network = await sharing.load(graph, () => true);
+  const staying = await sharing.load(graph);
   for (const seed of [1, 2, 3]) await network(crop(seed));
   good.run.mockClear();
   await Promise.all([network(crop(4)), staying(crop(4))]);

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { scoreOf } from '../../app/domain/embeddings.ts';
+import { scoreOf } from '../../app/domain/faces/embeddings.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { loadHeatmaps } from '../../app/engine/heatmaps/index.ts';
 import { BACKENDS_HERE, embedderOf, specOf } from '../support/engine.ts';
@@ -20,7 +20,8 @@ describe.each(BACKENDS_HERE)('on %s', (name) => {
     async (head) => {
       const backend = await openBackend(name);
       const spot = specOf(seededTower(2, head));
-      const [idTower, spotTower] = [await embedderOf(backend, specOf(seededTower(1))), await embedderOf(backend, spot)];
+      const idTower = await embedderOf(backend, specOf(seededTower(1)));
+      const spotTower = await embedderOf(backend, spot);
       const heatmaps = await loadHeatmaps(backend, spot);
       await fc.assert(
         fc.asyncProperty(fc.nat(), fc.nat(), async (first, second) => {

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { placing, transformPoint } from '../../app/domain/geometry.ts';
-import { OCCLUDERS, TEMPLATE_COUNTS, TEST_SEED } from '../../app/domain/occlusion.ts';
+import { placing, transformPoint } from '../../app/domain/faces/geometry.ts';
+import { OCCLUDERS, TEMPLATE_COUNTS, TEST_SEED } from '../../app/domain/faces/occlusion.ts';
 import { CROP_LANDMARKS } from '../../app/engine/align.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { chooseTemplate, drawTemplate } from '../../app/engine/occlusion/index.ts';
@@ -45,7 +45,8 @@ test('sunglasses hide the eyes and a mask the mouth, at any size and tilt, and n
       const showing = landmarks
         .map(([x, y]) => 3 * (Math.floor(y) * SIDE + Math.floor(x)) + 1)
         .map((at) => second[at] - first[at]);
-      const [eyes, mouth] = [showing.slice(0, 2), showing.slice(3)];
+      const eyes = showing.slice(0, 2);
+      const mouth = showing.slice(3);
       expect(Math.max(...(kind === 'mask' ? mouth : eyes))).toBeLessThan(40);
       expect(Math.min(...(kind === 'mask' ? eyes : mouth))).toBeGreaterThan(190);
     }),

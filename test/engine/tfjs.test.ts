@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scoreOf } from '../../app/domain/embeddings.ts';
+import { scoreOf } from '../../app/domain/faces/embeddings.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { drawPixels } from '../support/drawn.ts';
 import { embedderOf, specOf } from '../support/engine.ts';
@@ -13,10 +13,8 @@ const tensorflow = async () => (await import('../../app/engine/backends/tfjs/ten
 describe.runIf(has.tensorflow)('the tfjs back end', () => {
   test.each(['gsc', 'gap', 'dense'])('agrees with onnxruntime on a tower with a %s head', async (head) => {
     const spec = specOf(seededTower(1, head));
-    const [ours, theirs] = [
-      await embedderOf(await openBackend('tfjs'), spec),
-      await embedderOf(await openBackend('onnxruntime'), spec),
-    ];
+    const ours = await embedderOf(await openBackend('tfjs'), spec);
+    const theirs = await embedderOf(await openBackend('onnxruntime'), spec);
     for (const person of [1, 2, 3])
       expect(scoreOf(await ours(crop(person)), await theirs(crop(person)))).toBeGreaterThan(0.999_999);
     expect(scoreOf(await ours(crop(1)), await theirs(crop(2)))).toBeLessThan(0.9999);

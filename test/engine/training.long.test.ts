@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { scoreOf, unit } from '../../app/domain/embeddings.ts';
-import { POOLINGS, PRETRAINING, TRANSFER_PRESETS } from '../../app/domain/recipes.ts';
+import { scoreOf, unit } from '../../app/domain/faces/embeddings.ts';
+import { POOLINGS, PRETRAINING, TRANSFER_PRESETS } from '../../app/domain/training/recipes.ts';
 import { openBackend } from '../../app/engine/backends/index.ts';
 import { readOnnx } from '../../app/engine/onnx/file.ts';
 import { sizeOf } from '../../app/engine/tensor.ts';
@@ -80,13 +80,11 @@ describe.runIf(has.tensorflow)('training', () => {
   });
 
   test("ArcFace adds its margin to the angle of a face's own person", () => {
-    const [face, centres] = [
-      tf.tensor([[3 * Math.cos(0.6), 3 * Math.sin(0.6)]]),
-      tf.tensor([
-        [2, 0],
-        [0, 5],
-      ]),
-    ];
+    const face = tf.tensor([[3 * Math.cos(0.6), 3 * Math.sin(0.6)]]);
+    const centres = tf.tensor([
+      [2, 0],
+      [0, 5],
+    ]);
     const expected = Math.log(1 + Math.exp(64 * (Math.sin(0.6) - Math.cos(0.6 + 0.5))));
     expect(arcFaceLoss(face, centres, [0], 0.5).arraySync()).toBeCloseTo(expected, 3);
   });
@@ -119,11 +117,14 @@ describe.runIf(has.tensorflow)('training', () => {
       backend: 'onnxruntime',
       recipe: from ? recipe : { ...recipe, pooling: 'gwp-a' as const },
     };
-    const [state, batch] = [trainer.save(), batchOf(people(20))];
+    const state = trainer.save();
+    const batch = batchOf(people(20));
     const { gradients } = await trainer.gradients(batch);
     for (const key of keys) {
-      const [gradient, [value]] = [gradients.get(key)!, state.parameters.get(key)!];
-      const [length, direction] = [gradient.norm().arraySync() as number, unit(gradient.dataSync() as Float32Array)];
+      const gradient = gradients.get(key)!;
+      const [value] = state.parameters.get(key)!;
+      const length = gradient.norm().arraySync() as number;
+      const direction = unit(gradient.dataSync() as Float32Array);
       const lossAt = async (step) => {
         const moved = [{ ...value, data: value.data.map((each, at) => each + step * direction[at]) }];
         const other = await Trainer.start({
@@ -140,7 +141,8 @@ describe.runIf(has.tensorflow)('training', () => {
   test('a refitted and folded GSC tower gives the embeddings that it gave before', async () => {
     const backend = await openBackend('onnxruntime');
     const exported = specOf(readOnnx((await transferring({ pooling: 'gsc' })).export('id')));
-    const [before, after] = [await embedderOf(backend, base), await embedderOf(backend, exported)];
+    const before = await embedderOf(backend, base);
+    const after = await embedderOf(backend, exported);
     const unseen = {
       ...crop(0),
       data: crop(999).data.map((value, at) => (at % 997 ? value : 128 + 100 * noise(at, 1)[0])),
@@ -156,12 +158,14 @@ describe.runIf(has.tensorflow)('training', () => {
     ['pseudo-siamese', 'head', ['pooling', 'embedding/dense']],
   ])('%s towers trained to the depth %s differ in %j, learn, and leak no tensor', async (towers, depth, differing) => {
     const trainer = await transferring({ towers, depth });
-    const [losses, tensors] = [[] as number[], new Set()];
+    const losses = [] as number[];
+    const tensors = new Set();
     for (let step = 0; step < 25; step++) {
       losses.push(await trainer.step({ ...batchOf(people(8)), rate: 0.002, step }));
       tensors.add(tf.memory().numTensors);
     }
-    const [id, spot] = [readOnnx(trainer.export('id')).weights, readOnnx(trainer.export('spot')).weights];
+    const id = readOnnx(trainer.export('id')).weights;
+    const spot = readOnnx(trainer.export('spot')).weights;
     expect(
       ['w1', 'pooling', 'embedding/dense'].filter((name) => id.get(name)!.data.join() !== spot.get(name)!.data.join()),
     ).toEqual(differing);

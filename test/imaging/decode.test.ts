@@ -242,7 +242,12 @@ test('too many pixels or pages are refused from the header alone', async () => {
   );
 });
 
-const [BITS, COMPRESSION, PHOTOMETRIC, SAMPLES, EXTRA, FORMAT] = [258, 259, 262, 277, 338, 339];
+const BITS = 258;
+const COMPRESSION = 259;
+const PHOTOMETRIC = 262;
+const SAMPLES = 277;
+const EXTRA = 338;
+const FORMAT = 339;
 
 test.each([
   ['transparency', [200, 120, 80, 0], { [PHOTOMETRIC]: [2], [EXTRA]: [2] }, [255, 255, 255]],

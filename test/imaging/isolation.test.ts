@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { MOST } from '../../app/domain/formats.ts';
+import { MOST } from '../../app/domain/shared/file-kinds.ts';
 import { decode } from '../../app/imaging/decode.ts';
 import { draw } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';

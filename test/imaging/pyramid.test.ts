@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { placing } from '../../app/domain/geometry.ts';
+import { placing } from '../../app/domain/faces/geometry.ts';
 import { Pyramid } from '../../app/imaging/pyramid.ts';
 import { drawPixels } from '../support/drawn.ts';
 

@@ -13,7 +13,9 @@ import { emptySite, seededModels, seededSite } from '../support/site.ts';
 const present = ({ models }) => models.filter((each) => each.installed).map(({ name, inUse }) => [name, inUse]);
 
 test('a bundle gives another machine the same models, once it is whole and its licences are accepted', async () => {
-  const [connected, apart, stick] = [emptySite(), emptySite(), join(scratch(), 'stick')];
+  const connected = emptySite();
+  const apart = emptySite();
+  const stick = join(scratch(), 'stick');
   expect((await connected.cli('bundle', 'pack', stick)).stderr).toContain('likeness models install');
   for (const use of ['research', 'casework'])
     await connected.json('models', 'install', '--accept-licence', '--use', use, '--from', seededModels());
@@ -41,7 +43,8 @@ test('a bundle gives another machine the same models, once it is whole and its l
 test.runIf(process.platform === 'linux' && has.ffmpeg)(
   "its ffmpeg loads none of the other machine's libraries",
   async () => {
-    const [apart, stick] = [emptySite(), scratch()];
+    const apart = emptySite();
+    const stick = scratch();
     await seededSite().json('bundle', 'pack', stick, '--ffmpeg');
     // As on a stick with a FAT file system.
     for (const name of readdirSync(join(stick, 'ffmpeg')))
@@ -49,7 +52,8 @@ test.runIf(process.platform === 'linux' && has.ffmpeg)(
     await apart.json('bundle', 'install', stick, '--accept-licence');
     rmSync(stick, { recursive: true });
 
-    const [folder, video] = [join(apart.env.LIKENESS_HOME, 'ffmpeg'), join(apart.folder, 'video.mp4')];
+    const folder = join(apart.env.LIKENESS_HOME, 'ffmpeg');
+    const video = join(apart.folder, 'video.mp4');
     function run(program, ...args) {
       const { stdout, stderr } = spawnSync(join(folder, program), args, {
         env: { LD_DEBUG: 'libs' },

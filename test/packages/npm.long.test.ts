@@ -32,7 +32,8 @@ test.runIf(process.platform !== 'win32')('npm installs a command that searches, 
   await git('add', '--all');
   await git('-c', 'user.name=Test', '-c', 'user.email=', 'commit', '--no-gpg-sign', '--message=Test');
 
-  const [project, packed] = [scratch(), scratch()];
+  const project = scratch();
+  const packed = scratch();
   await run(project, 'npm', 'install', `git+${pathToFileURL(repository).href}`);
 
   // From here on npm treats both alike, so the tarball need not be installed too.

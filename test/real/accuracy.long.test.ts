@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { PROTOCOLS } from '../../app/store/datasets/protocols.ts';
+import { PROTOCOLS } from '../../app/formats/datasets/protocols.ts';
 import { DATA, has, ROOT } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 
@@ -35,7 +35,8 @@ describe.runIf(has.data)('the default model', () => {
 
   test("measures MFR2's real masks, by its pairs and by every unmasked photo against every masked one", async () => {
     const evaluate = (protocol) => realSite().json('evaluate', '--protocol', protocol, join(DATA, 'mfr2'));
-    const [listed, crossed] = [await evaluate('mfr2'), await evaluate('mfr2-masked')];
+    const listed = await evaluate('mfr2');
+    const crossed = await evaluate('mfr2-masked');
     expect([listed.pairs, Object.keys(listed.tarAtFar), crossed.pairs]).toEqual([848, ['0.01'], 98 * 171]);
     expect(listed.accuracy).toBeGreaterThan(0.9);
     const stock = await realSite().json('--model', 'y1', 'evaluate', '--protocol', 'mfr2-masked', join(DATA, 'mfr2'));

@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readTrainingPeople } from '../../app/store/datasets/people.ts';
+import { readTrainingPeople } from '../../app/formats/datasets/people.ts';
 import { DATA, has } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 

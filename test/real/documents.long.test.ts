@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { decode } from '../../app/imaging/decode.ts';
-import { searchFiles } from '../../app/services/searches/search-files.ts';
+import { searchFiles } from '../../app/services/imports/search-files.ts';
 import { openCase } from '../support/imports.ts';
 import { converted, pdfOf } from '../support/media.ts';
 import { DATA, has } from '../support/real.ts';
@@ -30,7 +30,8 @@ async function page(person, turn = 0) {
 describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
   test('one face scores as from a clean JPEG however it is saved, and whichever way it lies', async () => {
     const { site, run } = openCase(realSite());
-    const [path, image] = [smiling('001'), () => sharp(smiling('001'))];
+    const path = smiling('001');
+    const image = () => sharp(smiling('001'));
     const jpeg = await image().jpeg({ quality: 90 }).toBuffer();
     const still = async (turn) =>
       sharp(
@@ -92,12 +93,10 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
     const { site, run, ids, bring, faces } = openCase(realSite());
     const people = ['002', '003', '004', '005'];
     const pages = await Promise.all(people.map((person, i) => page(person, 90 * i)));
-    const [empty, tiff] = [
-      await blank(400, 600).jpeg().toBuffer(),
-      await sharp([neutral('006'), neutral('007')], { join: { animated: true } })
-        .tiff()
-        .toBuffer(),
-    ];
+    const empty = await blank(400, 600).jpeg().toBuffer();
+    const tiff = await sharp([neutral('006'), neutral('007')], { join: { animated: true } })
+      .tiff()
+      .toBuffer();
     const scan = site.put('scan.pdf', await pdfOf([empty, ...pages], { dpi: 200 }));
     expect(await bring([scan, site.put('two.tif', tiff)], { galleryId: ids })).toMatchObject([
       { status: 'ok', reason: expect.stringMatching(/^For searching, \d faces were turned upright\. [^.]*\.$/) },

@@ -27,7 +27,8 @@ describe.runIf(has.data)('footage', async () => {
     'that is dark, backlit, squeezed, aslant or combed is corrected, says so, and replays',
     async () => {
       const { json, put, env, folder } = realSite();
-      const [[id], [smiling]] = [london('neutral_front'), london('smiling_front')];
+      const [id] = london('neutral_front');
+      const [smiling] = london('smiling_front');
       for (const name of Object.keys(SAID)) {
         const still = await (await FRAMES[name](sharp(smiling))).jpeg({ quality: 90 }).toBuffer();
         put(`stills/${name}.jpg`, still);

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { convertMtcnn } from '../../app/engine/convert/mtcnn.ts';
 import { writeOnnx } from '../../app/engine/onnx/file.ts';
-import { explainCandidate, listCandidates } from '../../app/services/searches/results.ts';
+import { explainCandidate, listCandidates } from '../../app/services/search/results.ts';
 import { put, scratch } from '../support/files.ts';
 import { ROOT } from '../support/real.ts';
 import { entry, site } from '../support/site.ts';

@@ -2,7 +2,7 @@ import { globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { listGalleries } from '../../app/services/galleries.ts';
+import { listGalleries } from '../../app/services/cases/galleries.ts';
 import { DATA, has } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 

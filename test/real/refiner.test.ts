@@ -1,10 +1,10 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { turnOf } from '../../app/domain/condition.ts';
-import { distance, transformPoint } from '../../app/domain/geometry.ts';
-import { unrefined } from '../../app/domain/models.ts';
-import { UNSEEN_SEED } from '../../app/domain/occlusion.ts';
+import { turnOf } from '../../app/domain/faces/condition.ts';
+import { distance, transformPoint } from '../../app/domain/faces/geometry.ts';
+import { UNSEEN_SEED } from '../../app/domain/faces/occlusion.ts';
+import { unrefined } from '../../app/domain/models/models.ts';
 import { alignment } from '../../app/engine/align.ts';
 import { DATA, has } from '../support/real.ts';
 import { realSite } from '../support/site.ts';

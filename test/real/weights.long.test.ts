@@ -2,10 +2,10 @@ import { hash } from 'node:crypto';
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { scoreOf } from '../../app/domain/embeddings.ts';
+import { scoreOf } from '../../app/domain/faces/embeddings.ts';
 import { writeOnnx } from '../../app/engine/onnx/file.ts';
 import { runningGraph } from '../../app/engine/tower.ts';
-import { embedFiles } from '../../app/services/embed-files.ts';
+import { embedFiles } from '../../app/services/models/embed-files.ts';
 import { DATA, has, MODELS, ROOT, SFACE } from '../support/real.ts';
 import { mirroredSite, realSite } from '../support/site.ts';
 

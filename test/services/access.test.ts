@@ -3,7 +3,9 @@ import { INPUTS } from '../../app/contract/calls.ts';
 import { replyOf, SIGNED_OUT, unwrap } from '../../app/contract/index.ts';
 import { desk, LEAD, PASSWORD, team } from '../support/team.ts';
 
-const [I, A, M] = ['investigator', 'analyst', 'admin'];
+const I = 'investigator';
+const A = 'analyst';
+const M = 'admin';
 const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   [[I, A, M, 'nobody'], false, 'whoAmI signIn'],
   [

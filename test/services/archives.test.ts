@@ -1,9 +1,9 @@
 import { globSync, readdirSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { entriesIn, ZipFiles } from '../../app/formats/zip.ts';
 import { erase } from '../../app/services/erasure/erase.ts';
-import { searchFiles } from '../../app/services/searches/search-files.ts';
-import { entriesIn, ZipFiles } from '../../app/store/zip.ts';
+import { searchFiles } from '../../app/services/imports/search-files.ts';
 import { photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
 import { openCase, statuses } from '../support/imports.ts';
@@ -68,7 +68,8 @@ test.each([
   ['UTF-8 without its flag', '5ac3bc72696368', 'Zürich', false],
   ['code page 866, with a Unicode path field', 'aaa0aca5e0a0', 'камера', true],
 ])('a name is read from %s', async (_, hex, name, withField) => {
-  const [raw, field] = [Buffer.from(hex, 'hex'), Buffer.from(`\x01....${name}`)];
+  const raw = Buffer.from(hex, 'hex');
+  const field = Buffer.from(`\x01....${name}`);
   field.writeUInt32LE(crc32(raw), 1);
   const extraField = new Map(withField ? [[0x7075, field]] : []);
   const zip = await zipOf({ [name]: 'text' }, { useUnicodeFileNames: false, encodeText: () => raw, extraField });

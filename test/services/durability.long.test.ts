@@ -7,9 +7,9 @@ import { setTimeout } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import pMap from 'p-map';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { verifyOriginals } from '../../app/services/cases/verify-originals.ts';
 import { createImport, getImport, retryImport } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
-import { verifyOriginals } from '../../app/services/verify.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
 import { openCase } from '../support/imports.ts';
@@ -84,7 +84,8 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
           env: opened.site.env,
           stdio: 'ignore',
         });
-        const [ended, delay] = [once(child, 'exit'), delays.pop()!];
+        const ended = once(child, 'exit');
+        const delay = delays.pop()!;
         const receipts = () => JSON.stringify(opened.run(getImport, opened.id));
         if (kills < KILLS) {
           // Every other run gets as far as storing something, so that the kills spread over the whole job.
@@ -125,7 +126,8 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
 
   // Only root can make a small disk.
   test.runIf(process.getuid?.() === 0)('is refused without room, stops when the disk fills, and resumes', async () => {
-    const [opened, disk] = [seededSite(), scratch()];
+    const opened = seededSite();
+    const disk = scratch();
     expect(spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=6m', 'disk', disk]).status).toBe(0);
     onTestFinished(() => void spawnSync('umount', ['--lazy', disk]));
     mkdirSync((opened.workspace = opened.env.LIKENESS_WORKSPACE = join(disk, 'workspace')));

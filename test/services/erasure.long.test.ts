@@ -39,11 +39,9 @@ test('an erased file, subject and case leave no byte or name in the workspace, b
   await solo('erase', { target: { kind: 'file', caseId, sha256 } });
   expect(traces(site, { thumbnail })).toEqual([]);
 
-  const [ofFile, ofSubject, ofCase] = [
-    { ...bytesOf(made, face), note: 'A note on the lead' },
-    { ...bytesOf(made, probe), subject: 'Subject Nineteen' },
-    { ...bytesOf(made, last), case: 'Secret', orphan: 'left by a killed import' },
-  ];
+  const ofFile = { ...bytesOf(made, face), note: 'A note on the lead' };
+  const ofSubject = { ...bytesOf(made, probe), subject: 'Subject Nineteen' };
+  const ofCase = { ...bytesOf(made, last), case: 'Secret', orphan: 'left by a killed import' };
   site.put(`home/workspace/originals/ab/${'ab'.repeat(32)}.tmp`, ofCase.orphan);
   site.put(`home/workspace/staging/999999999 ${randomUUID()}/copy`, ofFile.original);
   site.put(`home/workspace/inbox/${randomUUID()}`, ofFile.original);
@@ -123,7 +121,8 @@ test('what would go is named and counted first, and nothing stands for the whole
 
 test('a shared file takes only the pairs of the case that it is erased from, and spares a retraining that keeps it', async () => {
   const { solo, site, bring, pick, searchedCase } = desk();
-  const [own, held] = [await searchedCase(solo, 'Secret'), await searchedCase(solo, 'Held', 20)];
+  const own = await searchedCase(solo, 'Secret');
+  const held = await searchedCase(solo, 'Held', 20);
   await bring(solo, held.stills, site.put('copy.png', readFileSync(own.face.file)));
   for (const { probe } of [own, held])
     await solo('labelPair', { idFace: probe.id, spotFace: own.faceId, label: 'same' });

@@ -11,7 +11,8 @@ import { seededSite } from '../support/site.ts';
 
 describe.runIf(has.ffmpeg && process.platform !== 'win32')('ffmpeg', () => {
   test("is found in a package manager's folder that is not on the path, as when Finder starts the app", () => {
-    const [system, homebrew] = [scratch(), scratch()];
+    const system = scratch();
+    const homebrew = scratch();
     const brewed = put(homebrew, 'ffmpeg', '');
     onTestFinished(() => void vi.unstubAllEnvs());
     vi.stubEnv('PATH', [system, scratch()].join(delimiter));

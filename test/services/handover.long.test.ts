@@ -5,11 +5,13 @@ import { readSheet } from 'read-excel-file/node';
 import sharp from 'sharp';
 import { extractText, getDocumentProxy } from 'unpdf';
 import { expect, test } from 'vitest';
-import { UNKNOWN } from '../../app/domain/error-rates.ts';
-import { fileBlocks, isLead } from '../../app/domain/report.ts';
+import { fileBlocks, isLead } from '../../app/domain/handover/report.ts';
+import { RESEARCH_ONLY } from '../../app/domain/models/wording.ts';
+import { LEAD_NOTICE } from '../../app/domain/shared/wording.ts';
+import { UNKNOWN } from '../../app/domain/statistics/error-rates.ts';
+import { rateCells } from '../../app/domain/statistics/wording.ts';
 import { print } from '../../app/engine/print.ts';
-import { csvOf } from '../../app/store/sheet-writing.ts';
-import { LEAD_NOTICE, rateCells, RESEARCH_ONLY } from '../../app/domain/wording.ts';
+import { csvOf } from '../../app/formats/sheets/write.ts';
 import { draw } from '../support/drawn.ts';
 import { desk, LEAD, NO_LEAD, team } from '../support/team.ts';
 
@@ -26,7 +28,8 @@ test('a case arrives whole on another machine and replays there, and a damaged f
     landmarks: face.landmarks.map(([x, y]) => [x + 9, y]),
   });
   await investigator('exportCase', { caseId, passphrase, selection: pick('case.likeness') });
-  const [path, there] = [join(site.folder, 'case.likeness'), desk()];
+  const path = join(site.folder, 'case.likeness');
+  const there = desk();
   const bytes = readFileSync(path);
   expect(bytes.includes('still')).toBe(false);
 
@@ -82,7 +85,8 @@ test('a review package holds no score, name or judgement, and its review comes b
 
 test('the first reviewer cannot be their own second by way of a package', async () => {
   const { solo, pick, site, searchedCase } = desk();
-  const [{ searchId, faceId }, there] = [await searchedCase(solo), desk()];
+  const { searchId, faceId } = await searchedCase(solo);
+  const there = desk();
   await solo('judge', { searchId, faceId, ...LEAD });
   await solo('exportPackage', { searchId, passphrase, selection: pick('package') });
   await there.solo('openArchive', { passphrase, selection: there.pick(join(site.folder, 'package')) });
@@ -169,10 +173,8 @@ test('in a sheet, a name that looks like a formula stays text', async () => {
   const { solo, site, pick, searchedCase } = desk();
   const { searchId } = await searchedCase(solo, '=1+1');
   for (const name of ['list.csv', 'list.xlsx']) await solo('exportList', { searchId, selection: pick(name) });
-  const [csv, xlsx] = [
-    parse(readFileSync(join(site.folder, 'list.csv')), { bom: true, relax_column_count: true }),
-    await readSheet(join(site.folder, 'list.xlsx')),
-  ];
+  const csv = parse(readFileSync(join(site.folder, 'list.csv')), { bom: true, relax_column_count: true });
+  const xlsx = await readSheet(join(site.folder, 'list.xlsx'));
   expect([csv[0][0], csv[2][1], xlsx[0][0], xlsx[2][1]]).toEqual([LEAD_NOTICE, "'=1+1", LEAD_NOTICE, '=1+1']);
   expect([xlsx[3][1], xlsx[4][2]]).toEqual([expect.stringMatching(/id.png$/), expect.stringContaining(RESEARCH_ONLY)]);
   expect(xlsx[7].slice(0, 7)).toEqual([

@@ -3,7 +3,7 @@ import { globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, tru
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
-import { chooseFace, listFacesBeside, listGalleryFaces } from '../../app/services/galleries.ts';
+import { chooseFace, listFacesBeside, listGalleryFaces } from '../../app/services/cases/galleries.ts';
 import { cancelImport, createImport, listImports } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { draw, photoOf, photoOfTwo } from '../support/drawn.ts';
@@ -22,7 +22,8 @@ function setUp(site?, name?) {
 
 test('the same bytes are embedded once, and a changed file under the same name again', async () => {
   const { site, run, stills, tasks, bring } = setUp();
-  const [first, copy] = [site.put('a.png', await photoOf(1)), site.put('b.png', await photoOf(1))];
+  const first = site.put('a.png', await photoOf(1));
+  const copy = site.put('b.png', await photoOf(1));
   expect(await bring([first, copy, first])).toEqual(['a.png ok', 'b.png duplicate']);
   expect(await bring([first])).toEqual(['a.png duplicate']);
   expect(tasks).toHaveBeenCalledTimes(1);

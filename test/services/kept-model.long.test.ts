@@ -12,7 +12,8 @@ async function searcher({ json, put }) {
 test('a workspace with searches keeps its model when a better one comes, until an admin takes the offer', async () => {
   const site = seededSite();
   const search = await searcher(site);
-  const [better, aside] = [join(site.env.LIKENESS_MODELS, 'strict.onnx'), join(site.folder, 'strict.onnx')];
+  const better = join(site.env.LIKENESS_MODELS, 'strict.onnx');
+  const aside = join(site.folder, 'strict.onnx');
   renameSync(better, aside);
   expect([await search(), (await site.json('models', 'list')).offer]).toEqual(['open', null]);
 

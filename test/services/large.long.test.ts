@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contenders, encoded, floorFor } from '../../app/domain/codes.ts';
-import { scoreOf, unit } from '../../app/domain/embeddings.ts';
+import { scoreOf, unit } from '../../app/domain/faces/embeddings.ts';
+import { contenders, encoded, floorFor } from '../../app/domain/search/codes.ts';
 import { estimate } from '../../app/engine/estimate.ts';
-import { CodeCache } from '../../app/services/searches/codes.ts';
-import { probeOf } from '../../app/services/searches/scoring.ts';
+import { CodeCache } from '../../app/services/search/codes.ts';
+import { probeOf } from '../../app/services/search/scoring.ts';
 import { addCrowd } from '../../bench/scale/crowd.ts';
 import { noise } from '../support/random.ts';
 import { desk, NO_LEAD } from '../support/team.ts';
@@ -25,7 +25,7 @@ test('an estimate is within its margin of the score, so the best faces are alway
       const members = Array.from({ length: count }, (_, i) => ({
         position: i,
         faceId: i,
-        crowd: 'clear' as const,
+        group: 'clear' as const,
         embedding: vector(i),
       }));
       const estimates = await estimate([encoded(members.slice(3), encoded(members.slice(0, 3)))], count, vector(0));
@@ -53,7 +53,8 @@ test('a large search lists exactly the top of the whole ranking as its gallery g
   async function listed() {
     const { faces, unlisted } = await solo('getSearch', { searchId });
     await run(async (context) => {
-      const [model, search] = [await context.models.model(), context.read((store) => store.searches.get(searchId))];
+      const model = await context.models.model();
+      const search = context.read((store) => store.searches.get(searchId));
       const embedding = await probeOf(context, search, model);
       const [all, rows] = context.read(
         (store) =>

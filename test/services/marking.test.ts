@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { extractText } from 'unpdf';
 import { expect, test } from 'vitest';
-import { receiptFor, withMark } from '../../app/domain/receipts.ts';
+import { receiptFor, withMark } from '../../app/domain/shared/receipts.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { ALL, desk, LEAD, team } from '../support/team.ts';
 

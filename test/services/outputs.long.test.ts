@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { globSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claimOutput } from '../../app/store/outputs.ts';
+import { claimOutput } from '../../app/formats/files/outputs.ts';
 import { scratch } from '../support/files.ts';
 import { zipOf } from '../support/media.ts';
 import { desk, LEAD, PASSWORD as passphrase, team } from '../support/team.ts';
@@ -95,7 +95,7 @@ test('a file that another program holds or takes meanwhile is named, and stays',
 
 test('an export that fails, early or late, ends nobody’s blindness, and one that is written does', async () => {
   const { first, pick, site, caseId, searchId, list } = await team();
-  const sight = async () => (await first('getSearch', { searchId })).sight;
+  const visibility = async () => (await first('getSearch', { searchId })).visibility;
   site.put('taken.csv', 'mine');
   const failures = [
     ['exportCase', { caseId, passphrase: 'short', selection: pick('case') }, 'at least 12'],
@@ -111,10 +111,10 @@ test('an export that fails, early or late, ends nobody’s blindness, and one th
     'A stored file is missing',
   );
   expect([
-    await sight(),
+    await visibility(),
     globSync('case*', { cwd: site.folder, withFileTypes: true }).filter((each) => each.isFile()),
   ]).toEqual(['unseen', []]);
 
   await first('exportList', { searchId, selection: pick('list.csv') });
-  expect(await sight()).toBe('seen');
+  expect(await visibility()).toBe('seen');
 });

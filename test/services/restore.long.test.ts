@@ -65,7 +65,7 @@ test('a restore says what it loses, repeats later erasures, and keeps today’s 
   await expect(first('listCases')).rejects.toThrow('Sign in first');
   await expect(as()('signIn', { name: 'second', password: passphrase })).rejects.toThrow('wrong');
   const again = as(await as()('signIn', { name: 'second', password: 'a newer password' }));
-  expect([await third('listCases'), (await again('getSearch', { searchId })).sight]).toEqual([[], 'seen']);
+  expect([await third('listCases'), (await again('getSearch', { searchId })).visibility]).toEqual([[], 'seen']);
   expect((await investigator('createCase', { name: 'Next' })).id).toBe(later.caseId + 1);
 
   const own = await admin('listAudit', ALL);

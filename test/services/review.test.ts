@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { OUTCOMES, standingOf } from '../../app/domain/review.ts';
+import { OUTCOMES, standingOf } from '../../app/domain/review/judgements.ts';
 import { openWorkspace } from '../../app/store/workspace.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { desk, LEAD, NO_LEAD, team } from '../support/team.ts';

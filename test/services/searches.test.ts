@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { createCase } from '../../app/services/cases.ts';
-import { chooseFace, listFacesBeside, listGalleries } from '../../app/services/galleries.ts';
-import { explainCandidate, getCandidate, getSearch, listCandidates } from '../../app/services/searches/results.ts';
-import { createSearch, extendSearch } from '../../app/services/searches/scoring.ts';
-import { searchFiles } from '../../app/services/searches/search-files.ts';
+import { createCase } from '../../app/services/cases/cases.ts';
+import { chooseFace, listFacesBeside, listGalleries } from '../../app/services/cases/galleries.ts';
+import { searchFiles } from '../../app/services/imports/search-files.ts';
+import { explainCandidate, getCandidate, getSearch, listCandidates } from '../../app/services/search/results.ts';
+import { createSearch, extendSearch } from '../../app/services/search/scoring.ts';
 import { photoOf, photoOfTwo } from '../support/drawn.ts';
 import { seededSite } from '../support/site.ts';
 

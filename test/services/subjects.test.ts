@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRoster } from '../../app/store/rosters.ts';
+import { readRoster } from '../../app/formats/sheets/roster.ts';
 import { photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
 import { DATA, has } from '../support/real.ts';

@@ -2,19 +2,19 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { extractText } from 'unpdf';
 import { expect, test } from 'vitest';
-import { calibrate } from '../../app/domain/calibration.ts';
-import { validate } from '../../app/domain/validation.ts';
-import { readValidationSource } from '../../app/store/datasets/validation-sources.ts';
+import { validate } from '../../app/domain/models/validation.ts';
+import { calibrate } from '../../app/domain/statistics/calibration.ts';
+import { readValidationSource } from '../../app/formats/datasets/validation-sources.ts';
 import { draw, photoOf, putPeople } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
+import { crowd, calibrationSet } from '../support/made-up-people.ts';
 import { calibratedSite } from '../support/site.ts';
-import { crowd, sitting } from '../support/sitting.ts';
 import { desk } from '../support/team.ts';
 
-const seen = ({ embedding }, ...labels) => ({ face: { embedding, crowd: 'clear' as const }, labels });
+const seen = ({ embedding }, ...labels) => ({ face: { embedding, group: 'clear' as const }, labels });
 
 test('misses and false leads are counted by group, by camera and by condition', () => {
-  const calibration = { towers: { id: '', spot: '' }, ...calibrate(sitting(200)) };
+  const calibration = { towers: { id: '', spot: '' }, ...calibrate(calibrationSet(200)) };
   const strangers = crowd('unlike', 63);
   // Every second person of group B looks nothing like their photo on the yard's camera, and person 1 is also listed as 0.
   const people = crowd('staff', 63).map((person, i, all) => {

@@ -5,17 +5,17 @@ import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { extractText } from 'unpdf';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { scoreOf } from '../../app/domain/embeddings.ts';
+import { scoreOf } from '../../app/domain/faces/embeddings.ts';
 import { decode } from '../../app/imaging/decode.ts';
 import { framesOf } from '../../app/imaging/video/frames.ts';
 import { probeVideo } from '../../app/imaging/video/probe.ts';
 import { programAt } from '../../app/imaging/video/programs.ts';
-import { embeddingsOf } from '../../app/services/embeddings.ts';
+import { listTrackFrames } from '../../app/services/cases/pictures.ts';
 import { replay } from '../../app/services/handover/replay.ts';
 import { createImport, retryImport } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
-import { listTrackFrames } from '../../app/services/pictures.ts';
-import { searchFiles, searchGallery } from '../../app/services/searches/search-files.ts';
+import { searchFiles, searchGallery } from '../../app/services/imports/search-files.ts';
+import { embeddingsOf } from '../../app/services/models/embeddings.ts';
 import { photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
 import { openCase, statuses } from '../support/imports.ts';
@@ -76,7 +76,8 @@ describe.runIf(has.ffmpeg)('videos', () => {
       'a.h264': '-c copy',
       'a.hevc': `${FAST} -x265-params log-level=none`,
     };
-    const [whole, part] = [openCase(), openCase()];
+    const whole = openCase();
+    const part = openCase();
     for (const [name, options] of Object.entries(saved)) {
       // Known by its content, whatever it is called.
       const path = whole.site.put(`${name}.jpg`, await converted(film, options, name));
@@ -104,7 +105,8 @@ describe.runIf(has.ffmpeg)('videos', () => {
     // Six seconds with nobody, and then another person in every second frame.
     const person = (t) => (t < 6 || t >= 9 ? [] : [{ person: Math.floor((RATE * t) / 2 + 0.01), x: 64 }]);
     for (const name of ['lapse.mp4', 'lapse.ts']) {
-      const [whole, part] = [openCase(), openCase()];
+      const whole = openCase();
+      const part = openCase();
       const path = whole.site.put(name, await filmed(10, person, `-pix_fmt yuv420p -c:v libx264 ${FAST}`, name));
       const [[receipt]] = await Promise.all([whole.bring([path]), part.bring([path], { from: '0:07' })]);
       expect(receipt).toMatchObject({ status: 'ok', reason: '39 of 120 frames were searched (33%).' });
@@ -257,17 +259,16 @@ describe.runIf(has.ffmpeg)('videos', () => {
     ).toHaveLength(4);
     await run(async (context) => {
       const { spot } = (await context.models.model()).towers;
-      const [[first], [again]] = [
-        await embeddingsOf(context, [face.id], spot),
-        await embeddingsOf(context, [face.id], { ...spot, key: 'other' }),
-      ];
+      const [first] = await embeddingsOf(context, [face.id], spot);
+      const [again] = await embeddingsOf(context, [face.id], { ...spot, key: 'other' });
       expect(again).toEqual(first);
       expect(scoreOf(first, first)).toBeLessThan(1);
     });
   });
 
   test('a track is exported, replayed, corrected, reported and erased whole, and a reviewer elsewhere gets one frame', async () => {
-    const [here, there] = [desk(), desk()];
+    const here = desk();
+    const there = desk();
     const { caseId, stills, searchId, list } = await here.searchedCase(here.solo);
     await here.bring(here.solo, stills, here.site.put('a.mp4', film));
     const { face } = (await list()).find((each) => each.face.track);
@@ -379,10 +380,8 @@ describe.runIf(has.ffmpeg)('videos', () => {
     const server = createServer((_, response) => response.end(String(++asked))).listen(0, '127.0.0.1');
     onTestFinished(() => void server.close());
     await once(server, 'listening');
-    const [other, address] = [
-      site.put('other.ts', await converted(film, '-c copy', 'a.ts')),
-      `http://127.0.0.1:${(server.address() as any).port}/a.ts`,
-    ];
+    const other = site.put('other.ts', await converted(film, '-c copy', 'a.ts'));
+    const address = `http://127.0.0.1:${(server.address() as any).port}/a.ts`;
     const lists = [other, address].map(
       (target) => `#EXTM3U\n#EXT-X-TARGETDURATION:11\n#EXTINF:11,\n${target}\n#EXT-X-ENDLIST\n`,
     );

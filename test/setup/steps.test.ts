@@ -32,7 +32,8 @@ test('a step counts as done only while its results are there', async () => {
 });
 
 test("TensorFlow's DLL goes beside its binding, also in a packaged app", () => {
-  const [installed, packaged] = [scratch(), scratch()];
+  const installed = scratch();
+  const packaged = scratch();
   put(installed, 'deps/lib/tensorflow.dll', 'library');
   for (const folder of [installed, packaged]) {
     put(folder, BINDING, '');
@@ -120,7 +121,8 @@ describe.runIf(process.platform === 'linux')('set-up', () => {
     const { electron, provideElectron, run } = checkout();
     await mirrorFor(electron);
     const { host } = new URL((await modelHost({})).url);
-    const [forElectron, forNode] = [await proxy(), await proxy()];
+    const forElectron = await proxy();
+    const forNode = await proxy();
     await provideElectron(true, { ELECTRON_MIRROR: `https://${host}/`, HTTPS_PROXY: forElectron.HTTPS_PROXY });
     const script = `import('./scripts/node.js').then(({ download }) => download('https://${host}/node')).catch(() => {})`;
     await run(script, { HTTPS_PROXY: forNode.HTTPS_PROXY });

@@ -1,8 +1,8 @@
 import { existsSync, globSync, readlinkSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Database } from '../../app/store/database.ts';
 import { MIGRATIONS } from '../../app/store/migrations/index.ts';
+import { Database } from '../../app/store/shared/database.ts';
 import { openWorkspace } from '../../app/store/workspace.ts';
 import { put, scratch } from '../support/files.ts';
 
@@ -69,7 +69,8 @@ test('a workspace from before conditions keeps its faces and scores', () => {
 });
 
 test('a copy onto a database that is being written waits for its turn', async () => {
-  const [folder, migrations] = [scratch(), [FIRST]];
+  const folder = scratch();
+  const migrations = [FIRST];
   const [backup, live] = ['backup', 'live'].map((name) => new Database(join(folder, name), migrations));
   live.run('BEGIN IMMEDIATE');
   live.run("UPDATE notes SET text = 'later'");

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { download } from '../../app/store/models/download.ts';
+import { download } from '../../app/formats/models/download.ts';
 import { put, scratch } from '../support/files.ts';
 import { noise } from '../support/random.ts';
 import { modelHost } from '../support/server.ts';

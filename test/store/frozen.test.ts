@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { verifyOriginals } from '../../app/services/cases/verify-originals.ts';
 import { replay } from '../../app/services/handover/replay.ts';
-import { verifyOriginals } from '../../app/services/verify.ts';
 import { MIGRATIONS } from '../../app/store/migrations/index.ts';
 import { ROOT } from '../support/real.ts';
 import { site as newSite } from '../support/site.ts';
@@ -25,7 +25,9 @@ test.each(FIXTURES)('the workspace and the exported case in %s open whole, and c
   });
   const { api, as, pick, bring } = desk(site);
   const token = await as()('signIn', { name: 'all roles', password: PASSWORD });
-  const [call, run, shown] = [as(token), site.open().as(token), JSON.parse(readFileSync(at('shown.json'), 'utf8'))];
+  const call = as(token);
+  const run = site.open().as(token);
+  const shown = JSON.parse(readFileSync(at('shown.json'), 'utf8'));
 
   const candidates = await call('listCandidates', { searchId: 1, ...ALL });
   expect(candidates).toMatchObject(shown.candidates);
@@ -63,7 +65,8 @@ test.each(FIXTURES.filter((name) => Number(/\d+/.exec(name)) > 6))(
     const site = newSite();
     execFileSync('tar', ['-xzf', join(ROOT, 'test/fixtures', fixture)], { cwd: site.folder });
     const sealed = ({ pick }, name) => ({ passphrase: PASSWORD, selection: pick(join(site.folder, name)) });
-    const [reviewer, admin] = [desk(), desk()];
+    const reviewer = desk();
+    const admin = desk();
     await reviewer.solo('openArchive', sealed(reviewer, 'package.likeness'));
     await reviewer.solo('openReview', { searchId: 1 });
     expect((await reviewer.solo('getReview', { searchId: 1 })).items).toHaveLength(5);

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { findingsText } from '../../app/domain/review.ts';
+import { findingsText } from '../../app/domain/review/judgements.ts';
 import { ROOT } from '../support/real.ts';
 import { site as newSite } from '../support/site.ts';
 import { ALL, desk, PASSWORD as passphrase } from '../support/team.ts';

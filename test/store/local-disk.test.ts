@@ -2,7 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { linuxMounts, macMounts, requireLocalDisk, shareAmong, windowsShare } from '../../app/store/local-disk.ts';
+import {
+  linuxMounts,
+  macMounts,
+  requireLocalDisk,
+  shareAmong,
+  windowsShare,
+} from '../../app/store/shared/local-disk.ts';
 import { scratch } from '../support/files.ts';
 
 // Only root can mount. Nothing is contacted: it is a disk in memory that bears a share's name.

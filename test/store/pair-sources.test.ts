@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
-import { readPairSource } from '../../app/store/datasets/pair-sources.ts';
+import { readPairSource } from '../../app/formats/datasets/pair-sources.ts';
 import { put, scratch } from '../support/files.ts';
 
 async function read(bytes) {

@@ -8,7 +8,8 @@ export const FACE = 64;
 export function drawPixels(faces, { width = 192, height = 160, take = 0 } = {}) {
   const data = new Uint8Array(width * height * 3).fill(90 + (take % 100));
   for (const { person, x = 64, y = 48, side = FACE } of faces) {
-    const [pattern, change] = [noise(`person ${person}`, 16), noise(`take ${take}`, 16)];
+    const pattern = noise(`person ${person}`, 16);
+    const change = noise(`take ${take}`, 16);
     for (let row = 0; row < side; row++) {
       for (let column = 0; column < side; column++) {
         const block = Math.floor((4 * row) / side) * 4 + Math.floor((4 * column) / side);

@@ -1,9 +1,9 @@
 // A case to import into, called as the services are.
 import { basename } from 'node:path';
-import { fullName } from '../../app/domain/origin.ts';
-import { EVERYTHING } from '../../app/domain/records.ts';
-import { createCase } from '../../app/services/cases.ts';
-import { listGalleries, listGalleryFaces } from '../../app/services/galleries.ts';
+import { fullName } from '../../app/domain/shared/origin.ts';
+import { EVERYTHING } from '../../app/domain/shared/records.ts';
+import { createCase } from '../../app/services/cases/cases.ts';
+import { listGalleries, listGalleryFaces } from '../../app/services/cases/galleries.ts';
 import { createImport, listReceipts } from '../../app/services/imports/jobs.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { seededSite } from './site.ts';

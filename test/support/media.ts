@@ -10,7 +10,8 @@ import { put, scratch } from './files.ts';
 
 /** @param options ffmpeg's, parted by spaces; the output is a file of that name */
 export async function converted(input, options, name, before = '') {
-  const [folder, words] = [scratch(), (text) => text.split(' ').filter(Boolean)];
+  const folder = scratch();
+  const words = (text) => text.split(' ').filter(Boolean);
   const path = typeof input === 'string' ? input : put(folder, 'input', input);
   await promisify(execFile)('ffmpeg', [
     '-v',
@@ -37,7 +38,8 @@ export function asDav(h264: Buffer, timeOf: (frame: number) => Date) {
   const units = h264.toString('latin1').split(/(?=\0\0\0\x01\t)/); // oxlint-disable-line no-control-regex
   return Buffer.concat(
     units.map((unit, i) => {
-      const [at, frame] = [timeOf(i), Buffer.alloc(40 + unit.length)];
+      const at = timeOf(i);
+      const frame = Buffer.alloc(40 + unit.length);
       const fields = [[at.getUTCFullYear() - 2000, 26], [at.getUTCMonth() + 1, 22], [at.getUTCDate(), 17], [at.getUTCHours(), 12], [at.getUTCMinutes(), 6], [at.getUTCSeconds(), 0]]; // prettier-ignore
       frame.write('DHAV');
       frame[4] = unit.includes('\0\0\x01\x67') ? 0xfd : 0xfc;
@@ -71,8 +73,10 @@ export async function pdfOf(
     await Promise.all([...new Set(jpegs)].map(async (jpeg) => [jpeg, await sharp(jpeg).metadata()] as const)),
   );
   for (const jpeg of jpegs) {
-    const [{ width, height }, own] = [sizes.get(jpeg)!, objects.length + 1];
-    const [across, down] = [(72 * width) / dpi, (72 * height) / dpi];
+    const { width, height } = sizes.get(jpeg)!;
+    const own = objects.length + 1;
+    const across = (72 * width) / dpi;
+    const down = (72 * height) / dpi;
     const field = `/Annots [<< /Subtype /Widget /FT /Btn /F 4 /Rect [0 0 ${across} ${down}] /AP << /N ${own + 1} 0 R >> >>]`;
     objects.push(
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 ${across} ${down}] /Rotate ${rotate} ${inField ? field : `/Contents ${own + 1} 0 R`} /Resources << /XObject << /I ${own + 2} 0 R >> >> >>`,
@@ -107,7 +111,8 @@ export function nestedPdf(within: 'page' | 'pattern' = 'page') {
 }
 
 function pdfWith(objects: string[]) {
-  let [body, table] = ['%PDF-1.4\n', ''];
+  let body = '%PDF-1.4\n';
+  let table = '';
   for (const [i, object] of objects.entries()) {
     table += `${String(body.length).padStart(10, '0')} 00000 n \n`;
     body += `${i + 1} 0 obj\n${object}\nendobj\n`;
@@ -121,7 +126,8 @@ function pdfWith(objects: string[]) {
 
 /** A TIFF of one strip, with tags that sharp cannot write. Each has one or two 16-bit values. */
 export function tiffOf(samples, tags: Record<number, number[]>) {
-  const [strip, head] = [Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength), Buffer.from('II*\0....')];
+  const strip = Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength);
+  const head = Buffer.from('II*\0....');
   const entries = Object.entries({ 256: [1], 257: [1], 258: [8], 273: [8], 279: [strip.length], ...tags });
   const directory = Buffer.alloc(6 + 12 * entries.length);
   directory.writeUInt16LE(entries.length);

@@ -79,7 +79,8 @@ export function squareDetector() {
       graph.node('Conv', [sums, weight([1, 5, 1, 1], (i) => Number(i === k))]),
     );
     const area = op('Add', op('Relu', mass), 0.01);
-    const [x, y] = [op('Div', across, area), op('Div', down, area)];
+    const x = op('Div', across, area);
+    const y = op('Div', down, area);
     const side = op('Div', op('Sqrt', area), step);
     const along = (middle, inCrop) => op('Add', middle, op('Mul', side, inCrop / 112 - 0.5));
     const above = (value, limit, sharpness) => op('Sigmoid', op('Mul', op('Sub', value, limit), sharpness));

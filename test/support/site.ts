@@ -4,16 +4,16 @@ import { hash } from 'node:crypto';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { calibrate } from '../../app/domain/calibration.ts';
-import { towerKeys } from '../../app/domain/models.ts';
+import { towerKeys } from '../../app/domain/models/models.ts';
+import { calibrate } from '../../app/domain/statistics/calibration.ts';
 import { writeOnnx } from '../../app/engine/onnx/file.ts';
-import { resolveSettings } from '../../app/services/settings.ts';
+import { resolveSettings } from '../../app/services/shared/settings.ts';
 import { openWorkbench } from '../../app/services/workbench.ts';
 import { put, scratch } from './files.ts';
+import { calibrationSet } from './made-up-people.ts';
 import { seededTower, squareDetector } from './networks.ts';
 import { MODELS, ROOT } from './real.ts';
 import { modelHost } from './server.ts';
-import { sitting } from './sitting.ts';
 
 export const SEEDED = {
   'strict.onnx': writeOnnx(seededTower(1)),
@@ -113,7 +113,7 @@ export function seededSite() {
 export async function calibratedSite() {
   const made = seededSite();
   const { name, towers } = await made.open().run(({ models }) => models.model());
-  const calibration = { towers: towerKeys(towers), ...calibrate(sitting(200)) };
+  const calibration = { towers: towerKeys(towers), ...calibrate(calibrationSet(200)) };
   made.put(`home/models/calibrations/${name}.json`, JSON.stringify(calibration));
   return made;
 }

@@ -42,7 +42,8 @@ export function desk(site = seededSite()) {
 
   /** The first is the admin. Each gets a function that calls as them. */
   async function accounts(people: Record<string, string[]>) {
-    const [calls, tokens]: [Record<string, any>, Record<string, string>] = [{}, {}];
+    const calls: Record<string, any> = {};
+    const tokens: Record<string, string> = {};
     let admin = as();
     for (const [name, roles] of Object.entries(people)) {
       const first = await admin('addAccount', { name, roles, password: PASSWORD });

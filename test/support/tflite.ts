@@ -1,5 +1,5 @@
 // MTCNN's weights out of TFLite files, in the tfjs form that the product converts.
-import { floatsFrom } from '../../app/domain/embeddings.ts';
+import { floatsFrom } from '../../app/domain/faces/embeddings.ts';
 import { permute } from '../../app/engine/tensor.ts';
 
 /** The stored tensors of a TFLite flatbuffer's first subgraph. */

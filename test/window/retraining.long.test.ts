@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
-import { readPeople } from '../../app/store/datasets/people.ts';
+import { readPeople } from '../../app/formats/datasets/people.ts';
 import { DATA, has } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 import { expect, launch } from '../support/window.ts';

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { ACCOUNT_ROLES, type AccountRole } from '../../domain/access.ts';
+import { ACCOUNT_ROLES, type AccountRole } from '../../domain/accounts/access.ts';
 import {
   addAccount,
   changeAccount,

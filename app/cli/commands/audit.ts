@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import { verificationText } from '../../domain/wording.ts';
-import { exportAudit, listAudit, verifyAudit } from '../../services/audit.ts';
+import { verificationText } from '../../domain/accounts/audit.ts';
+import { exportAudit, listAudit, verifyAudit } from '../../services/accounts/audit.ts';
 import { perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, table } from '../output.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { licenceText } from '../../domain/wording.ts';
-import { installBundle, packBundle, type Manifest } from '../../services/bundle.ts';
+import { licenceText } from '../../domain/models/wording.ts';
+import { installBundle, packBundle, type Manifest } from '../../services/models/bundle.ts';
 import { perform } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
 import { note } from '../output.ts';

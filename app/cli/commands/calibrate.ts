@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { count } from '../../domain/wording.ts';
-import { calibrateModel } from '../../services/calibrate.ts';
+import { count } from '../../domain/shared/wording.ts';
+import { calibrateModel } from '../../services/training/calibrate.ts';
 import { perform } from '../action.ts';
 import { excludeOption } from '../options.ts';
 

@@ -1,12 +1,19 @@
 import { Command, Option } from 'commander';
-import { isOverdue, type CaseDetails } from '../../domain/records.ts';
-import { outcomeText } from '../../domain/outcome-wording.ts';
-import { joined, LACKED_FONTS } from '../../domain/wording.ts';
-import { caseNamed, createCase, listCases, setCaseDetails, setLegalHold, setMember } from '../../services/cases.ts';
+import { isOverdue, type CaseDetails } from '../../domain/cases/records.ts';
+import { outcomeText } from '../../domain/search/outcome-wording.ts';
+import { joined, LACKED_FONTS } from '../../domain/shared/wording.ts';
+import {
+  caseNamed,
+  createCase,
+  listCases,
+  setCaseDetails,
+  setLegalHold,
+  setMember,
+} from '../../services/cases/cases.ts';
 import { targetNamed } from '../../services/erasure/targets.ts';
 import { exportCase } from '../../services/handover/export-case.ts';
 import { writeReport } from '../../services/handover/report.ts';
-import { listSearches } from '../../services/searches/results.ts';
+import { listSearches } from '../../services/search/results.ts';
 import type { Run } from '../../services/workbench.ts';
 import { perform } from '../action.ts';
 import { eraseOnceConfirmed } from '../erasing.ts';
@@ -62,7 +69,8 @@ withDetails('set', "change a case's details, members or legal hold")
       command: Command,
     ) =>
       perform(command, async ({ workbench: { run } }) => {
-        const [{ id }, { addMember, removeMember, legalHold, ...details }] = [run(caseNamed, name), options];
+        const { id } = run(caseNamed, name);
+        const { addMember, removeMember, legalHold, ...details } = options;
         if (Object.keys(details).length > 0) run(setCaseDetails, id, details);
         if (legalHold !== undefined) run(setLegalHold, id, legalHold);
         if (addMember) run(setMember, id, addMember, true);

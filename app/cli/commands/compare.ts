@@ -1,6 +1,7 @@
 import { Command } from 'commander';
-import { LEAD_ONLY, rangeText, scoreText } from '../../domain/wording.ts';
-import { compare as compareFiles, type Comparison } from '../../services/compare.ts';
+import { LEAD_ONLY } from '../../domain/shared/wording.ts';
+import { rangeText, scoreText } from '../../domain/statistics/wording.ts';
+import { compare as compareFiles, type Comparison } from '../../services/search/compare.ts';
 import { noteModelLimits, perform } from '../action.ts';
 import { receiptLines, table } from '../output.ts';
 

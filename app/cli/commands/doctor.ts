@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { diagnosisRows } from '../../domain/wording.ts';
-import { diagnose } from '../../services/doctor.ts';
+import { diagnosisRows } from '../../domain/models/wording.ts';
+import { diagnose } from '../../services/models/doctor.ts';
 import { perform } from '../action.ts';
 import { table } from '../output.ts';
 

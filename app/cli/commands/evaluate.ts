@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
-import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/occlusion.ts';
-import { count } from '../../domain/wording.ts';
-import { evaluate as evaluateModel, PROTOCOL_NAMES, type Protocol } from '../../services/evaluate.ts';
+import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/faces/occlusion.ts';
+import { count } from '../../domain/shared/wording.ts';
+import { evaluate as evaluateModel, PROTOCOL_NAMES, type Protocol } from '../../services/models/evaluate.ts';
 import { perform } from '../action.ts';
 import { metricRows } from '../figures.ts';
 import { table } from '../output.ts';

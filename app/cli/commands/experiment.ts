@@ -1,9 +1,9 @@
 import { Command, Option } from 'commander';
-import { DEPTHS } from '../../domain/recipes.ts';
-import { ablation, type AblationRequest } from '../../services/experiments/ablation.ts';
-import { occlusionImpact } from '../../services/experiments/occlusion-impact.ts';
-import { randomMatching } from '../../services/experiments/random-matching.ts';
-import { claimFindings, writeFindings, type Findings } from '../../services/experiments/report.ts';
+import { DEPTHS } from '../../domain/training/recipes.ts';
+import { ablation, type AblationRequest } from '../../services/training/experiments/ablation.ts';
+import { occlusionImpact } from '../../services/training/experiments/occlusion-impact.ts';
+import { randomMatching } from '../../services/training/experiments/random-matching.ts';
+import { claimFindings, writeFindings, type Findings } from '../../services/training/experiments/report.ts';
 import { perform, trainingWatcher, type Tools } from '../action.ts';
 import { positiveInteger, seedOption } from '../options.ts';
 import { table } from '../output.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { leftOutOfBackupLines, restoredLines, restorePlanLines } from '../../domain/backups.ts';
+import { leftOutOfBackupLines, restoredLines, restorePlanLines } from '../../domain/handover/backups.ts';
 import { backUp } from '../../services/handover/backup.ts';
 import { exportList } from '../../services/handover/candidate-list.ts';
 import { openArchive } from '../../services/handover/open.ts';

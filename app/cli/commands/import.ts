@@ -1,10 +1,10 @@
 import { Command, Option } from 'commander';
-import type { TypedDetails } from '../../domain/origin.ts';
-import { EVERYTHING } from '../../domain/records.ts';
-import { importText } from '../../domain/evidence-wording.ts';
-import { tallyText } from '../../domain/wording.ts';
-import { caseNamed, openOrCreateCase } from '../../services/cases.ts';
-import { galleryFor } from '../../services/galleries.ts';
+import { importText } from '../../domain/cases/wording.ts';
+import { tallyText } from '../../domain/imports/wording.ts';
+import type { TypedDetails } from '../../domain/shared/origin.ts';
+import { EVERYTHING } from '../../domain/shared/records.ts';
+import { caseNamed, openOrCreateCase } from '../../services/cases/cases.ts';
+import { galleryFor } from '../../services/cases/galleries.ts';
 import * as jobs from '../../services/imports/jobs.ts';
 import { runImport } from '../../services/imports/run.ts';
 import { undoImport } from '../../services/imports/undo.ts';

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
-import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models.ts';
-import type { Installation, ModelsStatus, ModelStatus } from '../../domain/system.ts';
-import { licenceText, modelCautions } from '../../domain/wording.ts';
-import { modelsStatus } from '../../services/doctor.ts';
+import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models/models.ts';
+import type { Installation, ModelsStatus, ModelStatus } from '../../domain/models/system.ts';
+import { licenceText, modelCautions } from '../../domain/models/wording.ts';
+import { modelsStatus } from '../../services/models/doctor.ts';
 import { installModels } from '../../services/models/install.ts';
 import { perform } from '../action.ts';
 import { modelListing } from '../model-listing.ts';

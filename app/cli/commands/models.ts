@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import type { Reembedding } from '../../domain/retraining.ts';
+import type { Reembedding } from '../../domain/training/retraining.ts';
 import { addModel, type AddRequest } from '../../services/models/add.ts';
 import { promote, reembed, rollBack } from '../../services/models/promotion.ts';
 import { perform, type Tools } from '../action.ts';

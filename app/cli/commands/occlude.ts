@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { count } from '../../domain/wording.ts';
-import { occludeFolder, type PastingRequest } from '../../services/occlude.ts';
+import { count } from '../../domain/shared/wording.ts';
+import { occludeFolder, type PastingRequest } from '../../services/training/occlude.ts';
 import { perform } from '../action.ts';
 import { coverOption, seedOption, templatesOption } from '../options.ts';
 import { receiptLines } from '../output.ts';

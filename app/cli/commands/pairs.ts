@@ -1,11 +1,11 @@
 import { Argument, Command } from 'commander';
-import { LABELS, type Label, type PairsAdded } from '../../domain/pairs.ts';
-import { durationText, pairsText, tooFewText } from '../../domain/retraining-wording.ts';
-import { count } from '../../domain/wording.ts';
+import { count } from '../../domain/shared/wording.ts';
+import { LABELS, type Label, type PairsAdded } from '../../domain/training/pairs.ts';
+import { durationText, pairsText, tooFewText } from '../../domain/training/retraining-wording.ts';
 import { trainingPhotosNamed } from '../../services/erasure/targets.ts';
-import { addPairs } from '../../services/pairs/intake.ts';
-import { labelPair, pairsToLabel, summarisePairs } from '../../services/pairs/review.ts';
-import { expectedTimes } from '../../services/retraining/jobs.ts';
+import { addPairs } from '../../services/training/pairs/add.ts';
+import { labelPair, pairsToLabel, summarisePairs } from '../../services/training/pairs/labelling.ts';
+import { expectedTimes } from '../../services/training/retraining/jobs.ts';
 import type { Workbench } from '../../services/workbench.ts';
 import { perform } from '../action.ts';
 import { eraseOnceConfirmed } from '../erasing.ts';
@@ -13,7 +13,8 @@ import { positiveInteger } from '../options.ts';
 import { table, type Report } from '../output.ts';
 
 async function report({ run }: Workbench, added?: PairsAdded): Promise<Report> {
-  const [{ samples: _, ...summary }, expectedSeconds] = [await run(summarisePairs), run(expectedTimes)];
+  const { samples: _, ...summary } = await run(summarisePairs);
+  const expectedSeconds = run(expectedTimes);
   const doubts = (await run(pairsToLabel, 'doubtful')).map(({ id, spot, label, doubt }) => ({
     idFace: id.id,
     spotFace: spot.id,

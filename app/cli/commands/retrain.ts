@@ -1,14 +1,20 @@
 import { Command, Option } from 'commander';
-import { PRESET_NAMES, type Preset, type Retraining } from '../../domain/retraining.ts';
-import { comparisonTable, durationText, stateText, TAR_TEXT, verdictText } from '../../domain/retraining-wording.ts';
+import {
+  comparisonTable,
+  durationText,
+  stateText,
+  TAR_TEXT,
+  verdictText,
+} from '../../domain/training/retraining-wording.ts';
+import { PRESET_NAMES, type Preset, type Retraining } from '../../domain/training/retraining.ts';
 import {
   createRetraining,
   expectedTimes,
   getRetraining,
   listRetrainings,
   stopRetraining,
-} from '../../services/retraining/jobs.ts';
-import { runRetraining } from '../../services/retraining/run.ts';
+} from '../../services/training/retraining/jobs.ts';
+import { runRetraining } from '../../services/training/retraining/run.ts';
 import { perform, trainingWatcher, type Tools } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { note, table, type Report } from '../output.ts';

@@ -1,12 +1,15 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { COVERINGS, reported, type Filter } from '../../domain/condition.ts';
-import { leftOutText, handlingText, placeText, timeText } from '../../domain/evidence-wording.ts';
-import { fullName, type TypedDetails } from '../../domain/origin.ts';
-import { timeIn } from '../../domain/times.ts';
-import { outcomeText } from '../../domain/outcome-wording.ts';
-import * as words from '../../domain/wording.ts';
-import { searchFiles, searchGallery, type FileSearch } from '../../services/searches/search-files.ts';
+import { handlingText, placeText, timeText } from '../../domain/cases/wording.ts';
+import { COVERINGS, reported, type Filter } from '../../domain/faces/condition.ts';
+import { conditionText } from '../../domain/faces/wording.ts';
+import { leftOutText } from '../../domain/imports/wording.ts';
+import { outcomeText } from '../../domain/search/outcome-wording.ts';
+import { fullName, type TypedDetails } from '../../domain/shared/origin.ts';
+import { timeIn } from '../../domain/shared/times.ts';
+import { joined } from '../../domain/shared/wording.ts';
+import { chanceHitsText, rangeText, scoreText } from '../../domain/statistics/wording.ts';
+import { searchFiles, searchGallery, type FileSearch } from '../../services/imports/search-files.ts';
 import { noteModelLimits, perform } from '../action.ts';
 import { caseOption, checkedBy, positiveInteger, wholeNumber, withProvenance, withSpan } from '../options.ts';
 import { note, receiptLines, table, type Report } from '../output.ts';
@@ -23,20 +26,19 @@ function oneFile(path: string): string {
 function* lines({ search, candidates, receipts }: FileSearch): Generator<string> {
   const { headline, detail } = outcomeText(search);
   yield* [`${headline} (model ${search.model}).`, `${detail} ${leftOutText(search.leftOut)}`.trim()];
-  for (const probe of search.probes)
-    yield `Searched with ${words.joined([probe.file, probe.subject, handlingText(probe)])}`;
+  for (const probe of search.probes) yield `Searched with ${joined([probe.file, probe.subject, handlingText(probe)])}`;
   yield '';
   yield* table(
     ['Rank', 'Score', 'False match rate', 'Chance hits', '', 'Condition', 'Box', 'File'],
     candidates.map((candidate) => [
       String(candidate.rank),
-      words.scoreText(candidate.score),
-      words.rangeText(candidate, search.rarestRate),
-      words.chanceHitsText(candidate),
+      scoreText(candidate.score),
+      rangeText(candidate, search.rarestRate),
+      chanceHitsText(candidate),
       candidate.standsOut ? 'stands out' : candidate.unsuitable ? 'unsuitable' : '',
-      words.conditionText(candidate.condition),
+      conditionText(candidate.condition),
       candidate.box.join(','),
-      words.joined([
+      joined([
         fullName(candidate),
         candidate.subject,
         placeText(candidate),
@@ -53,7 +55,7 @@ function reportOf(result: FileSearch): Report {
   const { search, probe, candidates, receipts } = result;
   const { file, faces } = receipts[0]!;
   if (faces > 1) {
-    const where = words.joined([probe.box.join(','), placeText(probe)]);
+    const where = joined([probe.box.join(','), placeText(probe)]);
     const which = probe.undecided ? 'its main face' : 'the one that stands for it';
     note(
       `The ${search.role === 'spot' ? 'ID photo' : 'still'} shows ${faces} faces. The search used ${which}, at ${where}.`,

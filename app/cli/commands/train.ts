@@ -1,4 +1,6 @@
 import { Command, Option } from 'commander';
+import { count } from '../../domain/shared/wording.ts';
+import { percentText } from '../../domain/statistics/wording.ts';
 import {
   ADAPTING,
   DEPTHS,
@@ -7,8 +9,7 @@ import {
   SHARINGS,
   TRANSFER_PRESETS,
   type Recipe,
-} from '../../domain/recipes.ts';
-import { count, percentText } from '../../domain/wording.ts';
+} from '../../domain/training/recipes.ts';
 import { adapt as adaptModel, type AdaptRequest } from '../../services/training/adapt.ts';
 import { pretrain as pretrainModel, type PretrainingRequest } from '../../services/training/pretrain.ts';
 import type { Trained } from '../../services/training/run.ts';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { validationLines, validationTables } from '../../domain/validation-wording.ts';
-import { LACKED_FONTS } from '../../domain/wording.ts';
-import { claimValidationFiles } from '../../services/validation/export.ts';
-import { runValidation } from '../../services/validation/run.ts';
+import { validationLines, validationTables } from '../../domain/models/validation-wording.ts';
+import { LACKED_FONTS } from '../../domain/shared/wording.ts';
+import { claimValidationFiles } from '../../services/models/export-validation.ts';
+import { runValidation } from '../../services/models/validate.ts';
 import { noteModelLimits, perform } from '../action.ts';
 import { note, table } from '../output.ts';
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { originalsCheckLines } from '../../domain/evidence-wording.ts';
-import { verifyOriginals } from '../../services/verify.ts';
+import { originalsCheckLines } from '../../domain/cases/wording.ts';
+import { verifyOriginals } from '../../services/cases/verify-originals.ts';
 import { perform } from '../action.ts';
 
 export const verify = new Command('verify')

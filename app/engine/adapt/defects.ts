@@ -1,5 +1,5 @@
 // What recorders and copies do to a picture, at strengths that still leave a face to be read.
-import type { Random } from '../../domain/random.ts';
+import type { Random } from '../../domain/shared/random.ts';
 import { compressed } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 

@@ -1,6 +1,6 @@
 // An adapter's weights: what training added to `studentOf(base)`. The file names no tensor and gives no shape.
 // For each tensor of floats, in the order in which the graph reads them, it holds a float32 step and int8 multiples of it.
-import { POOLING } from '../../domain/models.ts';
+import { POOLING } from '../../domain/models/models.ts';
 import { foldBatchNorm } from '../onnx/fold-batch-norm.ts';
 import { floatWeight, type Graph } from '../onnx/graph.ts';
 import { asShares, studentOf } from './weight-pooling.ts';

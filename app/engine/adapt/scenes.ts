@@ -1,8 +1,8 @@
 // The faces that a distillation learns from. A few thousand photos are soon learnt by heart, so each is varied, and
 // two people are often blended into a third. The teacher sees the result, so none of this needs a label.
-import type { Detection } from '../../domain/faces.ts';
-import { fitSimilarity, placing, transformPoint, type Point } from '../../domain/geometry.ts';
-import type { Random } from '../../domain/random.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import { fitSimilarity, placing, transformPoint, type Point } from '../../domain/faces/geometry.ts';
+import type { Random } from '../../domain/shared/random.ts';
 import { mirrored, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { CROP_LANDMARKS, CROP_SIDE } from '../align.ts';
@@ -47,12 +47,10 @@ export function blended(first: Scene, second: Scene, share: number): Scene {
 
 /** Under another exposure and colour of light, and sometimes in the grey of a night camera. */
 export function relit(image: Pixels, { between, chance }: Random): Pixels {
-  const [gamma, gain, lift, grey] = [
-    Math.exp(between(-0.35, 0.35)),
-    between(0.75, 1.15),
-    between(-10, 20),
-    chance(0.08),
-  ];
+  const gamma = Math.exp(between(-0.35, 0.35));
+  const gain = between(0.75, 1.15);
+  const lift = between(-10, 20);
+  const grey = chance(0.08);
   const curves = [0, 1, 2].map(() => {
     const cast = grey ? 1 : between(0.92, 1.08);
     return Uint8ClampedArray.from({ length: 256 }, (_, level) => lift + 255 * gain * cast * (level / 255) ** gamma);
@@ -66,7 +64,8 @@ export function relit(image: Pixels, { between, chance }: Random): Pixels {
 
 /** The points moved together: shifted by up to `reach` pixels, and turned and scaled by about as much. */
 export function jostled(points: readonly Point[], reach: number, { between }: Random): Point[] {
-  const [pivot, some] = [points[2]!, (): number => (reach * (between(-1, 1) + between(-1, 1))) / 2];
+  const pivot = points[2]!;
+  const some = (): number => (reach * (between(-1, 1) + between(-1, 1))) / 2;
   const move = placing(pivot, [pivot[0] + some(), pivot[1] + some()], 1 + some() / 45, some() / 60);
   return points.map((point) => transformPoint(move, point));
 }

@@ -1,4 +1,4 @@
-import { CELLS, GRID, POOLING } from '../../domain/models.ts';
+import { CELLS, GRID, POOLING } from '../../domain/models/models.ts';
 import { splitTower } from '../heatmaps/head.ts';
 import { cellWeighting, inputsOfDense, mergingLayer } from '../heatmaps/weight-map.ts';
 import { foldBatchNorm } from '../onnx/fold-batch-norm.ts';

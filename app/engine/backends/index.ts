@@ -1,4 +1,4 @@
-import type { BackendName } from '../../domain/models.ts';
+import type { BackendName } from '../../domain/models/models.ts';
 import { quietenLibraries } from '../environment.ts';
 import { explainLoadFailure } from '../native-code.ts';
 import type { Backend } from './backend.ts';

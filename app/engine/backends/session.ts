@@ -8,7 +8,8 @@ export async function openSession(graph: Graph, options: InferenceSession.Sessio
   // One thread a session and one worker a core is faster than several threads in one session.
   const common = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 3 } as const;
   const session = await ort.InferenceSession.create(writeOnnx(graph), { ...common, ...options });
-  const [input, outputs] = [graph.inputs[0]!.name, graph.outputs.map(({ name }) => name)];
+  const input = graph.inputs[0]!.name;
+  const outputs = graph.outputs.map(({ name }) => name);
   return async ({ data: values, dims: shape }) => {
     const type = values instanceof Uint8Array ? 'uint8' : 'float32';
     const results = await session.run({ [input]: new ort.Tensor(type, values, shape) });

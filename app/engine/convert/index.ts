@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
+import type { WeightFiles } from '../../domain/models/models.ts';
 import { readOnnx } from '../onnx/file.ts';
 import type { Graph } from '../onnx/graph.ts';
-import type { WeightFiles } from '../../domain/models.ts';
 import { convertMtcnn } from './mtcnn.ts';
 import { convertMxnet } from './mxnet.ts';
 

@@ -1,6 +1,6 @@
 // MTCNN's three networks, from tfjs weights, as one graph with an input for each.
+import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import { GraphBuilder, type Graph } from '../onnx/graph.ts';
-import { floatsFrom } from '../../domain/embeddings.ts';
 import { permute, sizeOf, type Tensor } from '../tensor.ts';
 
 /** For each convolution, the side of the max-pooling window after it, or 0 for none. */

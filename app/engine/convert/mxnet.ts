@@ -1,5 +1,5 @@
 // An MXNet checkpoint (a symbol file and a parameter file) as a graph.
-import { floatsFrom } from '../../domain/embeddings.ts';
+import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import { CROP_SIDE } from '../align.ts';
 import { GraphBuilder, type Graph } from '../onnx/graph.ts';
 import { sizeOf, type Tensor } from '../tensor.ts';

@@ -1,4 +1,4 @@
-import type { Detection } from '../../domain/faces.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
 import {
   boxAround,
   centreOf,
@@ -7,7 +7,7 @@ import {
   type Box,
   type Point,
   type Similarity,
-} from '../../domain/geometry.ts';
+} from '../../domain/faces/geometry.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 
 export type Detector = (image: Pyramid) => Promise<Detection[]>;

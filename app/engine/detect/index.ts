@@ -1,6 +1,6 @@
-import type { Detection } from '../../domain/faces.ts';
-import { area, frameOf, intersection, wholePixels, type Size } from '../../domain/geometry.ts';
-import type { NetworkSpec } from '../../domain/models.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import { area, frameOf, intersection, wholePixels, type Size } from '../../domain/faces/geometry.ts';
+import type { NetworkSpec } from '../../domain/models/models.ts';
 import { boxAroundLandmarks } from '../align.ts';
 import type { Backend } from '../backends/backend.ts';
 import { readGraph } from '../convert/index.ts';

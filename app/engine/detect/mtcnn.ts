@@ -1,5 +1,5 @@
 // The paper's detector: a cascade of three networks (Zhang, Zhang, Li and Qiao, 2016).
-import type { Detection } from '../../domain/faces.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
 import {
   boxAround,
   centreOf,
@@ -9,8 +9,8 @@ import {
   placing,
   type Box,
   type Point,
-} from '../../domain/geometry.ts';
-import type { Preprocessing } from '../../domain/models.ts';
+} from '../../domain/faces/geometry.ts';
+import type { Preprocessing } from '../../domain/models/models.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import type { Backend, Network } from '../backends/backend.ts';
 import { subgraph, type Graph } from '../onnx/graph.ts';
@@ -47,12 +47,14 @@ export async function loadMtcnn(backend: Backend, graph: Graph, preprocessing: P
   async function propose(image: Pyramid, scale: number): Promise<Detection[]> {
     const size = { width: Math.ceil(image.width * scale), height: Math.ceil(image.height * scale) };
     const [faces, edges] = await pnet!(imageTensor(image.warp(placing([0, 0], [0, 0], scale), size), preprocessing));
-    const [columns, cells] = [faces!.dims[3]!, faces!.data.length / 2];
+    const columns = faces!.dims[3]!;
+    const cells = faces!.data.length / 2;
     const proposals: Detection[] = [];
     for (let cell = 0; cell < cells; cell++) {
       const confidence = faceProbability(faces!.data[cell]!, faces!.data[cells + cell]!);
       if (confidence < FLOORS.propose) continue;
-      const [x, y] = [2 * (cell % columns) + 1, 2 * Math.floor(cell / columns) + 1];
+      const x = 2 * (cell % columns) + 1;
+      const y = 2 * Math.floor(cell / columns) + 1;
       const square: Box = [x / scale, y / scale, WINDOW / scale, WINDOW / scale];
       const box = corrected(
         square,

@@ -1,9 +1,9 @@
 // Places a face's five landmarks again. A detector puts them wrongly under a mask or sunglasses, and a crop that is cut by
 // wrong landmarks costs more accuracy than the covering itself.
-import { turnOf } from '../../domain/condition.ts';
-import type { Detection } from '../../domain/faces.ts';
-import { fitSimilarity, invert, transformPoint, type Point, type Similarity } from '../../domain/geometry.ts';
-import type { Preprocessing } from '../../domain/models.ts';
+import { turnOf } from '../../domain/faces/condition.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import { fitSimilarity, invert, transformPoint, type Point, type Similarity } from '../../domain/faces/geometry.ts';
+import type { Preprocessing } from '../../domain/models/models.ts';
 import { mirrored, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { CROP_LANDMARKS, CROP_SIDE } from '../align.ts';

@@ -1,6 +1,6 @@
 // Finds faces of every size with a network that knows only some sizes. A survey at several scales proposes faces.
 // A second look at each, upright and at the size that the network knows best, confirms it and places its landmarks.
-import { best as bestBy, type Detection } from '../../domain/faces.ts';
+import { best as bestBy, type Detection } from '../../domain/faces/faces.ts';
 import {
   area,
   centreOf,
@@ -13,7 +13,7 @@ import {
   type Box,
   type Point,
   type Similarity,
-} from '../../domain/geometry.ts';
+} from '../../domain/faces/geometry.ts';
 import { cutOut, mirrored, release, type Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';
 import { alignment } from '../align.ts';
@@ -125,13 +125,15 @@ export function twoLooks(pass: Pass, willBeRefined: (face: Detection) => boolean
 
   /** Looks at `box` in the middle of a small view, with room around it even where the image ends. */
   function lookAt(image: Pyramid, box: Box, { side, box: shown, inMirror }: View, radians = 0): Promise<Detection[]> {
-    const [[x, y], angle] = [centreOf(box), Math.round(radians / ANGLE_STEP) * ANGLE_STEP];
+    const [x, y] = centreOf(box);
+    const angle = Math.round(radians / ANGLE_STEP) * ANGLE_STEP;
     const view = placing([Math.round(x), Math.round(y)], [side / 2, side / 2], shown / Math.ceil(longSide(box)), angle);
     return look(image.warp(view, { width: side, height: side }, GREY), invert(view), PROPOSE, inMirror);
   }
 
   async function survey(image: Pyramid): Promise<Detection[]> {
-    const [frame, found]: [Box, Detection[]] = [frameOf(image), []];
+    const frame: Box = frameOf(image);
+    const found: Detection[] = [];
     // An image no larger than a close look costs little at its own size.
     for (
       let level = longSide(frame) > CLOSE.side ? 1 : 0;
@@ -167,7 +169,8 @@ export function twoLooks(pass: Pass, willBeRefined: (face: Detection) => boolean
   async function confirm(image: Pyramid, proposal: Detection): Promise<Detection | undefined> {
     const face = await lookAgain(image, proposal);
     if (face ? face.confidence >= TURNING.surelyUpright : proposal.confidence < PROPOSE) return face;
-    const [{ box }, confidence] = [face ?? proposal, face?.confidence ?? 0];
+    const { box } = face ?? proposal;
+    const confidence = face?.confidence ?? 0;
     const tried = confidence >= TURNING.sure ? [4] : [1, 2, 3, 4, 5, 6, 7];
     const turns = await Promise.all(tried.map((eighths) => faceAt(image, box, GLANCE, (eighths * Math.PI) / 4)));
     const likeliest = mostConfident(turns.filter((turn) => turn !== undefined));

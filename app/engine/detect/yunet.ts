@@ -1,7 +1,7 @@
 // One pass of the YuNet network.
-import type { Detection } from '../../domain/faces.ts';
-import { boxAround, type Point } from '../../domain/geometry.ts';
-import type { Preprocessing } from '../../domain/models.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import { boxAround, type Point } from '../../domain/faces/geometry.ts';
+import type { Preprocessing } from '../../domain/models/models.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import type { Backend } from '../backends/backend.ts';
 import type { Graph } from '../onnx/graph.ts';
@@ -34,7 +34,8 @@ function detectionAt(values: Float32Array, [column, row]: Point, stride: number,
 
 /** The cells whose `obj` value reaches `least`. */
 function likelyCells(data: Float32Array, least: number): number[] {
-  const [cells, { obj, length }]: [number[], typeof CELL] = [[], CELL];
+  const cells: number[] = [];
+  const { obj, length }: typeof CELL = CELL;
   for (let at = obj; at < data.length; at += length) if (data[at]! >= least) cells.push((at - obj) / length);
   return cells;
 }

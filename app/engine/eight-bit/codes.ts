@@ -50,7 +50,8 @@ export function codesOf(stem: Graph, ranges: Ranges): Map<string, Code[]> {
   function afterConvolution(name: string): Code[] {
     const { op, inputs = [], outputs: [next = ''] = [] } = readersOf(name)[0] ?? {};
     if (op === 'PRelu') {
-      const [slopes, centred] = [floatWeight(stem, inputs[1]!).data, isCentred(next)];
+      const slopes = floatWeight(stem, inputs[1]!).data;
+      const centred = isCentred(next);
       return widened(
         next,
         ranges.get(name)!.map((range, c) => beforePRelu(range, slopes[c]!, centred)),

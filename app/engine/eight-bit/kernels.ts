@@ -20,15 +20,22 @@ export function roundedKernel(
   from: (Code & { mean: number })[],
   to: Code[],
 ): Kernel {
-  const [outputs, inputs, taps] = [to.length, dims[1]!, dims[2]! * dims[3]!];
-  const [each, outputsAGroup] = [inputs * taps, (outputs * inputs) / from.length];
+  const outputs = to.length;
+  const inputs = dims[1]!;
+  const taps = dims[2]! * dims[3]!;
+  const each = inputs * taps;
+  const outputsAGroup = (outputs * inputs) / from.length;
   const steps = Float64Array.from(from, ({ step }) => step);
   const means = Float64Array.from(from, ({ mean }) => mean);
   const meanBytes = Float64Array.from(from, ({ mean, middle, step }) => (mean - middle) / step);
-  const [weights, biases, scales] = [new Int8Array(data.length), new Int32Array(outputs), new Float32Array(outputs)];
+  const weights = new Int8Array(data.length);
+  const biases = new Int32Array(outputs);
+  const scales = new Float32Array(outputs);
 
   for (let o = 0; o < outputs; o++) {
-    const [first, start, { middle, step }] = [Math.floor(o / outputsAGroup) * inputs, o * each, to[o]!];
+    const first = Math.floor(o / outputsAGroup) * inputs;
+    const start = o * each;
+    const { middle, step } = to[o]!;
     // At least so large that the bias, too, is a whole number that a 32-bit float holds.
     let largest = Math.abs(step) / REACH;
     for (let k = 0; k < each; k++)

@@ -30,7 +30,8 @@ export function stemOf(tower: Graph): Graph {
 }
 
 function quantised(stem: Graph, ranges: Ranges): Graph {
-  const [graph, codes] = [new GraphBuilder(), codesOf(stem, ranges)];
+  const graph = new GraphBuilder();
+  const codes = codesOf(stem, ranges);
   let made = 0;
   const stored = (data: Weight['data'], dims: readonly number[] = [data.length]): string =>
     graph.weight(`bytes/${made++}`, { dims, data });
@@ -46,7 +47,8 @@ function quantised(stem: Graph, ranges: Ranges): Graph {
 
   const bytes = new Map(stem.inputs.map(({ name }) => [name, name]));
   function inBytes({ op, inputs: [input = '', second = '', third], outputs: [output = ''], attributes }: Node): string {
-    const [x, to] = [bytes.get(input)!, codes.get(output)!];
+    const x = bytes.get(input)!;
+    const to = codes.get(output)!;
     if (op === 'Transpose') return graph.node(op, [x], attributes);
     if (op === 'Add') return graph.node('QLinearAdd', [x, ...coded, bytes.get(second)!, ...coded, ...coded]);
     // What is left changes only the code.

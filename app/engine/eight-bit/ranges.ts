@@ -32,7 +32,8 @@ function measured(stem: Graph): Map<string, number> {
 
 /** Each channel's lowest, highest and mean value on one face. */
 function fieldsOf({ dims: [, channels = 1], data }: Tensor): Float32Array {
-  const [fields, plane] = [new Float32Array(FIELDS * channels), data.length / channels];
+  const fields = new Float32Array(FIELDS * channels);
+  const plane = data.length / channels;
   for (let c = 0; c < channels; c++) {
     let low = Infinity;
     let high = -Infinity;

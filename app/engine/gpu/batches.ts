@@ -9,7 +9,8 @@ export function batchSize(inputs: number): number {
 
 /** The last places of the batch may stay blank. */
 export async function runTogether(network: Network, inputs: Input[]): Promise<Tensor[][]> {
-  const [{ dims, data: first }, size] = [inputs[0]!, batchSize(inputs.length)];
+  const { dims, data: first } = inputs[0]!;
+  const size = batchSize(inputs.length);
   const data = new (first instanceof Uint8Array ? Uint8Array : Float32Array)(size * first.length);
   inputs.forEach((input, i) => data.set(input.data, i * first.length));
   const outputs = await network({ dims: dims.with(0, size), data });

@@ -1,6 +1,6 @@
 // Holds the networks that run on the GPU. It takes one only after it has given the CPU's result, and in less time.
-import { messageOf } from '../../domain/errors.ts';
-import type { DeviceStatus } from '../../domain/system.ts';
+import type { DeviceStatus } from '../../domain/models/system.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
 import type { Input, Network } from '../backends/backend.ts';
 import type { Graph } from '../onnx/graph.ts';
 import type { Tensor } from '../tensor.ts';
@@ -34,7 +34,8 @@ export interface HostSettings {
 
 function agree(expected: Tensor[], outputs: Tensor[]): boolean {
   return expected.every(({ data }, i) => {
-    const [other, largest] = [outputs[i]!.data, data.reduce((most, value) => Math.max(most, Math.abs(value)), 0)];
+    const other = outputs[i]!.data;
+    const largest = data.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
     return (
       other.length === data.length && data.every((value, at) => Math.abs(value - other[at]!) <= LARGEST_ERROR * largest)
     );
@@ -63,10 +64,8 @@ export class GpuHost {
   /** @returns how many times as fast as one core it runs the network */
   async #try(provider: Provider, { id, graph, input, outputs, milliseconds }: Offer): Promise<number> {
     const { workers, insist } = this.#settings;
-    const [network, most] = [
-      await provider.load(graph),
-      typeof graph.inputs[0]!.dims?.[0] === 'string' ? LARGEST_BATCH : 1,
-    ];
+    const network = await provider.load(graph);
+    const most = typeof graph.inputs[0]!.dims?.[0] === 'string' ? LARGEST_BATCH : 1;
     async function speedAt(size: number): Promise<number> {
       const start = performance.now();
       const results = await runTogether(network, Array<Input>(size).fill(input));

@@ -2,9 +2,9 @@
 import { globSync } from 'node:fs';
 import { extname } from 'node:path';
 import { Worker, type MessagePort } from 'node:worker_threads';
-import { messageOf } from '../../domain/errors.ts';
-import type { Device } from '../../domain/models.ts';
-import type { DeviceStatus } from '../../domain/system.ts';
+import type { Device } from '../../domain/models/models.ts';
+import type { DeviceStatus } from '../../domain/models/system.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
 import type { HostSettings } from './host.ts';
 
 /** Where Linux shows a card: through its own drivers, NVIDIA's, or Windows's. */

@@ -11,7 +11,8 @@ export interface Provider {
 }
 
 /** Core ML's flags for its newer format, which keeps 32-bit floats, and for leaving the Neural Engine out, which does not. */
-const [ML_PROGRAM, CPU_AND_GPU] = [0x10, 0x20];
+const ML_PROGRAM = 0x10;
+const CPU_AND_GPU = 0x20;
 
 /** The system's own first. */
 const OPTIONS: Record<string, [backend: string, InferenceSession.SessionOptions]> = {

@@ -34,7 +34,7 @@ export class Sharing {
   }
 
   /** Has the networks that `work` runs tried now. */
-  async rehearse(work: () => Promise<unknown>): Promise<void> {
+  async warmUp(work: () => Promise<unknown>): Promise<void> {
     const patience = this.#patience;
     this.#patience = 0;
     try {
@@ -46,7 +46,11 @@ export class Sharing {
   }
 
   #share(graph: Graph, onCpu: Network, mayMove: (input: Input) => boolean): Network {
-    let [id, allowance, runs, spent, fastest] = ['', 0, 0, 0, Infinity];
+    let id = '';
+    let allowance = 0;
+    let runs = 0;
+    let spent = 0;
+    let fastest = Infinity;
 
     const offer = async (input: Input, outputs: Tensor[]): Promise<void> => {
       id = hash('sha256', writeOnnx(graph));

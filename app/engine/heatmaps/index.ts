@@ -1,6 +1,6 @@
-import type { Appearance } from '../../domain/condition.ts';
-import { dot, norm, sum, unit } from '../../domain/embeddings.ts';
-import { CELLS, GRID, type Contributions, type NetworkSpec, type WeightMap } from '../../domain/models.ts';
+import type { Appearance } from '../../domain/faces/condition.ts';
+import { dot, norm, sum, unit } from '../../domain/faces/embeddings.ts';
+import { CELLS, GRID, type Contributions, type NetworkSpec, type WeightMap } from '../../domain/models/models.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import type { Backend, Network } from '../backends/backend.ts';
 import { loadLooks, type Look } from '../tower.ts';

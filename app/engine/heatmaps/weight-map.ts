@@ -1,4 +1,4 @@
-import { CELLS, POOLING, type WeightMap } from '../../domain/models.ts';
+import { CELLS, POOLING, type WeightMap } from '../../domain/models/models.ts';
 import { floatWeight, numberAttribute, type Graph, type Node } from '../onnx/graph.ts';
 
 function shares(values: number[]): number[] {

@@ -1,5 +1,5 @@
-import { OCCLUDERS, TEMPLATE_COUNTS, UNSEEN_SEED, type Occluder, type Pasting } from '../../domain/occlusion.ts';
-import { seeded } from '../../domain/random.ts';
+import { OCCLUDERS, TEMPLATE_COUNTS, UNSEEN_SEED, type Occluder, type Pasting } from '../../domain/faces/occlusion.ts';
+import { seeded } from '../../domain/shared/random.ts';
 import { drawMask } from './masks.ts';
 import { readOwnTemplate } from './own-template.ts';
 import { drawSunglasses } from './sunglasses.ts';

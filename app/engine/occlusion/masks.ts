@@ -1,4 +1,4 @@
-import type { Random } from '../../domain/random.ts';
+import type { Random } from '../../domain/shared/random.ts';
 import {
   BLACK,
   clamp,
@@ -41,8 +41,12 @@ export function drawMask({ between, pick, chance, next }: Random): Template {
   // Most sit on the bridge of the nose; some have slipped to its tip or below.
   const top = chance(0.85) ? between(57, 65) : between(68, 79);
   const cheeks = Math.max(top + 1, between(65, 70));
-  const [halfWidth, chin, squareness] = [between(37, 41), between(115, 121), between(2.1, 2.6)];
-  const [light, pleatGap, sag] = [between(-0.25, 0.25), between(8, 11), between(0.002, 0.006)];
+  const halfWidth = between(37, 41);
+  const chin = between(115, 121);
+  const squareness = between(2.1, 2.6);
+  const light = between(-0.25, 0.25);
+  const pleatGap = between(8, 11);
+  const sag = between(0.002, 0.006);
   const valve = style === 'respirator' && chance(0.4) ? pick([-15, 0, 15]) : undefined;
   const creases = Array.from({ length: 7 }, () => ({
     x: between(-32, 32),
@@ -75,7 +79,8 @@ export function drawMask({ between, pick, chance, next }: Random): Template {
 
   return paintTemplate((x, y, brush) => {
     if (y < 48) return;
-    const [edge, side] = [edgeAt(x, y), Math.abs(x)];
+    const edge = edgeAt(x, y);
+    const side = Math.abs(x);
     const cord = (level: number, climb: number): number =>
       inside(Math.abs(y - level + climb * (side - halfWidth)) - 0.7);
     brush(

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { messageOf } from '../../domain/errors.ts';
-import type { Occluder } from '../../domain/occlusion.ts';
+import type { Occluder } from '../../domain/faces/occlusion.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
 import { sharp } from '../../imaging/sharp.ts';
 import { DETAIL, EYE_LINE, MIDLINE, TEMPLATE_SIZE, type Template } from './template.ts';
 
@@ -16,7 +16,8 @@ async function place(path: string, occluder: Occluder): Promise<Template> {
   const picture = sharp(await readFile(path), { autoOrient: true });
   if ((await picture.stats()).isOpaque) throw new Error('it has no transparent background');
   const { width, height, middle, fit } = PLACES[occluder];
-  const [left, top] = [DETAIL * (MIDLINE - width / 2), Math.round(DETAIL * (middle - height / 2))];
+  const left = DETAIL * (MIDLINE - width / 2);
+  const top = Math.round(DETAIL * (middle - height / 2));
   const { data } = await picture
     .trim({ background: CLEAR, threshold: 1 })
     .resize(DETAIL * width, DETAIL * height, { fit, background: CLEAR })

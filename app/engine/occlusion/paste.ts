@@ -1,4 +1,4 @@
-import type { Point } from '../../domain/geometry.ts';
+import type { Point } from '../../domain/faces/geometry.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { CROP_LANDMARKS } from '../align.ts';
 import { PLAIN_RASTER } from '../raster.ts';
@@ -55,7 +55,8 @@ export function paste(image: Pixels, landmarks: readonly Point[], template: Temp
 
   // Several samples a pixel keep a small face's occluder from aliasing.
   const steps = Math.min(4, Math.ceil(1 / scale));
-  const [columns, rows] = [span(centre[0], image.width, 80), span(centre[1], image.height, 80)];
+  const columns = span(centre[0], image.width, 80);
+  const rows = span(centre[1], image.height, 80);
   const points = new Float32Array(2 * steps * steps * columns.length * rows.length);
   let at = 0;
   for (const y of rows) {

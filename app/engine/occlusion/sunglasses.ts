@@ -1,4 +1,4 @@
-import type { Random } from '../../domain/random.ts';
+import type { Random } from '../../domain/shared/random.ts';
 import {
   BLACK,
   clamp,
@@ -35,16 +35,17 @@ const TEMPLE_END = 43;
 
 export function drawSunglasses({ between, pick, chance }: Random): Template {
   const shape = pick(SHAPES);
-  const [width, above, below] = [
-    shape.width * between(0.94, 1.06),
-    shape.above * between(0.9, 1.12),
-    shape.below * between(0.88, 1.12),
-  ];
+  const width = shape.width * between(0.94, 1.06);
+  const above = shape.above * between(0.9, 1.12);
+  const below = shape.below * between(0.88, 1.12);
   const squareness = shape.squareness * between(0.95, 1.15);
   const metal = chance(shape.metal);
   const [frame, rim] = metal ? [pick(COLOURS.metal), between(0.6, 1)] : [pick(COLOURS.plastic), between(1.4, 2.8)];
-  const [centre, level] = [Math.max(between(18.5, 20), width + 1.5), EYE_LINE + between(-1, 2)];
-  const [tint, density, fade] = [pick(COLOURS.tint), between(0.9, 1.04), chance(0.3) ? between(0.1, 0.3) : 0];
+  const centre = Math.max(between(18.5, 20), width + 1.5);
+  const level = EYE_LINE + between(-1, 2);
+  const tint = pick(COLOURS.tint);
+  const density = between(0.9, 1.04);
+  const fade = chance(0.3) ? between(0.1, 0.3) : 0;
   const [sky, sheen] = chance(0.2)
     ? [pick(COLOURS.mirror), between(0.55, 0.85)]
     : [COLOURS.mirror[0]!, between(0.04, 0.24)];
@@ -60,7 +61,8 @@ export function drawSunglasses({ between, pick, chance }: Random): Template {
   return paintTemplate((x, row, brush) => {
     const y = row - level;
     if (Math.abs(y) > 28) return;
-    const [edge, side] = [lensEdge(x, y), Math.abs(x)];
+    const edge = lensEdge(x, y);
+    const side = Math.abs(x);
     brush(BLACK, 0.3 * inside(lensEdge(x, y - 2.5), 5));
 
     const bar = (height: number, from: number, to: number, thickness: number): number =>
@@ -72,7 +74,8 @@ export function drawSunglasses({ between, pick, chance }: Random): Template {
     const framed = clamp((bridge + temple) * inside(-edge) + inside(Math.abs(edge + 0.3 * rim) - 0.6 * rim));
 
     // Both lenses reflect the same scene, so it is not mirrored between them.
-    const [lens, across] = [inside(edge), x - Math.sign(x) * centre];
+    const lens = inside(edge);
+    const across = x - Math.sign(x) * centre;
     const skyline =
       horizon.level + horizon.slope * across + 0.012 * across ** 2 + Math.sin(0.5 * across + horizon.phase);
     brush(tint, lens * (density - fade * clamp(y / below)));

@@ -1,5 +1,5 @@
 // A template is an occluder as it would lie on a frontal face in the aligned crop, with room below for the chin.
-import type { Size } from '../../domain/geometry.ts';
+import type { Size } from '../../domain/faces/geometry.ts';
 import { CROP_LANDMARKS, CROP_SIDE } from '../align.ts';
 
 /** Template pixels to one of the crop's. */

@@ -1,6 +1,6 @@
 // Graphs to and from the bytes of an .onnx file.
 import proto, { type onnx as Proto } from 'onnx-proto';
-import { floatsFrom } from '../../domain/embeddings.ts';
+import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import { withFloatWeights } from './dequantise.ts';
 import type { Attribute, Graph, Port, Weight } from './graph.ts';
 

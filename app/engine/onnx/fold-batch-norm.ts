@@ -1,7 +1,8 @@
 import { floatWeight, numberAttribute, type Graph, type Node } from './graph.ts';
 
 function scaledByChannel(kernel: Float32Array, scales: Float32Array): Float32Array {
-  const [scaled, each] = [new Float32Array(kernel.length), kernel.length / scales.length];
+  const scaled = new Float32Array(kernel.length);
+  const each = kernel.length / scales.length;
   for (let c = 0, at = 0; c < scales.length; c++) {
     for (const end = at + each; at < end; at++) scaled[at] = kernel[at]! * scales[c]!;
   }
@@ -30,7 +31,8 @@ export function foldBatchNorm(graph: Graph): Graph {
     }
     const [gamma, beta, mean, variance] = statistics.map((name) => floatWeight(graph, name).data);
     const [x = '', kernelName = '', biasName] = before.inputs;
-    const [kernel, bias] = [floatWeight(graph, kernelName), biasName ? floatWeight(graph, biasName).data : []];
+    const kernel = floatWeight(graph, kernelName);
+    const bias = biasName ? floatWeight(graph, biasName).data : [];
     const scale = gamma!.map((value, c) => value / Math.sqrt(variance![c]! + numberAttribute(node, 'epsilon', 1e-5)));
     for (const name of [...statistics, biasName ?? '']) weights.delete(name);
     weights.set(kernelName, { ...kernel, data: scaledByChannel(kernel.data, scale) });

@@ -1,9 +1,10 @@
-import type { Preprocessing } from '../../domain/models.ts';
+import type { Preprocessing } from '../../domain/models/models.ts';
 import { GraphBuilder, TO_FLOAT, type Graph } from './graph.ts';
 
 /** The graph with its preprocessing in front, so that it reads pixels as they are: bytes, batch × row × column × RGB. */
 export function takingPixels(graph: Graph, { channels, mean, deviation }: Preprocessing): Graph {
-  const [front, { name, dims }] = [new GraphBuilder(), graph.inputs[0]!];
+  const front = new GraphBuilder();
+  const { name, dims } = graph.inputs[0]!;
   const step = (op: string, inputs: string[], attributes = {}): string =>
     front.node(op, inputs, attributes, `pixels/${op}`);
   const scalar = (part: string, value: number): string =>

@@ -1,7 +1,7 @@
 // Finds an image's faces, each with the repairs that it needs. Boxes and landmarks stay in the original's pixels.
-import { best, isSameFace, type Detection } from '../../domain/faces.ts';
-import { frameOf, intersection, wholePixels } from '../../domain/geometry.ts';
-import type { Repairs } from '../../domain/repairs.ts';
+import { best, isSameFace, type Detection } from '../../domain/faces/faces.ts';
+import { frameOf, intersection, wholePixels } from '../../domain/faces/geometry.ts';
+import type { Repairs } from '../../domain/faces/repairs.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { repaired, withTones } from '../../imaging/repair.ts';
 import type { Detector } from '../detect/detector.ts';

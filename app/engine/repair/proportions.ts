@@ -1,7 +1,7 @@
 // Many recorders keep half of a frame's lines or columns, and do not say so. The box that a detector draws shows it.
-import { best, type Detection } from '../../domain/faces.ts';
-import type { Point, Size } from '../../domain/geometry.ts';
-import { tiltOf } from '../../domain/repairs.ts';
+import { best, type Detection } from '../../domain/faces/faces.ts';
+import type { Point, Size } from '../../domain/faces/geometry.ts';
+import { tiltOf } from '../../domain/faces/repairs.ts';
 
 /** A box's width over its height: what faces have, and what is odd enough to doubt a frame of any size. */
 const ASPECT = { usual: 0.75, narrowest: 0.66, widest: 0.84, tooNarrow: 0.58, tooWide: 0.95 };

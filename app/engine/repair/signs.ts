@@ -1,7 +1,7 @@
 // What the pixels of a face say that it needs.
-import { quantile } from '../../domain/baselines.ts';
-import { boxAround, centreOf, frameOf, intersection, type Box } from '../../domain/geometry.ts';
-import type { Repairs } from '../../domain/repairs.ts';
+import { boxAround, centreOf, frameOf, intersection, type Box } from '../../domain/faces/geometry.ts';
+import type { Repairs } from '../../domain/faces/repairs.ts';
+import { quantile } from '../../domain/statistics/baselines.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 
 /** The middle of a face's box, by this share of its sides, holds no background. */

@@ -1,11 +1,12 @@
 // What a worker thread does with the images of a case.
-import { averageOf } from '../../domain/embeddings.ts';
-import { regionOf, type Detection, type Role, type View } from '../../domain/faces.ts';
-import type { Size } from '../../domain/geometry.ts';
-import type { NetworkSpec } from '../../domain/models.ts';
-import { AS_KIND } from '../../domain/occlusion.ts';
-import { isRejection } from '../../domain/receipts.ts';
-import type { Explanation, Face } from '../../domain/records.ts';
+import type { Face } from '../../domain/cases/records.ts';
+import { averageOf } from '../../domain/faces/embeddings.ts';
+import { regionOf, type Detection, type Role, type View } from '../../domain/faces/faces.ts';
+import type { Size } from '../../domain/faces/geometry.ts';
+import { AS_KIND } from '../../domain/faces/occlusion.ts';
+import type { NetworkSpec } from '../../domain/models/models.ts';
+import type { Explanation } from '../../domain/search/searches.ts';
+import { isRejection } from '../../domain/shared/receipts.ts';
 import { cutFrom, decodeInProportion, preview, type Decoded, type Unopened } from '../../imaging/decode.ts';
 import { encode, lossless, portrait } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';

@@ -1,11 +1,11 @@
 // What a worker thread does with images that stand for one face each, to compare, measure or train.
 import { hash } from 'node:crypto';
-import type { Condition } from '../../domain/condition.ts';
-import { centralFace, mainFace, type Detection } from '../../domain/faces.ts';
-import { area, frameOf, transformPoint, type Point } from '../../domain/geometry.ts';
-import type { Framing, NetworkSpec } from '../../domain/models.ts';
-import type { Occluder, Pasting, Treatment } from '../../domain/occlusion.ts';
-import { isRejection, type Rejection } from '../../domain/receipts.ts';
+import type { Condition } from '../../domain/faces/condition.ts';
+import { centralFace, mainFace, type Detection } from '../../domain/faces/faces.ts';
+import { area, frameOf, transformPoint, type Point } from '../../domain/faces/geometry.ts';
+import type { Occluder, Pasting, Treatment } from '../../domain/faces/occlusion.ts';
+import type { Framing, NetworkSpec } from '../../domain/models/models.ts';
+import { isRejection, type Rejection } from '../../domain/shared/receipts.ts';
 import { decode, decodeInProportion } from '../../imaging/decode.ts';
 import { encode, resized } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
@@ -109,7 +109,8 @@ export async function findOne(
     if (!found.face) return findOne(task, page + 1);
     found.caveat ??= `Of its ${pixels.pages} pages or frames, the first with a face was used, which is number ${page + 1}.`;
   }
-  let [{ face }, { treatment }] = [found, task];
+  let { face } = found;
+  let { treatment } = task;
   const name = treatment ? hash('sha256', task.bytes) : '';
 
   if (face && treatment?.pasting && treatment.beforeDetection) {

@@ -1,6 +1,6 @@
 // What is made of one detected face.
-import type { Detection } from '../../domain/faces.ts';
-import type { NetworkSpec } from '../../domain/models.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import type { NetworkSpec } from '../../domain/models/models.ts';
 import { encode, portrait } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import type { Pyramid } from '../../imaging/pyramid.ts';

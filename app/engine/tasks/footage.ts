@@ -1,6 +1,6 @@
 // What a worker thread does with a video's frames.
-import type { Detection } from '../../domain/faces.ts';
-import type { NetworkSpec } from '../../domain/models.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import type { NetworkSpec } from '../../domain/models/models.ts';
 import { encode, lossless, overview } from '../../imaging/encode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
@@ -9,7 +9,7 @@ import { embedFaces, facesIn, thumbnailOf, type Embedded } from './faces.ts';
 const SCENE_SIDE = 640;
 
 /** @returns with the faces, a small JPEG of the whole scene */
-export async function sight(task: {
+export async function analyseFrame(task: {
   pixels: Pixels;
   detector: NetworkSpec;
   tower: NetworkSpec;

@@ -1,9 +1,9 @@
 // The entry of a worker thread: each export is a task.
 import { parentPort, threadId } from 'node:worker_threads';
-import { scoreOf } from '../../domain/embeddings.ts';
-import { messageOf } from '../../domain/errors.ts';
-import type { BackendName, NetworkSpec, WeightFiles } from '../../domain/models.ts';
-import type { BackendStatus } from '../../domain/system.ts';
+import { scoreOf } from '../../domain/faces/embeddings.ts';
+import type { BackendName, NetworkSpec, WeightFiles } from '../../domain/models/models.ts';
+import type { BackendStatus } from '../../domain/models/system.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
 import { preview } from '../../imaging/decode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
@@ -30,12 +30,12 @@ export const cropOne = inTurn(dataSets.cropOne);
 export const findOne = inTurn(dataSets.findOne);
 export const occlude = inTurn(dataSets.occlude);
 export const { averageWeights } = cases;
-export { packTrack, sight } from './footage.ts';
-export { calibrate } from '../../domain/calibration.ts';
-export { lookAlikes } from '../../domain/pairs.ts';
-export { validate } from '../../domain/validation.ts';
+export { packTrack, analyseFrame } from './footage.ts';
+export { calibrate } from '../../domain/statistics/calibration.ts';
+export { lookAlikes } from '../../domain/training/pairs.ts';
+export { validate } from '../../domain/models/validation.ts';
 export { print } from '../print.ts';
-export { lesson, misalignedScene, packAdapter } from './lessons.ts';
+export { distillationSample, misalignedScene, packAdapter } from './distillation.ts';
 export { exportTowers, saveTraining, startTraining, trainStep } from './training.ts';
 
 /** Loads networks before the first task that needs them. */
@@ -49,8 +49,10 @@ function stripes(every: number, width = CROP_SIDE, height = width): Pixels {
 
 /** Has the GPU tried on a still and a crop, without waiting for enough work. */
 export async function tryGpu({ detector, tower }: Record<'detector' | 'tower', NetworkSpec>): Promise<void> {
-  const [detect, loaded, still] = [await detectorOf(detector), await towerOf(tower), stripes(251, 1280, 720)];
-  await sharing?.rehearse(async () => [await detect(new Pyramid(still)), await loaded.read(stripes(97))]);
+  const detect = await detectorOf(detector);
+  const loaded = await towerOf(tower);
+  const still = stripes(251, 1280, 720);
+  await sharing?.warmUp(async () => [await detect(new Pyramid(still)), await loaded.read(stripes(97))]);
 }
 
 export function probe(name: BackendName): Promise<BackendStatus> {

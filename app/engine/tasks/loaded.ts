@@ -1,9 +1,9 @@
 // What a worker thread keeps between tasks. Tasks name their networks, which are loaded on first use.
 import { workerData } from 'piscina';
-import { conditionOf, type Appearance, type Condition } from '../../domain/condition.ts';
-import { norm } from '../../domain/embeddings.ts';
-import type { Detection } from '../../domain/faces.ts';
-import type { Framing, NetworkSpec } from '../../domain/models.ts';
+import { conditionOf, type Appearance, type Condition } from '../../domain/faces/condition.ts';
+import { norm } from '../../domain/faces/embeddings.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import type { Framing, NetworkSpec } from '../../domain/models/models.ts';
 import { decode, stillReadable } from '../../imaging/decode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';

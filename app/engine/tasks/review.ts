@@ -1,7 +1,7 @@
 // What a worker thread does for reviewers and reports.
-import type { Detection } from '../../domain/faces.ts';
-import type { Box, Point } from '../../domain/geometry.ts';
-import type { NetworkSpec } from '../../domain/models.ts';
+import type { Detection } from '../../domain/faces/faces.ts';
+import type { Box, Point } from '../../domain/faces/geometry.ts';
+import type { NetworkSpec } from '../../domain/models/models.ts';
 import { encode, overview, pixelated, portrait } from '../../imaging/encode.ts';
 import { Pyramid } from '../../imaging/pyramid.ts';
 import { boxAroundLandmarks } from '../align.ts';

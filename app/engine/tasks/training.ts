@@ -1,5 +1,5 @@
 // One training at a time, on an engine with a single worker. TensorFlow is loaded only when one starts.
-import type { Role } from '../../domain/faces.ts';
+import type { Role } from '../../domain/faces/faces.ts';
 import type { Batch } from '../train/gradients.ts';
 import type { Trainer, TrainerSpec, TrainerState } from '../train/trainer.ts';
 

@@ -1,5 +1,5 @@
 import { locks, threadId } from 'node:worker_threads';
-import { MOST } from '../../domain/formats.ts';
+import { MOST } from '../../domain/shared/file-kinds.ts';
 import { megapixelsOf } from '../../imaging/decode.ts';
 
 /** Up to this size, every worker can hold its images at once. */

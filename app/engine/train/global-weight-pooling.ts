@@ -1,7 +1,7 @@
 // The paper's equations 1 to 3. Each pools a channel as Σ W·F over its 49 cells; they differ only in W.
 import type { Tensor } from '@tensorflow/tfjs-node-gpu';
-import { CELLS } from '../../domain/models.ts';
-import type { Pooling } from '../../domain/recipes.ts';
+import { CELLS } from '../../domain/models/models.ts';
+import type { Pooling } from '../../domain/training/recipes.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';
 
 /** Makes a channel whose parameters are all negative an even average, where rescaling would divide by zero. */

@@ -1,8 +1,8 @@
 // A batch's loss, and its gradient for each parameter.
 import type { Tensor as TfTensor } from '@tensorflow/tfjs-node-gpu';
-import type { Role } from '../../domain/faces.ts';
-import type { Preprocessing } from '../../domain/models.ts';
-import type { Recipe } from '../../domain/recipes.ts';
+import type { Role } from '../../domain/faces/faces.ts';
+import type { Preprocessing } from '../../domain/models/models.ts';
+import type { Recipe } from '../../domain/training/recipes.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import type { Network } from '../backends/backend.ts';
 import { interpret } from '../backends/tfjs/interpreter.ts';
@@ -130,11 +130,13 @@ async function byTargets(trainee: Trainee, { crops, labels, targets }: Batch): P
   const { teacher, ids } = targets!;
   const keys = parameters.learned.map((name) => parameters.keyOf('spot', name));
   const gradients = new Map<string, TfTensor>();
-  let [loss, from] = [0, 0];
+  let loss = 0;
+  let from = 0;
   for (const part of await inputsOf(trainee, crops.spot!)) {
     const own = <T>(items: T[]): T[] => items.slice(from, from + part.length);
     const objective = (): TfTensor => {
-      const [spots, pairs] = [embed(trainee, 'spot', part), own(ids).length];
+      const spots = embed(trainee, 'spot', part);
+      const pairs = own(ids).length;
       const distilled = distillationLoss(spots, matrixOf(own(teacher)));
       if (pairs < 2) return tf.div(distilled, teacher.length);
       const triplet = tripletLoss(

@@ -1,6 +1,6 @@
 // The paper's head, pooling then BN-FC-BN, put on a stem.
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { CELLS, GRID, POOLING } from '../../domain/models.ts';
+import { CELLS, GRID, POOLING } from '../../domain/models/models.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';
 import { GraphBuilder, type Graph } from '../onnx/graph.ts';
 
@@ -27,7 +27,8 @@ export interface Head {
 
 export function withHead(stem: Graph, { free, pooled, dense, embedded }: Head): Graph {
   const graph = new GraphBuilder();
-  const [channels, outputs] = [pooled.mean.length, embedded.mean.length];
+  const channels = pooled.mean.length;
+  const outputs = embedded.mean.length;
   const vector = (name: string, data: Float32Array): string =>
     graph.weight(EMBEDDING + name, { dims: [data.length], data });
   const normalise = (
@@ -75,8 +76,10 @@ export function poolOne(featureMap: Float32Array, weights: Float32Array): Float3
 /** The BN-FC-BN that, by ridge regression, comes closest to turning these pooled vectors into these embeddings. */
 export function fitEmbeddingLayer(pooled: Float32Array[], embeddings: Float32Array[]): Omit<Head, 'free'> {
   return tf.tidy(() => {
-    const [x, y] = [tf.tensor2d(pooled.map((row) => [...row])), tf.tensor2d(embeddings.map((row) => [...row]))];
-    const [input, output] = [tf.moments(x, 0), tf.moments(y, 0)];
+    const x = tf.tensor2d(pooled.map((row) => [...row]));
+    const y = tf.tensor2d(embeddings.map((row) => [...row]));
+    const input = tf.moments(x, 0);
+    const output = tf.moments(y, 0);
     const standard = tf.div(tf.sub(x, input.mean), tf.sqrt(tf.add(input.variance, EPSILON))).as2D(...x.shape);
     const products = (other: typeof x): Matrix =>
       new Matrix(tf.matMul<typeof x>(standard, other, true).arraySync()).div(pooled.length);

@@ -1,5 +1,5 @@
 // Which of a tower's weights a training changes.
-import type { Recipe } from '../../domain/recipes.ts';
+import type { Recipe } from '../../domain/training/recipes.ts';
 import { cellWeighting, mergingLayer } from '../heatmaps/weight-map.ts';
 import type { Graph, Node } from '../onnx/graph.ts';
 

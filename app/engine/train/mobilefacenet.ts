@@ -1,7 +1,7 @@
 // The paper's figure 2, with random weights.
 import { randomNormal } from 'd3-random';
-import { CELLS } from '../../domain/models.ts';
-import { seeded } from '../../domain/random.ts';
+import { CELLS } from '../../domain/models/models.ts';
+import { seeded } from '../../domain/shared/random.ts';
 import { CROP_SIDE } from '../align.ts';
 import { GraphBuilder, type Graph } from '../onnx/graph.ts';
 import { withHead } from './heads.ts';
@@ -26,10 +26,14 @@ export function mobileFaceNet(seed: string, width: number): Graph {
   const graph = new GraphBuilder();
   const scaled = (channels: number): number => Math.max(4, Math.round(channels * width));
   const filled = (length: number, value: number): Float32Array => new Float32Array(length).fill(value);
-  let [x, channels, layers] = ['image', 3, 0];
+  let x = 'image';
+  let channels = 3;
+  let layers = 0;
 
   function layer(outputs: number, side: 1 | 3, { stride = 1, depthwise = false, linear = false } = {}): void {
-    const [name, group, pad] = [`layer${++layers}`, depthwise ? channels : 1, side >> 1];
+    const name = `layer${++layers}`;
+    const group = depthwise ? channels : 1;
+    const pad = side >> 1;
     const inputs = (channels / group) * side * side;
     const kernel = graph.weight(`${name}/kernel`, {
       dims: [outputs, channels / group, side, side],

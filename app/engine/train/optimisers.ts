@@ -1,5 +1,5 @@
 import type { Tensor } from '@tensorflow/tfjs-node-gpu';
-import type { Recipe } from '../../domain/recipes.ts';
+import type { Recipe } from '../../domain/training/recipes.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';
 
 /** Gives a tensor's next value, then what the optimiser remembers of it. Nothing else is kept, so a checkpoint holds it all. */

@@ -1,7 +1,7 @@
 import type { Tensor as TfTensor } from '@tensorflow/tfjs-node-gpu';
-import type { Role } from '../../domain/faces.ts';
-import { CELLS, POOLING } from '../../domain/models.ts';
-import type { Recipe } from '../../domain/recipes.ts';
+import type { Role } from '../../domain/faces/faces.ts';
+import { CELLS, POOLING } from '../../domain/models/models.ts';
+import type { Recipe } from '../../domain/training/recipes.ts';
 import { uploadWeights } from '../backends/tfjs/interpreter.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';
 import type { Graph } from '../onnx/graph.ts';

@@ -1,6 +1,6 @@
 // The tower that a training starts from, and where its frozen part ends.
-import { CELLS, GRID, type NetworkSpec } from '../../domain/models.ts';
-import type { Pooling, Recipe } from '../../domain/recipes.ts';
+import { CELLS, GRID, type NetworkSpec } from '../../domain/models/models.ts';
+import type { Pooling, Recipe } from '../../domain/training/recipes.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import type { Backend } from '../backends/backend.ts';
 import { tf } from '../backends/tfjs/tensorflow.ts';

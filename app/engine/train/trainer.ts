@@ -1,7 +1,7 @@
 // A training from its starting tower to its exported ones: its steps, and the state that a checkpoint holds.
-import type { Role } from '../../domain/faces.ts';
-import type { BackendName, NetworkSpec, Preprocessing } from '../../domain/models.ts';
-import type { Recipe } from '../../domain/recipes.ts';
+import type { Role } from '../../domain/faces/faces.ts';
+import type { BackendName, NetworkSpec, Preprocessing } from '../../domain/models/models.ts';
+import type { Recipe } from '../../domain/training/recipes.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
 import { studentOf } from '../adapt/weight-pooling.ts';
 import type { Backend } from '../backends/backend.ts';
@@ -106,7 +106,8 @@ export class Trainer {
         if (tensor.dtype === 'float32') weights.set(name, { dims: tensor.shape, data: tensor.dataSync<'float32'>() });
       }
     });
-    const [output, length] = [this.#tower.outputs[0]!, weights.get(`${EMBEDDING}bias`)?.data.length];
+    const output = this.#tower.outputs[0]!;
+    const length = weights.get(`${EMBEDDING}bias`)?.data.length;
     const outputs = [length ? { ...output, dims: ['batch', length] } : output];
     return writeOnnx({ ...this.#tower, weights, outputs });
   }

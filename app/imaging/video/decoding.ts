@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
-import { MOST } from '../../domain/formats.ts';
-import type { Size } from '../../domain/geometry.ts';
+import type { Size } from '../../domain/faces/geometry.ts';
+import { MOST } from '../../domain/shared/file-kinds.ts';
 import type { Pixels } from '../pixels.ts';
 import { onlyFile, RAW, tidied } from './ffmpeg.ts';
 import type { Video, VideoStream } from './probe.ts';
@@ -188,7 +188,8 @@ export async function* decoded(footage: Footage, seek: number, everyFrame: boole
   }
 
   try {
-    let [data, filled] = [new Uint8Array(), 0];
+    let data = new Uint8Array();
+    let filled = 0;
     const chunks: AsyncIterable<Buffer> = wholes!;
     for await (let chunk of chunks) {
       while (chunk.length > 0) {

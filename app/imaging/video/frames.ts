@@ -1,7 +1,7 @@
 // A video's sampled frames: upright, progressive and with square pixels. Which frames are sampled depends only on their
 // timestamps and on their neighbours, so a run that begins midway sees the same ones.
-import { clockText, type Span } from '../../domain/origin.ts';
-import { FRAMES_A_SECOND } from '../../domain/tracking.ts';
+import { FRAMES_A_SECOND } from '../../domain/imports/tracking.ts';
+import { clockText, type Span } from '../../domain/shared/origin.ts';
 import type { Pixels } from '../pixels.ts';
 import { storedTime } from '../stated-time.ts';
 import { decoded, type Footage } from './decoding.ts';
@@ -52,7 +52,10 @@ async function* framesOfRun(
   seek = INDEXED.includes(footage.video.format) ? Math.floor(run.start - LEAD_IN_SECONDS) : 0,
 ): AsyncGenerator<Sample, Run | void> {
   const { video, stream } = footage;
-  let [last, shift, skipped, complained] = [-Infinity, -Math.round(1000 * video.begins), 0, false];
+  let last = -Infinity;
+  let shift = -Math.round(1000 * video.begins);
+  let skipped = 0;
+  let complained = false;
   let lastJump = run.start;
   const rest = (everyFrame: boolean): Run => ({ everyFrame, start: Math.max(run.start, (last + 0.5) / 1000) });
   for await (const sample of decoded(footage, seek, run.everyFrame)) {

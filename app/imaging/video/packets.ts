@@ -34,7 +34,9 @@ export async function countFramesBefore(
   { index, delay }: VideoStream,
   timestamp: number,
 ): Promise<number> {
-  let [decoded, shown, timed] = [0, 0, true];
+  let decoded = 0;
+  let shown = 0;
+  let timed = true;
   const which = ['-select_streams', `${index}`, '-read_intervals', `%${timestamp + REORDERING_SECONDS}`];
   await eachPacket(ffmpeg, path, which, ({ shownAt, decodedAt }) => {
     timed &&= !Number.isNaN(shownAt);

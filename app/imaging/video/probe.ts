@@ -3,9 +3,9 @@ import { execFile } from 'node:child_process';
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import { EXPORT_AGAIN, MOST, tooLarge } from '../../domain/formats.ts';
-import type { Size } from '../../domain/geometry.ts';
-import { isRejection, type Rejection } from '../../domain/receipts.ts';
+import type { Size } from '../../domain/faces/geometry.ts';
+import { EXPORT_AGAIN, MOST, tooLarge } from '../../domain/shared/file-kinds.ts';
+import { isRejection, type Rejection } from '../../domain/shared/receipts.ts';
 import { statedTime, type StatedTime } from '../stated-time.ts';
 import { withAsfLengths } from './asf.ts';
 import { HALF_A_WRAP_SECONDS, ONLY_PIPE, onlyFile, RAW, STREAMED } from './ffmpeg.ts';
@@ -152,8 +152,10 @@ export async function probeVideo(ffmpeg: string | undefined, path: string): Prom
   if (unfit) return { status: 'unreadable', reason: `It is not an image, so it may be a video. ${unfit}` };
   if (isRejection(probed)) return probed;
 
-  const [format, begins] = [probed.format.format_name.split(',')[0]!, Number(probed.format.start_time ?? 0)];
-  const [streams, clock] = [streamsOf(probed, format, begins), clockOf(format, probed.format.tags)];
+  const format = probed.format.format_name.split(',')[0]!;
+  const begins = Number(probed.format.start_time ?? 0);
+  const streams = streamsOf(probed, format, begins);
+  const clock = clockOf(format, probed.format.tags);
   if (!streams.some(({ width }) => width > 0)) return noVideo('It holds no video that can be decoded.');
   const huge = streams.find(({ width, height }) => width * height > MOST.videoMegapixels * 1e6);
   if (huge)

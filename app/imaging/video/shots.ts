@@ -1,6 +1,6 @@
 // Time-lapse and motion-triggered video jumps from one picture to the next, so sampling by time would skip whole people.
 // A shot is the frames between two jumps. Every shot gets a sample.
-import { FRAMES_A_SECOND } from '../../domain/tracking.ts';
+import { FRAMES_A_SECOND } from '../../domain/imports/tracking.ts';
 
 /** Each frame is also seen this small, in grey. */
 export const SMALL = { width: 128, height: 72 };

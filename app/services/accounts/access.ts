@@ -1,9 +1,16 @@
 // Who acts, and whether they may.
 import { hash } from 'node:crypto';
 import { userInfo } from 'node:os';
-import { ACCOUNT_ROLES, may, needsMembership, refusalFor, type Actor, type Permission } from '../../domain/access.ts';
-import { codedError, NOT_A_MEMBER, SIGNED_OUT } from '../../domain/errors.ts';
-import type { Scope } from '../../store/cases.ts';
+import {
+  ACCOUNT_ROLES,
+  may,
+  needsMembership,
+  refusalFor,
+  type Actor,
+  type Permission,
+} from '../../domain/accounts/access.ts';
+import { codedError, NOT_A_MEMBER, SIGNED_OUT } from '../../domain/shared/errors.ts';
+import type { Scope } from '../../store/cases/cases.ts';
 import type { Store } from '../../store/workspace.ts';
 
 /** Acts where there are accounts and nobody has signed in. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import { ACCOUNT_ROLES, type Account, type AccountRole, type Policy } from '../../domain/access.ts';
-import { found } from '../../domain/errors.ts';
-import { cleanName, sameName } from '../../domain/names.ts';
+import { ACCOUNT_ROLES, type Account, type AccountRole, type Policy } from '../../domain/accounts/access.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { cleanName, sameName } from '../../domain/shared/names.ts';
 import { shareWith } from '../../store/sharing.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context } from '../workbench.ts';
@@ -36,7 +36,8 @@ export async function addAccount(
   request: { name: string; roles: AccountRole[]; password: string },
 ): Promise<string | null> {
   context.permit('administer');
-  const [name, password] = [cleanName(request.name), await hashPassword(request.password)];
+  const name = cleanName(request.name);
+  const password = await hashPassword(request.password);
   return context.write((store, _, log) => {
     const others = store.accounts.list();
     const first = others.length === 0;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { checkSecret, waitAfter, type Account, type Session } from '../../domain/access.ts';
-import { sameName } from '../../domain/names.ts';
+import { checkSecret, waitAfter, type Account, type Session } from '../../domain/accounts/access.ts';
+import { sameName } from '../../domain/shared/names.ts';
 import { explainLoadFailure } from '../../engine/native-code.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context, Log } from '../workbench.ts';
@@ -81,7 +81,8 @@ export function signOut(context: Context): void {
 
 export async function changePassword(context: Context, old: string, password: string): Promise<void> {
   context.permit('signedIn');
-  const [hashed, { id }] = [await hashPassword(password), await verified(context, context.actor.name, old)];
+  const hashed = await hashPassword(password);
+  const { id } = await verified(context, context.actor.name, old);
   context.write((store, _, log) => {
     store.accounts.setPassword(id, hashed, digestOf(context.token));
     log('password', { account: id });

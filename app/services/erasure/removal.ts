@@ -1,10 +1,10 @@
 // What goes when a part of a case, or of the training set, is erased: first worked out, then counted or carried out.
-import type { Erased } from '../../domain/erasure.ts';
-import type { Case } from '../../domain/records.ts';
-import { retrainedName } from '../../domain/retraining.ts';
-import type { Part } from '../../store/erasure.ts';
+import type { Case } from '../../domain/cases/records.ts';
+import type { Erased } from '../../domain/erasure/erasure.ts';
+import { retrainedName } from '../../domain/training/retraining.ts';
+import type { Part } from '../../store/erasure/erasure.ts';
 import type { Store } from '../../store/workspace.ts';
-import { summariseAfterLoss } from '../searches/summary.ts';
+import { summariseAfterLoss } from '../search/summary.ts';
 
 /** What was named. */
 export interface Scope extends Part {
@@ -29,7 +29,8 @@ function trainingLosses(store: Store, { from, images, trainingPhotos }: Scope, s
   const holdersOf = (sha256: string): Set<number> => new Set(store.cases.holdersOf(sha256).map(({ id }) => id));
 
   const { lost = [], kept = [] } = Object.groupBy(store.pairs.list(), ({ idFace, spotFace }) => {
-    const [first = '', second = ''] = [photoOf.get(idFace), photoOf.get(spotFace)];
+    const first = photoOf.get(idFace) ?? '';
+    const second = photoOf.get(spotFace) ?? '';
     if (leaving.has(first) || leaving.has(second)) return 'lost';
     if (!erased.has(first) && !erased.has(second)) return 'kept';
     const [holder, another] = holdersOf(first).intersection(holdersOf(second));

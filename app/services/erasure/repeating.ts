@@ -1,7 +1,7 @@
 // An erasure holds when older data comes in: a backup, an export, or an import that was begun before it.
-import type { Case } from '../../domain/records.ts';
-import type { HeldReceipt } from '../../store/erasure.ts';
-import type { ErasureRecord } from '../../store/erasure-records.ts';
+import type { Case } from '../../domain/cases/records.ts';
+import type { ErasureRecord } from '../../store/erasure/erasure-records.ts';
+import type { HeldReceipt } from '../../store/erasure/erasure.ts';
 import type { Store } from '../../store/workspace.ts';
 import { carryOut, NOTHING, removalOf, type Removal, type Scope } from './removal.ts';
 

@@ -1,10 +1,10 @@
 // What there is to erase, and what is meant by a name that somebody types.
 import { statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
-import type { ErasureTarget, Holding } from '../../domain/erasure.ts';
-import { cleanName, letters, nameKey } from '../../domain/names.ts';
-import { baseName, fullName } from '../../domain/origin.ts';
-import { sha256OfFile } from '../../store/files.ts';
+import type { ErasureTarget, Holding } from '../../domain/erasure/erasure.ts';
+import { cleanName, letters, nameKey } from '../../domain/shared/names.ts';
+import { baseName, fullName } from '../../domain/shared/origin.ts';
+import { sha256OfFile } from '../../formats/files/files.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context } from '../workbench.ts';
 

@@ -1,11 +1,12 @@
 import { existsSync, globSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import type { Sealing } from '../../domain/access.ts';
-import type { OriginalsCheck } from '../../domain/records.ts';
-import { FIRST_ENTRIES } from '../../store/archive/format.ts';
-import { claimArchive, type Entry } from '../../store/archive/write.ts';
-import { retrainedModelsIn, STAGED_MODELS, type Store } from '../../store/workspace.ts';
-import { faultsAmong } from '../verify.ts';
+import type { Sealing } from '../../domain/accounts/access.ts';
+import type { OriginalsCheck } from '../../domain/cases/records.ts';
+import { FIRST_ENTRIES } from '../../formats/archive/format.ts';
+import { claimArchive, type Entry } from '../../formats/archive/write.ts';
+import { retrainedModelsIn, STAGED_MODELS } from '../../formats/files/workspace-layout.ts';
+import type { Store } from '../../store/workspace.ts';
+import { faultsAmong } from '../cases/verify-originals.ts';
 import type { Context } from '../workbench.ts';
 
 /** Each finished model, and the checkpoint from which an unfinished retraining goes on. */

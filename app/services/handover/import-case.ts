@@ -1,15 +1,15 @@
 // Takes a case, or the part of one that a review package holds, out of an archive.
 import { createReadStream } from 'node:fs';
 import { join as joinPath } from 'node:path';
-import { found } from '../../domain/errors.ts';
-import { count } from '../../domain/wording.ts';
-import type { Unpacked } from '../../store/archive/read.ts';
-import { filesIn, ROWS, TABLE_NAMES, type Tables } from '../../store/archive/rows.ts';
-import { Database } from '../../store/database.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { count } from '../../domain/shared/wording.ts';
+import type { Unpacked } from '../../formats/archive/read.ts';
+import { filesIn, ROWS, TABLE_NAMES, type Tables } from '../../store/handover/case-rows.ts';
+import { Database } from '../../store/shared/database.ts';
 import { storeOn, type Store } from '../../store/workspace.ts';
-import { join } from '../cases.ts';
+import { join } from '../cases/cases.ts';
 import { erasuresInCopies, isWholeCase, repeatInCopy } from '../erasure/repeating.ts';
-import { regroupCase } from '../searches/summary.ts';
+import { regroupCase } from '../search/summary.ts';
 import type { Context, Log } from '../workbench.ts';
 
 export function tablesIn(archive: Unpacked): Tables {

@@ -1,5 +1,5 @@
-import type { Licence } from '../../domain/models.ts';
-import type { StoredSearch } from '../../store/searches.ts';
+import type { Licence } from '../../domain/models/models.ts';
+import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Context } from '../workbench.ts';
 
 /** Of a search's model. Up to schema 6 a search did not record it, so the model itself is asked, if it is here. */

@@ -1,5 +1,5 @@
-import type { Sealing } from '../../domain/access.ts';
-import { unpack } from '../../store/archive/read.ts';
+import type { Sealing } from '../../domain/accounts/access.ts';
+import { unpack } from '../../formats/archive/read.ts';
 import type { Context } from '../workbench.ts';
 import { importCase, type Opening } from './import-case.ts';
 import { importPackage, importReview } from './packages.ts';

@@ -1,17 +1,17 @@
 // A second review on another machine: the faces go out with no score or judgement, and the judgements come back.
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Actor, Sealing } from '../../domain/access.ts';
-import { found } from '../../domain/errors.ts';
-import { sameName } from '../../domain/names.ts';
-import { FINDINGS, OUTCOMES, STORED_FEATURES } from '../../domain/review.ts';
-import { count } from '../../domain/wording.ts';
-import { FIRST_ENTRIES } from '../../store/archive/format.ts';
-import type { Unpacked } from '../../store/archive/read.ts';
-import type { Row, Tables } from '../../store/archive/rows.ts';
-import { claimArchive } from '../../store/archive/write.ts';
+import type { Actor, Sealing } from '../../domain/accounts/access.ts';
+import { FINDINGS, OUTCOMES, STORED_FEATURES } from '../../domain/review/judgements.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { sameName } from '../../domain/shared/names.ts';
+import { count } from '../../domain/shared/wording.ts';
+import { FIRST_ENTRIES } from '../../formats/archive/format.ts';
+import type { Unpacked } from '../../formats/archive/read.ts';
+import { claimArchive } from '../../formats/archive/write.ts';
+import type { Row, Tables } from '../../store/handover/case-rows.ts';
 import type { Store } from '../../store/workspace.ts';
-import { awaitingReview, hasSeen, mayKnow, revealedByFile, unfinished } from '../review/blindness.ts';
+import { awaitingReview, hasSeen, mayKnow, revealedByFile, unfinished } from '../accounts/blind-review.ts';
 import { lineUp, record } from '../review/judging.ts';
 import type { Context } from '../workbench.ts';
 import { entriesOf } from './export-case.ts';

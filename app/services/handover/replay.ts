@@ -1,17 +1,17 @@
 // Works out an exported case's scores again, from its originals and frozen landmarks alone.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Sealing } from '../../domain/access.ts';
-import { meanOf, scoreOf } from '../../domain/embeddings.ts';
-import { messageOf } from '../../domain/errors.ts';
-import { OTHER_ROLE } from '../../domain/faces.ts';
-import type { NetworkSpec } from '../../domain/models.ts';
-import { EVERYTHING } from '../../domain/records.ts';
-import { unpack } from '../../store/archive/read.ts';
-import { Database } from '../../store/database.ts';
+import type { Sealing } from '../../domain/accounts/access.ts';
+import { meanOf, scoreOf } from '../../domain/faces/embeddings.ts';
+import { OTHER_ROLE } from '../../domain/faces/faces.ts';
+import type { NetworkSpec } from '../../domain/models/models.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
+import { EVERYTHING } from '../../domain/shared/records.ts';
+import { unpack } from '../../formats/archive/read.ts';
+import { Database } from '../../store/shared/database.ts';
 import { storeOn, type Store } from '../../store/workspace.ts';
-import { embeddingsOf, type Holder } from '../embeddings.ts';
-import { modelOf } from '../searches/scoring.ts';
+import { embeddingsOf, type Holder } from '../models/embeddings.ts';
+import { modelOf } from '../search/scoring.ts';
 import type { Context, Progress } from '../workbench.ts';
 import { tablesIn } from './import-case.ts';
 

@@ -1,20 +1,22 @@
 // A case as a PDF fit for disclosure: what speaks against a lead is in it too.
 import pMap from 'p-map';
-import type { Block, Document } from '../../domain/documents.ts';
-import { found } from '../../domain/errors.ts';
-import { isSameFace } from '../../domain/faces.ts';
-import type { Licence } from '../../domain/models.ts';
-import type { Candidate, CaseFace } from '../../domain/records.ts';
-import { caseBlocks, fileBlocks, isLead, searchBlocks, type SearchRecord } from '../../domain/report.ts';
-import { LEAD_NOTICE, RESEARCH_ONLY } from '../../domain/wording.ts';
-import { claimOutput } from '../../store/outputs.ts';
-import type { StoredSearch } from '../../store/searches.ts';
-import { csvOf } from '../../store/sheet-writing.ts';
+import type { CaseFace } from '../../domain/cases/records.ts';
+import { isSameFace } from '../../domain/faces/faces.ts';
+import { caseBlocks, fileBlocks, isLead, searchBlocks, type SearchRecord } from '../../domain/handover/report.ts';
+import type { Licence } from '../../domain/models/models.ts';
+import { RESEARCH_ONLY } from '../../domain/models/wording.ts';
+import type { Candidate } from '../../domain/search/searches.ts';
+import type { Block, Document } from '../../domain/shared/documents.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
+import { claimOutput } from '../../formats/files/outputs.ts';
+import { csvOf } from '../../formats/sheets/write.ts';
+import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Store } from '../../store/workspace.ts';
-import { isOwnPdf } from '../own-pdf.ts';
-import { revealedByFile } from '../review/blindness.ts';
-import { candidatesOf, describeSearch, pageOf } from '../searches/candidates.ts';
-import { VERSION } from '../settings.ts';
+import { revealedByFile } from '../accounts/blind-review.ts';
+import { candidatesOf, describeSearch, pageOf } from '../search/candidates.ts';
+import { isOwnPdf } from '../shared/own-pdf.ts';
+import { VERSION } from '../shared/settings.ts';
 import type { Context } from '../workbench.ts';
 import { licenceOf } from './licence.ts';
 
@@ -25,11 +27,9 @@ const TITLE = 'Facial search report: ';
 
 function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): SearchRecord {
   const { id, model, galleryId, importId } = stored;
-  const [judgements, adjustments, corrections] = [
-    store.judgements.list(id),
-    store.judgements.adjustments(id),
-    store.judgements.corrections(id),
-  ];
+  const judgements = store.judgements.list(id);
+  const adjustments = store.judgements.adjustments(id);
+  const corrections = store.judgements.corrections(id);
   const workedOn = [...judgements, ...adjustments, ...corrections]
     .map(({ faceId }) => faceId)
     .filter((faceId) => store.scores.get(id, faceId));

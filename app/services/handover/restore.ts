@@ -2,16 +2,17 @@
 import { readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Sealing } from '../../domain/access.ts';
-import type { Restored, RestorePlan } from '../../domain/backups.ts';
-import { retrainedName } from '../../domain/retraining.ts';
-import { FIRST_ENTRIES, type ArchiveKind } from '../../store/archive/format.ts';
-import { unpack, unpackFirst } from '../../store/archive/read.ts';
-import { makeFolder } from '../../store/files.ts';
-import { STAGED_MODELS, withStoreAt, type Store } from '../../store/workspace.ts';
+import type { Sealing } from '../../domain/accounts/access.ts';
+import type { Restored, RestorePlan } from '../../domain/handover/backups.ts';
+import { retrainedName } from '../../domain/training/retraining.ts';
+import { FIRST_ENTRIES, type ArchiveKind } from '../../formats/archive/format.ts';
+import { unpack, unpackFirst } from '../../formats/archive/read.ts';
+import { makeFolder } from '../../formats/files/files.ts';
+import { STAGED_MODELS } from '../../formats/files/workspace-layout.ts';
+import { withStoreAt, type Store } from '../../store/workspace.ts';
 import { carryOut, removalOf } from '../erasure/removal.ts';
 import { repeatInBackup, wholeCase } from '../erasure/repeating.ts';
-import { requireQuiet } from '../runners.ts';
+import { requireQuiet } from '../shared/runners.ts';
 import type { Context } from '../workbench.ts';
 import { keepOriginals } from './import-case.ts';
 

@@ -1,29 +1,24 @@
 // An import is a stored job: its files are listed first, each with an empty receipt.
 import { existsSync } from 'node:fs';
-import { found } from '../../domain/errors.ts';
-import { best } from '../../domain/faces.ts';
-import { area, intersectionOverUnion } from '../../domain/geometry.ts';
-import { provenanceIn, spanIn, type TypedDetails } from '../../domain/origin.ts';
-import { receiptFor, type ReceiptStatus } from '../../domain/receipts.ts';
-import {
-  EVERYTHING,
-  type Face,
-  type GalleryFace,
-  type Import,
-  type Page,
-  type ReceiptRow,
-} from '../../domain/records.ts';
-import type { ImportRow, Source } from '../../store/imports.ts';
-import { readRoster } from '../../store/rosters.ts';
-import { fileFinder } from '../../store/sheet-paths.ts';
+import type { Face, GalleryFace } from '../../domain/cases/records.ts';
+import { best } from '../../domain/faces/faces.ts';
+import { area, intersectionOverUnion } from '../../domain/faces/geometry.ts';
+import type { Import, ReceiptRow, Source } from '../../domain/imports/imports.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { provenanceIn, spanIn, type TypedDetails } from '../../domain/shared/origin.ts';
+import { receiptFor, type ReceiptStatus } from '../../domain/shared/receipts.ts';
+import { EVERYTHING, type Page } from '../../domain/shared/records.ts';
+import { fileFinder } from '../../formats/sheets/paths.ts';
+import { readRoster } from '../../formats/sheets/roster.ts';
+import type { ImportRow } from '../../store/imports/imports.ts';
 import type { Store } from '../../store/workspace.ts';
-import { asMarked, caseFace } from '../galleries.ts';
-import { listGiven } from '../given-files.ts';
-import { isAlive } from '../runners.ts';
-import { regroupCase } from '../searches/summary.ts';
+import { asMarked, caseFace } from '../cases/galleries.ts';
+import { regroupCase } from '../search/summary.ts';
+import { listGiven } from '../shared/given-files.ts';
+import { isAlive } from '../shared/runners.ts';
 import type { Context } from '../workbench.ts';
-import { inSamePlace } from './admission.ts';
-import { requireRoom } from './room.ts';
+import { requireDiskSpace } from './disk-space.ts';
+import { inSamePlace } from './gallery-membership.ts';
 import { bringBack } from './undo.ts';
 
 export interface Selection {
@@ -52,8 +47,9 @@ async function addImport(
 ): Promise<number> {
   context.permit('investigate', { galleryId });
   context.read((store) => found(store.galleries.caseOf(galleryId), 'gallery'));
-  const [details, sources] = [{ ...provenanceIn(typed), ...spanIn(typed) }, await list()];
-  await requireRoom(
+  const details = { ...provenanceIn(typed), ...spanIn(typed) };
+  const sources = await list();
+  await requireDiskSpace(
     context,
     sources.map(({ file }) => file),
   );

@@ -1,20 +1,20 @@
 // Works through an import's files in order, as its one runner.
 import { rm } from 'node:fs/promises';
 import { pMapIterable } from 'p-map';
-import { found, messageOf } from '../../domain/errors.ts';
-import { isDiskFull } from '../../store/files.ts';
-import type { PendingFile } from '../../store/imports.ts';
+import { found, messageOf } from '../../domain/shared/errors.ts';
+import { isDiskFull } from '../../formats/files/files.ts';
+import { ZipFiles } from '../../formats/zip.ts';
+import type { PendingFile } from '../../store/imports/imports.ts';
 import type { Store } from '../../store/workspace.ts';
-import { ZipFiles } from '../../store/zip.ts';
 import { erasedSince } from '../erasure/repeating.ts';
-import { isAlive, newRunner } from '../runners.ts';
-import { updateSearches } from '../searches/upkeep.ts';
-import { settleRoster } from '../subjects/rosters.ts';
+import { settleRoster } from '../rosters/rosters.ts';
+import { updateSearches } from '../search/upkeep.ts';
+import { isAlive, newRunner } from '../shared/runners.ts';
 import type { Context } from '../workbench.ts';
-import { Examiner, inBatches } from './examiner.ts';
+import { classifyFile } from './classify-file.ts';
+import { ImageAnalyser, inBatches } from './image-analyser.ts';
 import { describeImport } from './jobs.ts';
-import { receive } from './reception.ts';
-import { record, recordVideo, type Work } from './recording.ts';
+import { record, recordVideo, type Work } from './save-result.ts';
 
 /** @param detail how far a video has been searched */
 export type ImportProgress = (done: number, total: number, detail?: string) => void;
@@ -35,13 +35,17 @@ async function pass(work: Work): Promise<void> {
         yield file;
       }
   }
-  const arrivals = pMapIterable(waiting(), async (pending) => ({ pending, received: await receive(work, pending) }), {
-    concurrency: context.engine.capacity,
-  });
+  const arrivals = pMapIterable(
+    waiting(),
+    async (pending) => ({ pending, classified: await classifyFile(work, pending) }),
+    {
+      concurrency: context.engine.capacity,
+    },
+  );
   for await (const batch of inBatches(arrivals)) {
     const grown = context.write((store) =>
-      batch.flatMap(({ pending, received }) =>
-        'video' in received ? [] : (record(work, store, pending, received) ?? 0),
+      batch.flatMap(({ pending, classified }) =>
+        'video' in classified ? [] : (record(work, store, pending, classified) ?? 0),
       ),
     );
     const entries = grown.filter(Boolean);
@@ -49,8 +53,8 @@ async function pass(work: Work): Promise<void> {
       grown.length - entries.length,
       entries.reduce((sum, files) => sum + files - 1, 0),
     );
-    for (const { pending, received } of batch) {
-      if ('video' in received) await recordVideo(work, pending, received);
+    for (const { pending, classified } of batch) {
+      if ('video' in classified) await recordVideo(work, pending, classified);
       if (pending.inboxKey) await context.inbox.remove(pending.inboxKey);
     }
   }
@@ -71,7 +75,8 @@ export async function runImport(
   { watched, samePerson = false }: RunOptions = {},
 ): Promise<void> {
   context.permit('investigate', { importId: id });
-  const [{ name: runner, end }, scratch] = [newRunner(), context.scratchName()];
+  const { name: runner, end } = newRunner();
+  const scratch = context.scratchName();
   const isMine = (store: Store): boolean => store.imports.get(id)?.runner === runner;
   const { job, gallery, ...tally } = context.write((store) => {
     const row = found(store.imports.get(id), 'import');
@@ -88,7 +93,7 @@ export async function runImport(
       job,
       gallery,
       role: gallery.role,
-      examiner: new Examiner(context, await context.models.model(), gallery.role),
+      analyser: new ImageAnalyser(context, await context.models.model(), gallery.role),
       zips: new ZipFiles(scratch),
       wasErased: context.read((store) => erasedSince(store, gallery.caseId, job.createdAt)),
       goesOn: () => context.read(isMine),

@@ -1,13 +1,13 @@
 // Takes a mistaken import back out of its gallery. Nothing is destroyed: the files stay in the case, their receipts and
 // every search say that they were taken back, and a retry brings them back as they were, from the stored originals.
-import { found } from '../../domain/errors.ts';
-import { fullName } from '../../domain/origin.ts';
-import { EVERYTHING } from '../../domain/records.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { fullName } from '../../domain/shared/origin.ts';
+import { EVERYTHING } from '../../domain/shared/records.ts';
 import type { Store } from '../../store/workspace.ts';
-import { isAlive } from '../runners.ts';
-import { regroupCase, summariseAfterLoss } from '../searches/summary.ts';
+import { regroupCase, summariseAfterLoss } from '../search/summary.ts';
+import { isAlive } from '../shared/runners.ts';
 import type { Context } from '../workbench.ts';
-import { inSamePlace } from './admission.ts';
+import { inSamePlace } from './gallery-membership.ts';
 
 /** A file that another import brought too is now known by that one's name for it. */
 function handNamesOn(store: Store, caseId: number, importId: number): void {

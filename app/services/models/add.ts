@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { messageOf } from '../../domain/errors.ts';
-import type { Preprocessing } from '../../domain/models.ts';
-import { ADAPTED, EIGHT_BIT } from '../../store/models/adapters.ts';
-import { saveCard, saveTowers } from '../../store/models/trained.ts';
+import type { Preprocessing } from '../../domain/models/models.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
+import { ADAPTED, EIGHT_BIT } from '../../formats/models/adapters.ts';
+import { saveCard, saveTowers } from '../../formats/models/trained.ts';
 import type { Context } from '../workbench.ts';
 
 export interface AddRequest extends Preprocessing {

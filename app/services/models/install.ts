@@ -1,14 +1,14 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../domain/errors.ts';
-import { allows, kindOf, type ModelKind, type Use, type WeightFiles } from '../../domain/models.ts';
-import type { Installation } from '../../domain/system.ts';
-import { writeDurably } from '../../store/files.ts';
-import { baseNameOf } from '../../store/models/adapters.ts';
-import type { CatalogueEntry } from '../../store/models/catalogue.ts';
-import { readChoice, saveChoice } from '../../store/models/choice.ts';
-import { download, type DownloadOptions } from '../../store/models/download.ts';
-import { ModelFolder } from '../../store/models/folder.ts';
+import { allows, kindOf, type ModelKind, type Use, type WeightFiles } from '../../domain/models/models.ts';
+import type { Installation } from '../../domain/models/system.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
+import { writeDurably } from '../../formats/files/files.ts';
+import { baseNameOf } from '../../formats/models/adapters.ts';
+import type { CatalogueEntry } from '../../formats/models/catalogue.ts';
+import { readChoice, saveChoice } from '../../formats/models/choice.ts';
+import { download, type DownloadOptions } from '../../formats/models/download.ts';
+import { ModelFolder } from '../../formats/models/folder.ts';
 import type { Context } from '../workbench.ts';
 import { promote } from './promotion.ts';
 

@@ -1,9 +1,6 @@
 import { hash } from 'node:crypto';
 import { globSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Calibration } from '../../domain/error-rates.ts';
-import { messageOf } from '../../domain/errors.ts';
-import { byKey } from '../../domain/keyed.ts';
 import {
   kindOf,
   PIPELINE,
@@ -14,16 +11,19 @@ import {
   type NetworkSpec,
   type Recogniser,
   type WeightFiles,
-} from '../../domain/models.ts';
-import type { ModelsStatus, ModelStatus } from '../../domain/system.ts';
-import { ADAPTED, EIGHT_BIT, inEightBits, withAdapter } from '../../store/models/adapters.ts';
-import { calibrationPath, findCalibration, ownCalibrationPath } from '../../store/models/calibrations.ts';
-import { readCatalogue, type CatalogueEntry } from '../../store/models/catalogue.ts';
-import { readChoice } from '../../store/models/choice.ts';
-import { ModelFolder } from '../../store/models/folder.ts';
-import { readTrainedModel } from '../../store/models/trained.ts';
-import { retrainedModelsIn } from '../../store/workspace.ts';
-import type { Settings } from '../settings.ts';
+} from '../../domain/models/models.ts';
+import type { ModelsStatus, ModelStatus } from '../../domain/models/system.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
+import { byKey } from '../../domain/shared/keyed.ts';
+import type { Calibration } from '../../domain/statistics/error-rates.ts';
+import { retrainedModelsIn } from '../../formats/files/workspace-layout.ts';
+import { ADAPTED, EIGHT_BIT, inEightBits, withAdapter } from '../../formats/models/adapters.ts';
+import { calibrationPath, findCalibration, ownCalibrationPath } from '../../formats/models/calibrations.ts';
+import { readCatalogue, type CatalogueEntry } from '../../formats/models/catalogue.ts';
+import { readChoice } from '../../formats/models/choice.ts';
+import { ModelFolder } from '../../formats/models/folder.ts';
+import { readTrainedModel } from '../../formats/models/trained.ts';
+import type { Settings } from '../shared/settings.ts';
 
 const PAPERS_NETWORK = 'y1';
 
@@ -178,7 +178,8 @@ export class ModelLibrary {
   }
 
   async #complete(recogniser: Recogniser): Promise<Model> {
-    const [{ id: aligned, spot }, { idCrop: framing }] = [recogniser.towers, this.#settings];
+    const { id: aligned, spot } = recogniser.towers;
+    const { idCrop: framing } = this.#settings;
     const towers = {
       id: framing === 'landmarks' ? aligned : { ...aligned, framing, key: `${aligned.key} ${framing}` },
       spot,

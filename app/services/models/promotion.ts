@@ -1,12 +1,12 @@
 // Which model a workspace uses. A promotion changes no stored score: each search keeps the model that made it.
 import pMap from 'p-map';
-import { messageOf } from '../../domain/errors.ts';
-import { towerKeys } from '../../domain/models.ts';
-import type { Promotion, Reembedding } from '../../domain/retraining.ts';
-import { verdictText } from '../../domain/retraining-wording.ts';
-import { embeddingsOf } from '../embeddings.ts';
-import { listRetrainings } from '../retraining/jobs.ts';
+import { towerKeys } from '../../domain/models/models.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
+import { verdictText } from '../../domain/training/retraining-wording.ts';
+import type { Promotion, Reembedding } from '../../domain/training/retraining.ts';
+import { listRetrainings } from '../training/retraining/jobs.ts';
 import type { Context } from '../workbench.ts';
+import { embeddingsOf } from './embeddings.ts';
 
 /** One step embeds at most so many faces, among so many ids. */
 const STEP = { embedded: 100, checked: 2000 };
@@ -24,7 +24,8 @@ function requireChoice({ settings }: Context): void {
 /** Why a model should not take the place of the one in use, if there is a reason. */
 export async function objectionTo(context: Context, name: string): Promise<string | null> {
   context.permit('administer');
-  const [model, current] = [await context.models.model(name), await context.models.model().catch(() => undefined)];
+  const model = await context.models.model(name);
+  const current = await context.models.model().catch(() => undefined);
   const job = listRetrainings(context).find((each) => each.model === model.name);
   if (job && !job.outcome) return 'Its retraining has not finished.';
   if (job?.outcome && job.outcome.verdict !== 'better') return verdictText(job.outcome, job.base);

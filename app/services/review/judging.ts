@@ -1,24 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { found } from '../../domain/errors.ts';
-import { sameName } from '../../domain/names.ts';
-import type { Role } from '../../domain/faces.ts';
-
-import {
-  standingOf,
-  type Adjustment,
-  type Judgement,
-  type Opinion,
-  type QueueEntry,
-  type Review,
-  type ReviewItem,
-} from '../../domain/review.ts';
-import { shuffled } from '../../domain/sampling.ts';
+import type { Role } from '../../domain/faces/faces.ts';
+import { standingOf, type Adjustment, type Judgement, type Opinion } from '../../domain/review/judgements.ts';
+import type { QueueEntry, Review, ReviewItem } from '../../domain/search/reviews.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { sameName } from '../../domain/shared/names.ts';
+import { shuffled } from '../../domain/statistics/sampling.ts';
 import type { Store } from '../../store/workspace.ts';
-import { listCases } from '../cases.ts';
-import { caseFace } from '../galleries.ts';
-import { candidatesOf, listedAs } from '../searches/candidates.ts';
-import type { Context, Log } from '../workbench.ts';
 import {
   hasJudged,
   hasSeen,
@@ -26,10 +14,14 @@ import {
   lookAt,
   mayKnow,
   revealedTo,
-  spoiltBy,
+  reviewsUnblindedBy,
   unfinished,
   waitingIn,
-} from './blindness.ts';
+} from '../accounts/blind-review.ts';
+import { listCases } from '../cases/cases.ts';
+import { caseFace } from '../cases/galleries.ts';
+import { candidatesOf, listedAs } from '../search/candidates.ts';
+import type { Context, Log } from '../workbench.ts';
 
 /** A first review takes this many rows at a time. A blind one hides each lead among so many others from near the top. */
 const ROWS = { first: 20, besideEachLead: 4, drawnFrom: 12 };
@@ -60,7 +52,8 @@ export function lineUp(
 /** The searches in which a blind review waits for the actor. */
 export function listQueue(context: Context): QueueEntry[] {
   context.permit('judge');
-  const [{ actor }, cases] = [context, listCases(context).filter(({ open }) => open)];
+  const { actor } = context;
+  const cases = listCases(context).filter(({ open }) => open);
   return context.read((store) =>
     cases.flatMap(({ id: caseId, name: caseName }) =>
       waitingIn(store, actor, caseId).map((searchId) => ({ caseId, caseName, searchId })),
@@ -74,10 +67,8 @@ function deal(context: Context, searchId: number): void {
   context.write((store, _, log) => {
     const search = found(store.searches.get(searchId), 'search');
     if (unfinished(store, actor, searchId).length > 0) return;
-    const [given, leads] = [
-      store.assignments.list(searchId, actor.name),
-      search.package ? [] : leadsFor(store, actor, searchId),
-    ];
+    const given = store.assignments.list(searchId, actor.name);
+    const leads = search.package ? [] : leadsFor(store, actor, searchId);
     if (leads.length === 0 && given.some(({ judged }) => !judged)) return;
     const unjudged = (faceId: number): boolean => !hasJudged(store, actor, searchId, faceId);
     const faces = search.package
@@ -95,11 +86,11 @@ function deal(context: Context, searchId: number): void {
   });
 }
 
-/** @returns the search to review: this one, unless that would spoil a blind review that waits in another */
+/** @returns the search to review: this one, unless that would unblind a blind review that waits in another */
 export function openReview(context: Context, searchId: number): number {
   context.permit('judge', { searchId });
   const waiting = context.read((store) =>
-    spoiltBy(store, context.actor, found(store.searches.get(searchId), 'search').id),
+    reviewsUnblindedBy(store, context.actor, found(store.searches.get(searchId), 'search').id),
   );
   const id = waiting.includes(searchId) ? searchId : (waiting[0] ?? searchId);
   deal(context, id);
@@ -111,13 +102,14 @@ export function getReview(context: Context, searchId: number): Review {
   const { actor } = context;
   return context.read((store) => {
     const { caseId } = found(store.searches.get(searchId), 'search');
-    const [given, revealed] = [store.assignments.list(searchId, actor.name), revealedTo(store, actor, searchId)];
+    const given = store.assignments.list(searchId, actor.name);
+    const revealed = revealedTo(store, actor, searchId);
     const blind = given.some((each) => each.blind);
     function itemOf(faceId: number): ReviewItem {
       const face = caseFace(store, caseId, faceId);
       const scored = revealed.includes(faceId) && store.scores.get(searchId, faceId);
       // A file's name can say who somebody thinks it shows, and another's correction which face they took for the lead.
-      const telling = blind && !scored && !sameName(face.marking?.createdBy ?? '', actor.name);
+      const revealsLead = blind && !scored && !sameName(face.marking?.createdBy ?? '', actor.name);
       return {
         face: {
           ...face,
@@ -125,7 +117,7 @@ export function getReview(context: Context, searchId: number): Review {
           origins: [],
           subject: null,
           subjectId: null,
-          marking: telling ? null : face.marking,
+          marking: revealsLead ? null : face.marking,
         },
         judgement:
           store.judgements.list(searchId, faceId).findLast(({ createdBy }) => sameName(createdBy, actor.name)) ?? null,

@@ -1,22 +1,22 @@
 // Landmarks set by hand. They make a new face, which replaces the one that it lies on, or else joins the gallery. The
 // detector's face is kept, so the change can be taken back. No call here gives a score.
 import { randomUUID } from 'node:crypto';
-import { found } from '../../domain/errors.ts';
-import { checkLandmarks, isSameFace, OTHER_ROLE } from '../../domain/faces.ts';
-import type { Point } from '../../domain/geometry.ts';
-import type { NetworkSpec } from '../../domain/models.ts';
-import { withMark } from '../../domain/receipts.ts';
-import type { Face, Gallery } from '../../domain/records.ts';
-import { BY_HAND } from '../../store/markings.ts';
+import type { Face, Gallery } from '../../domain/cases/records.ts';
+import { checkLandmarks, isSameFace, OTHER_ROLE } from '../../domain/faces/faces.ts';
+import type { Point } from '../../domain/faces/geometry.ts';
+import type { NetworkSpec } from '../../domain/models/models.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { withMark } from '../../domain/shared/receipts.ts';
+import { BY_HAND } from '../../store/cases/markings.ts';
 import type { Store } from '../../store/workspace.ts';
-import { requireDetails } from '../cases.ts';
-import { caseFace, standingFace } from '../galleries.ts';
-import { listMore, modelOf, scoreAll } from '../searches/scoring.ts';
-import { summariseAfterLoss } from '../searches/summary.ts';
-import { VERSION } from '../settings.ts';
-import { nameFromRoster } from '../subjects/rosters.ts';
+import { unfinished } from '../accounts/blind-review.ts';
+import { requireDetails } from '../cases/cases.ts';
+import { caseFace, standingFace } from '../cases/galleries.ts';
+import { nameFromRoster } from '../rosters/rosters.ts';
+import { listMore, modelOf, scoreAll } from '../search/scoring.ts';
+import { summariseAfterLoss } from '../search/summary.ts';
+import { VERSION } from '../shared/settings.ts';
 import type { Context } from '../workbench.ts';
-import { unfinished } from './blindness.ts';
 import { figuresOf, prepareReplacement, recordChange, takeIn } from './rescoring.ts';
 
 export interface Points {

@@ -1,14 +1,14 @@
 // What a face set by hand does to a case's searches. Each that lists it records its score and rank, before and after.
-import { crowdOf } from '../../domain/condition.ts';
-import { scoreOf } from '../../domain/embeddings.ts';
-import { found } from '../../domain/errors.ts';
-import type { Role } from '../../domain/faces.ts';
-import type { Stamp } from '../../domain/records.ts';
-import type { StoredSearch } from '../../store/searches.ts';
+import { qualityGroupOf } from '../../domain/faces/condition.ts';
+import { scoreOf } from '../../domain/faces/embeddings.ts';
+import type { Role } from '../../domain/faces/faces.ts';
+import { found } from '../../domain/shared/errors.ts';
+import type { Stamp } from '../../domain/shared/records.ts';
+import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Store } from '../../store/workspace.ts';
-import { embeddingsOf } from '../embeddings.ts';
-import { listMore, modelOf, probeOf, scoreAll } from '../searches/scoring.ts';
-import { summarise } from '../searches/summary.ts';
+import { embeddingsOf } from '../models/embeddings.ts';
+import { listMore, modelOf, probeOf, scoreAll } from '../search/scoring.ts';
+import { summarise } from '../search/summary.ts';
 import type { Context } from '../workbench.ts';
 
 type Figures = Record<'score' | 'rank', number>;
@@ -98,7 +98,11 @@ export async function prepareReplacement(context: Context, caseId: number, oldId
       if (!store.scores.get(id, oldId)) continue;
       const search = store.searches.get(id)!;
       const before = figuresOf(store, id, oldId);
-      store.scores.replace(id, oldId, { faceId: newId, score, crowd: crowdOf(store.faces.get(newId)!.condition!) });
+      store.scores.replace(id, oldId, {
+        faceId: newId,
+        score,
+        group: qualityGroupOf(store.faces.get(newId)!.condition!),
+      });
       summarise(store, search);
       recordChange(store, id, { ...stamp, faceId: newId, role: search.role, before, takesBack });
     }

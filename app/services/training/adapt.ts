@@ -4,26 +4,26 @@ import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { FEWEST_PEOPLE } from '../../domain/calibration.ts';
-import { isMeasurablyWorse, type Metrics } from '../../domain/metrics.ts';
-import { soleNetwork, type Model } from '../../domain/models.ts';
-import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/occlusion.ts';
-import { restartOf, stepsOf, type Recipe } from '../../domain/recipes.ts';
-import { splitPeople } from '../../domain/sampling.ts';
-import { idSpotTrial } from '../../domain/trials.ts';
-import { count, percentText } from '../../domain/wording.ts';
-
-import { checkpointIn } from '../../store/checkpoints.ts';
-import { fingerprint, readTrainingPeople, type Population } from '../../store/datasets/people.ts';
-import { ADAPTED, adaptedTowers, adapterPath, differenceIn, saveDifference } from '../../store/models/adapters.ts';
-import { ownCalibrationPath, saveCalibration } from '../../store/models/calibrations.ts';
-import { claimFolder, outsideWorkspaces } from '../../store/outputs.ts';
-import { readCard, saveCard } from '../../store/models/trained.ts';
-import { measureCalibration } from '../calibrate.ts';
-import type { Embedded, Located } from '../embed-files.ts';
-import { runTrial } from '../evaluate.ts';
+import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/faces/occlusion.ts';
+import { soleNetwork, type Model } from '../../domain/models/models.ts';
+import { count } from '../../domain/shared/wording.ts';
+import { FEWEST_PEOPLE } from '../../domain/statistics/calibration.ts';
+import { isMeasurablyWorse, type Metrics } from '../../domain/statistics/metrics.ts';
+import { splitPeople } from '../../domain/statistics/sampling.ts';
+import { idSpotTrial } from '../../domain/statistics/trials.ts';
+import { percentText } from '../../domain/statistics/wording.ts';
+import { restartOf, stepsOf, type Recipe } from '../../domain/training/recipes.ts';
+import { fingerprint, readTrainingPeople, type Population } from '../../formats/datasets/people.ts';
+import { claimFolder, outsideWorkspaces } from '../../formats/files/outputs.ts';
+import { ADAPTED, adaptedTowers, adapterPath, differenceIn, saveDifference } from '../../formats/models/adapters.ts';
+import { ownCalibrationPath, saveCalibration } from '../../formats/models/calibrations.ts';
+import { checkpointIn } from '../../formats/models/checkpoints.ts';
+import { readCard, saveCard } from '../../formats/models/trained.ts';
+import type { Embedded, Located } from '../models/embed-files.ts';
+import { runTrial } from '../models/evaluate.ts';
 import type { Context } from '../workbench.ts';
-import { lessonBatches } from './lessons.ts';
+import { measureCalibration } from './calibrate.ts';
+import { distillationBatches } from './distillation.ts';
 import { trainSteps, type Saved, type Watcher } from './loop.ts';
 import { capped, examplesOf, FOLDS } from './population.ts';
 
@@ -63,7 +63,8 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
   const earlier = request.from === undefined ? undefined : await earlierRound(base, request.from);
   // A further round is itself the restart.
   const recipe = earlier ? { ...request.recipe, restart: undefined } : request.recipe;
-  const [{ detector }, teacher] = [base, soleNetwork(base)];
+  const { detector } = base;
+  const teacher = soleNetwork(base);
   const folder = request.output
     ? outsideWorkspaces(request.output)
     : adapterPath(context.settings.installedModels, base.name);
@@ -81,7 +82,8 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
 
   const located: Located = new Map();
   const people = await examplesOf(context, split.training, located, watcher);
-  const [photos, progress] = [people.flat().length, (stage: string) => watcher.onProgress?.bind(undefined, stage)];
+  const photos = people.flat().length;
+  const progress = (stage: string) => watcher.onProgress?.bind(undefined, stage);
   const steps = stepsOf(recipe, photos);
   const plan = hash('sha256', JSON.stringify([recipe, seed, teacher.key, detector.key, split, earlier?.spot.key]));
   const checkpoint = checkpointIn<Saved<object>>(join(folder, 'training'), plan);
@@ -94,7 +96,7 @@ export async function adapt(context: Context, request: AdaptRequest, watcher: Wa
       preprocessing: teacher.preprocessing,
       steps,
       beginning: async () => ({ teacher: earlier?.spot ?? teacher }),
-      batchAt: lessonBatches(
+      batchAt: distillationBatches(
         context,
         { seed: earlier ? `${seed} ${earlier.spot.key}` : seed, detector, teacher, pasting: { seed }, people },
         recipe.batch,

@@ -1,10 +1,10 @@
 // The loop that every training shares: steps, validation and checkpoints.
-import type { Role } from '../../domain/faces.ts';
-import type { Preprocessing } from '../../domain/models.ts';
-import { rateAt, type Recipe } from '../../domain/recipes.ts';
+import type { Role } from '../../domain/faces/faces.ts';
+import type { Preprocessing } from '../../domain/models/models.ts';
+import { rateAt, type Recipe } from '../../domain/training/recipes.ts';
 import type { Batch } from '../../engine/train/gradients.ts';
 import type { TrainerSpec, TrainerState } from '../../engine/train/trainer.ts';
-import type { Checkpoint } from '../../store/checkpoints.ts';
+import type { Checkpoint } from '../../formats/models/checkpoints.ts';
 import type { Context } from '../workbench.ts';
 
 const CHECKPOINT_EVERY_MS = 60_000;
@@ -27,7 +27,7 @@ export interface Saved<Figures> extends History<Figures> {
   kept?: Towers;
 }
 
-export interface Course<Figures> {
+export interface TrainingPlan<Figures> {
   recipe: Recipe;
   preprocessing: Preprocessing;
   steps: number;
@@ -44,12 +44,12 @@ export interface Course<Figures> {
 
 export async function trainSteps<Figures>(
   { engine, trainingEngine }: Context,
-  course: Course<Figures>,
+  plan: TrainingPlan<Figures>,
   watcher: Watcher,
 ): Promise<History<Figures> & { kept: Towers }> {
-  const { recipe, preprocessing, steps, checkpoint } = course;
+  const { recipe, preprocessing, steps, checkpoint } = plan;
   const saved = checkpoint.read();
-  const from = saved?.trainer ?? (await course.beginning());
+  const from = saved?.trainer ?? (await plan.beginning());
   await trainingEngine.run('startTraining', { recipe, preprocessing, backend: engine.backend, from });
 
   const { losses = [], validations = [] } = saved ?? {};
@@ -57,18 +57,18 @@ export async function trainSteps<Figures>(
   const save = async (): Promise<void> =>
     checkpoint.write({ losses, validations, kept, trainer: await trainingEngine.run('saveTraining', undefined) });
 
-  let batch: Awaited<ReturnType<typeof course.batchAt>> | undefined;
+  let batch: Awaited<ReturnType<typeof plan.batchAt>> | undefined;
   for (let step = losses.length, due = Date.now() + CHECKPOINT_EVERY_MS; step < steps; step++) {
     if (watcher.signal?.aborted) {
       await save();
       throw new Error(`Stopped after step ${step} of ${steps}. The same command goes on from there.`);
     }
     const rate = rateAt(recipe, step, steps);
-    batch ??= await course.batchAt(step);
+    batch ??= await plan.batchAt(step);
     // The next batch is prepared while this one is learnt.
     const [loss, next] = await Promise.all([
       trainingEngine.run('trainStep', { ...batch, rate, step }),
-      step + 1 < steps ? course.batchAt(step + 1) : undefined,
+      step + 1 < steps ? plan.batchAt(step + 1) : undefined,
     ]);
     batch = next;
     if (!Number.isFinite(loss)) {
@@ -78,12 +78,12 @@ export async function trainSteps<Figures>(
     }
     losses.push(loss);
     watcher.onProgress?.('Training', losses.length, steps, `loss ${loss.toFixed(3)}`);
-    if (losses.length === steps || losses.length % (course.validateEvery ?? steps) === 0) {
+    if (losses.length === steps || losses.length % (plan.validateEvery ?? steps) === 0) {
       const towers = await trainingEngine.run('exportTowers', undefined);
-      validations.push({ step: losses.length, ...(await course.validate(towers)) });
-      if (course.improves?.(validations) ?? true) kept = towers;
+      validations.push({ step: losses.length, ...(await plan.validate(towers)) });
+      if (plan.improves?.(validations) ?? true) kept = towers;
     }
-    course.onStep?.({ losses, validations });
+    plan.onStep?.({ losses, validations });
     if (Date.now() < due && losses.length < steps) continue;
     await save();
     due = Date.now() + CHECKPOINT_EVERY_MS;

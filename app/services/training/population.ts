@@ -1,7 +1,7 @@
-import type { Person } from '../../domain/trials.ts';
-import { findFaces, type Located } from '../embed-files.ts';
+import type { Person } from '../../domain/statistics/trials.ts';
+import { findFaces, type Located } from '../models/embed-files.ts';
 import type { Context } from '../workbench.ts';
-import type { Example } from './lessons.ts';
+import type { Example } from './distillation.ts';
 import type { Watcher } from './loop.ts';
 
 /** More would let the few people with hundreds of photos outweigh the rest. */

@@ -1,9 +1,9 @@
 // The paper's section 4.4.
 import { resolve } from 'node:path';
-import type { Licence, Preprocessing } from '../../domain/models.ts';
-import type { Recipe } from '../../domain/recipes.ts';
-import { splitPeople } from '../../domain/sampling.ts';
-import { readTrainingPeople, type Population } from '../../store/datasets/people.ts';
+import type { Licence, Preprocessing } from '../../domain/models/models.ts';
+import { splitPeople } from '../../domain/statistics/sampling.ts';
+import type { Recipe } from '../../domain/training/recipes.ts';
+import { readTrainingPeople, type Population } from '../../formats/datasets/people.ts';
 import type { Context } from '../workbench.ts';
 import type { Watcher } from './loop.ts';
 import { FOLDS } from './population.ts';

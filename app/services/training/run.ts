@@ -4,22 +4,20 @@ import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
-
-import type { Metrics } from '../../domain/metrics.ts';
-import type { Licence, NetworkSpec, Preprocessing } from '../../domain/models.ts';
-import type { Pasting, Treatment } from '../../domain/occlusion.ts';
-import { stepsOf, type Recipe } from '../../domain/recipes.ts';
-import { batches, shuffled } from '../../domain/sampling.ts';
-import { idSpotTrial, type Person } from '../../domain/trials.ts';
-import { percentText } from '../../domain/wording.ts';
-
-import { checkpointIn } from '../../store/checkpoints.ts';
-import { claimFolder } from '../../store/outputs.ts';
-import { saveCard, saveTowers } from '../../store/models/trained.ts';
-import type { Located } from '../embed-files.ts';
-import { runTrial } from '../evaluate.ts';
+import type { Pasting, Treatment } from '../../domain/faces/occlusion.ts';
+import type { Licence, NetworkSpec, Preprocessing } from '../../domain/models/models.ts';
+import type { Metrics } from '../../domain/statistics/metrics.ts';
+import { batches, shuffled } from '../../domain/statistics/sampling.ts';
+import { idSpotTrial, type Person } from '../../domain/statistics/trials.ts';
+import { percentText } from '../../domain/statistics/wording.ts';
+import { stepsOf, type Recipe } from '../../domain/training/recipes.ts';
+import { claimFolder } from '../../formats/files/outputs.ts';
+import { checkpointIn } from '../../formats/models/checkpoints.ts';
+import { saveCard, saveTowers } from '../../formats/models/trained.ts';
+import type { Located } from '../models/embed-files.ts';
+import { runTrial } from '../models/evaluate.ts';
 import type { Context } from '../workbench.ts';
-import { trainSteps, type Course, type History, type Saved, type Watcher } from './loop.ts';
+import { trainSteps, type TrainingPlan, type History, type Saved, type Watcher } from './loop.ts';
 import { withFaces } from './population.ts';
 
 const CROPS_TO_FIT_A_HEAD = 2048;
@@ -104,8 +102,9 @@ export async function runTraining(
         }),
       { concurrency: engine.capacity },
     );
-  const [steps, samplesAt] = [stepsOf(recipe, files.length), batches(people, recipe.batch, seed)];
-  const course: Course<Metrics> = {
+  const steps = stepsOf(recipe, files.length);
+  const samplesAt = batches(people, recipe.batch, seed);
+  const loop: TrainingPlan<Metrics> = {
     recipe,
     preprocessing,
     steps,
@@ -137,7 +136,7 @@ export async function runTraining(
     },
     improves: (validations) => mostAccurate(validations) === validations.at(-1),
   };
-  const { losses, validations, kept: towers } = await trainSteps(context, course, watcher);
+  const { losses, validations, kept: towers } = await trainSteps(context, loop, watcher);
 
   const kept = mostAccurate(validations);
   await saveTowers(folder, towers, preprocessing);

@@ -1,14 +1,14 @@
 // The paper's section 4.5.
 import { join, resolve } from 'node:path';
-import { soleNetwork } from '../../domain/models.ts';
-import { treatmentFor } from '../../domain/occlusion.ts';
-import type { Recipe } from '../../domain/recipes.ts';
-import { splitPeople } from '../../domain/sampling.ts';
-import { readTrainingPeople, type Population } from '../../store/datasets/people.ts';
-import type { Located } from '../embed-files.ts';
-import { pastingFor, type PastingRequest } from '../occlude.ts';
+import { treatmentFor } from '../../domain/faces/occlusion.ts';
+import { soleNetwork } from '../../domain/models/models.ts';
+import { splitPeople } from '../../domain/statistics/sampling.ts';
+import type { Recipe } from '../../domain/training/recipes.ts';
+import { readTrainingPeople, type Population } from '../../formats/datasets/people.ts';
+import type { Located } from '../models/embed-files.ts';
 import type { Context } from '../workbench.ts';
 import type { Watcher } from './loop.ts';
+import { pastingFor, type PastingRequest } from './occlude.ts';
 import { capped, FOLDS } from './population.ts';
 import { runTraining, type Trained } from './run.ts';
 
@@ -31,7 +31,8 @@ export async function transfer(
   const model = await context.models.forThePaper();
 
   const people = (await readTrainingPeople(request)).filter(({ images }) => images.length > 1).map(capped);
-  const [start, pasting] = [soleNetwork(model), pastingFor(request)];
+  const start = soleNetwork(model);
+  const pasting = pastingFor(request);
 
   const results: Trained[] = [];
   for (let fold = 0; fold < (crossValidate ? FOLDS : 1); fold++) {

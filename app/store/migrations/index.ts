@@ -1,3 +1,4 @@
+import { SCHEMA } from '../../domain/shared/schema.ts';
 import casesAndSearches from './001-cases-and-searches.ts';
 import conditionsAndRetraining from './002-conditions-and-retraining.ts';
 import reviewAndAccountability from './003-review-and-accountability.ts';
@@ -17,4 +18,4 @@ export const MIGRATIONS = [
   wideCodeBlocks,
   nothingLost,
   honestLeads,
-];
+] as const satisfies { length: typeof SCHEMA };

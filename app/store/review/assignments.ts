@@ -1,4 +1,4 @@
-import type { Database } from '../database.ts';
+import type { Database } from '../shared/database.ts';
 
 export interface Assignment {
   faceId: number;
@@ -36,7 +36,7 @@ export const assignmentRepository = (db: Database) => ({
   withdraw: (searchId: number, faceId: number) =>
     void db.run('DELETE FROM assignments WHERE search_id = ? AND face_id = ?', searchId, faceId),
 
-  telling: (searchId: number, faceId: number | null) =>
+  searchesRevealingPair: (searchId: number, faceId: number | null) =>
     db.all<{ id: number }>(TELLING, { searchId, faceId }).map(({ id }) => id),
 
   isExposed: (searchId: number, person: string) =>

@@ -1,8 +1,8 @@
-import type { Role } from '../../domain/faces.ts';
-import { nameKey } from '../../domain/names.ts';
-import type { Stamp } from '../../domain/records.ts';
-import type { Adjustment, Correction, Judgement, LoggedAdjustment } from '../../domain/review.ts';
-import type { Database } from '../database.ts';
+import type { Role } from '../../domain/faces/faces.ts';
+import type { Adjustment, Correction, Judgement, LoggedAdjustment } from '../../domain/review/judgements.ts';
+import { nameKey } from '../../domain/shared/names.ts';
+import type { Stamp } from '../../domain/shared/records.ts';
+import type { Database } from '../shared/database.ts';
 
 const STAMP = 'created_at AS createdAt, created_by AS createdBy';
 

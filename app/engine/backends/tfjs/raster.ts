@@ -1,6 +1,6 @@
 // Alignment and pasting as tfjs operations. `tf.image.transform` has no native kernel, so pixels are gathered.
 import type { Tensor } from '@tensorflow/tfjs-node-gpu';
-import { invert, type Size } from '../../../domain/geometry.ts';
+import { invert, type Size } from '../../../domain/faces/geometry.ts';
 import type { Raster } from '../../raster.ts';
 import { tf } from './tensorflow.ts';
 
@@ -8,7 +8,8 @@ import { tf } from './tensorflow.ts';
 function bilinear(pixels: Tensor, { width, height }: Size, x: Tensor, y: Tensor): Tensor {
   const neighbours = (position: Tensor, size: number): [index: Tensor, share: Tensor][] => {
     const exact = tf.clipByValue(tf.sub(position, 0.5), 0, size - 1);
-    const [first, fraction] = [tf.floor(exact), tf.sub(exact, tf.floor(exact))];
+    const first = tf.floor(exact);
+    const fraction = tf.sub(exact, tf.floor(exact));
     return [
       [first.toInt(), tf.sub(1, fraction)],
       [tf.minimum(tf.add(first, 1), size - 1).toInt(), fraction],
@@ -36,8 +37,10 @@ export const raster: Raster = {
   warp(source, transform, { width, height }, outside) {
     const { a, b, tx, ty } = invert(transform);
     const data = tf.tidy(() => {
-      const [x, y] = [tf.range(0.5, width).as2D(1, -1), tf.range(0.5, height).as2D(-1, 1)];
-      const [u, v] = [x.mul(a).sub(y.mul(b)).add(tx).flatten(), x.mul(b).add(y.mul(a)).add(ty).flatten()];
+      const x = tf.range(0.5, width).as2D(1, -1);
+      const y = tf.range(0.5, height).as2D(-1, 1);
+      const u = x.mul(a).sub(y.mul(b)).add(tx).flatten();
+      const v = x.mul(b).add(y.mul(a)).add(ty).flatten();
       const colours = bilinear(tf.tensor(source.data, [source.data.length / 3, 3], 'int32'), source, u, v);
       return Uint8Array.from(
         colours

@@ -33,11 +33,9 @@ function padsOf(node: Node): number[] {
 export function convolution(node: Node, [input, weights, bias]: Value[]): Value {
   const [outputs = 0, inputsPerGroup = 0, rows = 0, columns = 0] = weights!.tensor.shape;
   const filter = tf.transpose(weights!.tensor.as4D(outputs, inputsPerGroup, rows, columns), [2, 3, 1, 0]);
-  const [groups, strides, dilations] = [
-    numberAttribute(node, 'group', 1),
-    pair(node, 'strides'),
-    pair(node, 'dilations'),
-  ];
+  const groups = numberAttribute(node, 'group', 1);
+  const strides = pair(node, 'strides');
+  const dilations = pair(node, 'dilations');
   const isDense = [...strides, ...dilations].every((step) => step === 1);
   const keepsSize = isDense && padsOf(node).every((size, side) => 2 * size + 1 === (side % 2 ? columns : rows));
   const x = pad(withChannelsLast(input!), keepsSize ? [] : padsOf(node));
@@ -65,7 +63,8 @@ export function convolution(node: Node, [input, weights, bias]: Value[]): Value 
 }
 
 export function maxPool(node: Node, [input]: Value[]): Value {
-  const [window, strides] = [pair(node, 'kernel_shape'), pair(node, 'strides')];
+  const window = pair(node, 'kernel_shape');
+  const strides = pair(node, 'strides');
   let x = pad(withChannelsLast(input!), padsOf(node), -Infinity);
   if (numberAttribute(node, 'ceil_mode', 0)) {
     const overhang = strides.map((stride, axis) => (stride - ((x.shape[axis + 1]! - window[axis]!) % stride)) % stride);

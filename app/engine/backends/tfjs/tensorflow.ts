@@ -1,5 +1,5 @@
 import util from 'node:util';
-import { messageOf } from '../../../domain/errors.ts';
+import { messageOf } from '../../../domain/shared/errors.ts';
 
 // tfjs-node-gpu 4.22 calls these two, which Node 23 removed.
 Object.assign(util, {

@@ -1,0 +1,74 @@
+// Where faces are from, and what became of files, in words.
+import { repairsText } from '../faces/repairs.ts';
+import type { Import } from '../imports/imports.ts';
+import { isWhole, offsetText, positionText, spanText, type Provenance } from '../shared/origin.ts';
+import { timesOf, type Times } from '../shared/times.ts';
+import { count, joined } from '../shared/wording.ts';
+import type { CaseFace, Face, Marking, OriginalsCheck } from './records.ts';
+
+/** Where in its file a face is. Empty for a plain image. */
+export function placeText({ page, track }: Partial<Pick<Face, 'page' | 'track'>>): string {
+  if (!track) return page ? `page ${page}` : '';
+  const { stream, seconds, frame } = track;
+  return `${stream > 1 ? `stream ${stream} ` : ''}at ${positionText(seconds, 2)}, frame ${frame}`;
+}
+
+/** Empty where the time is not known. */
+export function timeText({ recordedAt, correctedAt }: Times): string {
+  return recordedAt === null ? '' : `recorded ${recordedAt}${correctedAt === null ? '' : `, corrected ${correctedAt}`}`;
+}
+
+export function provenanceText({ exhibit, camera, clockOffset }: Partial<Provenance> = {}): string {
+  const offset = typeof clockOffset === 'number' && `clock offset ${offsetText(clockOffset)}`;
+  return joined([exhibit && `exhibit ${exhibit}`, camera && `camera ${camera}`, offset]);
+}
+
+/** Where and when a face was recorded, as far as that is known. */
+export function whenceText(face: CaseFace): string {
+  const times = timesOf(face);
+  const offsetGiven = face.origins.some(({ clockOffset }) => clockOffset !== null);
+  const disputed = times.recordedAt !== null && times.correctedAt === null && offsetGiven;
+  return joined([
+    placeText(face),
+    timeText(times),
+    disputed && 'its imports give different clock offsets',
+    ...new Set(face.origins.map((origin) => provenanceText({ ...origin, clockOffset: null }))),
+  ]);
+}
+
+/** Empty unless the case shows another zone than the file states. */
+export function statedTimeText(face: CaseFace): string {
+  return face.takenAt === timesOf(face).recordedAt ? '' : `the file states ${face.takenAt}`;
+}
+
+const MARKING_TEXTS: Record<Marking['kind'], string> = {
+  corrected: 'Landmarks corrected by hand',
+  marked: 'Marked by hand',
+  'taken back': 'Set by hand, and since taken back',
+};
+
+/** Empty for a face as the detector found it. */
+export function markingText({ marking }: Pick<CaseFace, 'marking'>): string {
+  return marking ? MARKING_TEXTS[marking.kind] : '';
+}
+
+/** All that was done to a face, by hand or by arithmetic. */
+export function handlingText(face: CaseFace): string {
+  return joined([markingText(face), repairsText(face)]);
+}
+
+export function originalFaultText({ state, sha256, heldAs }: OriginalsCheck['faults'][number]): string {
+  return joined([state, sha256, ...heldAs.map((each) => `${each.file} in ${each.case}`)]);
+}
+
+export function originalsCheckLines({ files, faults }: OriginalsCheck): string[] {
+  if (faults.length === 0) return [`Checked ${count(files, 'stored file')}: each is as it was imported.`];
+  return [
+    `Of ${count(files, 'stored file')}, ${count(faults.length, 'has', 'have')} changed or gone. Import the source again, or restore a backup.`,
+    ...faults.map(originalFaultText),
+  ];
+}
+
+export function importText(job: Import): string {
+  return joined([provenanceText(job), !isWhole(job) && `videos from ${spanText(job)}`]);
+}

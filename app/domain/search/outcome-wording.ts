@@ -1,0 +1,87 @@
+// What a search as a whole says, in words.
+import { whenceText } from '../cases/wording.ts';
+import { citationText } from '../models/citation.ts';
+import { timesOf } from '../shared/times.ts';
+import { count, joined, LEAD_ONLY, sentences } from '../shared/wording.ts';
+import { FEW_FACES, RULE, STANDS_OUT_BELOW } from '../statistics/error-rates.ts';
+import { byKindText } from '../statistics/wording.ts';
+import type { Candidate, Search } from './searches.ts';
+
+type Outcome = Pick<
+  Search,
+  'faces' | 'standingOut' | 'rarestRate' | 'unsuitable' | 'missRanges' | 'barred' | 'rule' | 'validation'
+>;
+
+function missText(ranges: Outcome['missRanges']): string | false {
+  const known = Object.values(ranges);
+  const list = byKindText(
+    (kind) =>
+      ranges[kind] && [...new Set(ranges[kind].flatMap((end) => (end === null ? [] : shareText(end))))].join(' to '),
+  );
+  const scope = known.some(([, most]) => most === null)
+    ? 'That is for people whom the model knows well. For others it was not measured, and can be nearly all.'
+    : 'It depends on how well the model knows people like them.';
+  return known.length > 0 && `In tests, a search like this missed the right person in ${list}. ${scope}`;
+}
+
+const EARLIER_RULE = 'This search was rated by an earlier rule, which gave more false leads. Search again for today’s.';
+
+const BARRED = {
+  probe: 'The face searched with is too poor to compare, so nobody can stand out. Try a better photo.',
+  size: 'The calibration cannot rule out chance among this many faces, however high a score.',
+};
+
+/** What stands above a list's first row. */
+export function outcomeText(outcome: Outcome): { headline: string; detail: string } {
+  const { faces, standingOut, rarestRate, unsuitable, missRanges, barred, rule, validation } = outcome;
+  const among = `among ${count(faces, 'face')}`;
+  const poor = unsuitable > 0 && `${count(unsuitable, 'face is', 'faces are')} too poor to compare.`;
+  const besides = sentences(poor, validation && citationText(validation), rule < RULE && EARLIER_RULE);
+  if (faces === 0) return { headline: 'No faces to compare', detail: 'This excludes nobody.' };
+  if (rarestRate === null) {
+    return {
+      headline: 'Error rates are not known for this model',
+      detail: sentences(
+        'It has no calibration, so nothing here can be told from chance. Somebody ranks first in every list.',
+        LEAD_ONLY,
+        poor,
+      ),
+    };
+  }
+  if (standingOut > 0) {
+    const caution = faces < FEW_FACES && 'With so few faces, each rate is a range, and its cautious end counts.';
+    return {
+      headline: `${count(standingOut, 'candidate stands', 'candidates stand')} out ${among}`,
+      detail: sentences(
+        LEAD_ONLY,
+        `Fewer than ${STANDS_OUT_BELOW} chance hits that strong are expected in this search.`,
+        caution,
+        besides,
+      ),
+    };
+  }
+  const cause = barred ? BARRED[barred] : unsuitable < faces && 'Chance alone could give these scores.';
+  return {
+    headline: `No candidate stands out ${among}`,
+    detail: sentences(
+      cause,
+      'This excludes nobody: the person may still be here.',
+      !barred && missText(missRanges),
+      besides,
+    ),
+  };
+}
+
+/** The same for a row, with the other frames that it stands for. */
+export function rowText({ face, others, times }: Pick<Candidate, 'face' | 'others' | 'times'>): string {
+  const [first, last] = (times ?? []).map((takenAt) => timesOf({ ...face, takenAt }));
+  const kind = first?.correctedAt ? 'corrected' : 'recorded';
+  const [from, to] = [first, last].map((end) => end?.[`${kind}At`]);
+  const span = from === to ? '' : `, ${kind} ${from} to ${to}`;
+  return joined([whenceText(face), others > 0 && `${count(others + 1, 'frame')}${span}`]);
+}
+
+/** In whole percent. */
+function shareText(rate: number): string {
+  return rate < 0.01 ? 'under 1%' : rate > 0.99 ? 'over 99%' : `${Math.round(100 * rate)}%`;
+}

@@ -1,0 +1,91 @@
+// A sheet of names, references and photo files.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Source } from '../../domain/imports/imports.ts';
+import { labelOf, referenceIn } from '../../domain/rosters/subjects.ts';
+import { messageOf } from '../../domain/shared/errors.ts';
+import { cleanName, optionalName } from '../../domain/shared/names.ts';
+import { fileFinder } from './paths.ts';
+import { notUtf8, readSheet, type SheetRow } from './read.ts';
+
+/** Whose number a column can hold, and what sheets call such a number. A case's or a phone's is nobody's. */
+// prettier-ignore
+const HOLDERS = ['employee', 'emp', 'staff', 'personnel', 'payroll', 'worker', 'badge', 'officer', 'service', 'student', 'pupil', 'member',
+  'membership', 'visitor', 'customer', 'client', 'patient', 'resident', 'user', 'person', 'personal', 'individual', 'subject', 'suspect', 'nominal',
+  'custody', 'booking', 'arrest', 'detainee', 'inmate', 'prisoner', 'prison', 'offender', 'PNC', 'CRO', 'FBI', 'state', 'national', 'citizen',
+  'passport', 'licence', 'license', 'identity', 'identification', 'ID card', 'card', 'registration', 'record', 'unique'];
+const NUMBERS = [
+  'ID',
+  'ID number',
+  'ID no',
+  'identifier',
+  'number',
+  'no',
+  'nr',
+  'num',
+  'ref',
+  'reference',
+  'reference number',
+  'code',
+];
+
+// prettier-ignore
+const COLUMNS = {
+  photo: ['photo', 'photo file', 'photo path', 'ID photo', 'image', 'image file', 'image path', 'picture', 'file', 'file name', 'path'],
+  name: ['name', 'full name', 'subject', 'person'],
+  given: ['first name', 'given name', 'given names', 'forename', 'forenames'],
+  family: ['last name', 'family name', 'surname'],
+  reference: ['reference', 'ref', 'reference number', 'reference no', 'ref no', 'ID number', 'ID no', 'record number'],
+  holder: [...HOLDERS.flatMap((holder) => NUMBERS.map((number) => `${holder} ${number}`)), 'identifier', 'URN', 'UID', 'SID', 'UCN', 'Personalnummer', 'matricule'],
+  holderName: HOLDERS.map((holder) => `${holder} name`),
+  // Often a row number, so it is the reference only where no other column is.
+  bare: ['id'],
+};
+
+function subjectOf(cells: SheetRow<keyof typeof COLUMNS>['cells']): Pick<Source, 'subject' | 'reference'> {
+  const {
+    given,
+    family,
+    holderName,
+    name = given === undefined && family === undefined ? holderName : undefined,
+  } = cells;
+  const whole = (given === undefined ? [name, family] : name && !family ? [name] : [given, family])
+    .filter(Boolean)
+    .join(' ');
+  const reference = referenceIn(optionalName(cells.reference ?? cells.holder ?? cells.bare ?? ''));
+  if (!whole && !reference) throw new Error('It needs a name or a reference.');
+  return { subject: cleanName(labelOf(whole, reference)), reference };
+}
+
+const WINDOWS_PATH = /\\|^"?[a-z]:/i;
+
+/** A Windows path that leads nowhere is kept as an entry of the sheet, so that a retry knows where to look for it. */
+function photoOf(sheet: string, typed: string, file: string): Source {
+  return !WINDOWS_PATH.test(typed) || existsSync(file)
+    ? { file }
+    : { file: sheet, inside: { entry: typed, chain: [] } };
+}
+
+export async function readRoster(path: string): Promise<(Source & { problem?: string })[]> {
+  const sheet = resolve(path);
+  const { rows } = await readSheet(sheet, {
+    columns: COLUMNS,
+    required: ['photo'],
+    repeatable: ['holder', 'holderName'],
+    usual: '"name", "reference" and "photo"',
+  });
+  const find = fileFinder(sheet);
+  const { photo: _, ...names } = rows[0]!.cells;
+  if (Object.values(names).every((cell) => cell === undefined))
+    throw new Error(`${sheet} needs a column "name" or "reference".`);
+  return rows.map(({ number: row, cells }) => {
+    try {
+      if (!cells.photo) throw new Error('It names no photo.');
+      const garbled = notUtf8(sheet, Object.values(cells));
+      if (garbled) throw new Error(garbled);
+      return { row, ...photoOf(sheet, cells.photo, find(cells.photo)), ...subjectOf(cells) };
+    } catch (error) {
+      return { row, file: sheet, problem: `Row ${row}: ${messageOf(error)}` };
+    }
+  });
+}

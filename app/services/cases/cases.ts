@@ -1,0 +1,121 @@
+import { may, type Account } from '../../domain/accounts/access.ts';
+import type { Case, CaseDetails } from '../../domain/cases/records.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { cleanName } from '../../domain/shared/names.ts';
+import type { Stamp } from '../../domain/shared/records.ts';
+import { zoneIn } from '../../domain/shared/times.ts';
+import type { Store } from '../../store/workspace.ts';
+import { belongsTo } from '../accounts/access.ts';
+import { accountNamed } from '../accounts/accounts.ts';
+import type { Context, Log } from '../workbench.ts';
+
+const LONGEST_DETAIL = 2000;
+
+export function join({ actor }: Context, store: Store, caseId: number): void {
+  if (actor.id !== null) store.accounts.setMember(caseId, actor.id, true);
+}
+
+function addCase(context: Context, store: Store, name: string, stamp: Stamp, log: Log): Case {
+  const id = store.cases.add(name, stamp);
+  store.galleries.add(id, 'id', 'ID photos');
+  store.galleries.add(id, 'spot', 'Stills');
+  join(context, store, id);
+  log('case', { case: id });
+  return store.cases.get(id)!;
+}
+
+/** The actor's own, and for an admin all. One that they cannot look inside is not `open` to them. */
+export function listCases(context: Context): (Case & { open: boolean })[] {
+  context.permit('signedIn');
+  const { actor } = context;
+  return context.read((store) =>
+    store.cases
+      .list()
+      .map((each) => ({ ...each, open: may(actor, 'look') && belongsTo(store, actor, each.id) }))
+      .filter(({ open }) => open || may(actor, 'administer')),
+  );
+}
+
+export function caseNamed(context: Context, typed: string): Case {
+  const name = cleanName(typed);
+  return found(
+    listCases(context).find((each) => each.name === name),
+    `case of yours as ${name}`,
+  );
+}
+
+export function createCase(context: Context, typed: string, details?: Partial<CaseDetails>): Case {
+  context.permit('investigate');
+  const name = cleanName(typed);
+  return context.write((store, stamp, log) => {
+    if (store.cases.named(name)) throw new Error(`There is already a case named ${name}.`);
+    const { id } = addCase(context, store, name, stamp, log);
+    if (details) setCaseDetails(context, id, details);
+    return store.cases.get(id)!;
+  });
+}
+
+export function openOrCreateCase(context: Context, typed: string): Case {
+  context.permit('investigate');
+  const name = cleanName(typed);
+  return context.write((store, stamp, log) => store.cases.named(name) ?? addCase(context, store, name, stamp, log));
+}
+
+function checkedDate(typed: string | null): string | null {
+  if (!typed) return null;
+  if (new Date(`${typed}T00:00Z`).toJSON()?.slice(0, 10) === typed) return typed;
+  throw new Error(`A retention date is written year first, as in 2030-01-31, and "${typed}" is no such date.`);
+}
+
+export function setCaseDetails(context: Context, caseId: number, changes: Partial<CaseDetails>): void {
+  context.permit('manage', { caseId });
+  context.write((store, _, log) => {
+    const before = found(store.cases.get(caseId), 'case');
+    const [reference = '', purpose = ''] = [
+      changes.reference ?? before.reference,
+      changes.purpose ?? before.purpose,
+    ].map((text) => text.trim());
+    if (Math.max(reference.length, purpose.length) > LONGEST_DETAIL)
+      throw new Error(`A detail can have at most ${LONGEST_DETAIL} characters.`);
+    const retainUntil = changes.retainUntil === undefined ? before.retainUntil : checkedDate(changes.retainUntil);
+    const zone = changes.zone === undefined ? before.zone : changes.zone?.trim() ? zoneIn(changes.zone) : null;
+    store.cases.setDetails(caseId, { reference, purpose, retainUntil, zone });
+    log('case-details', {
+      case: caseId,
+      zoneChanged: zone !== before.zone || undefined,
+      retainUntil: retainUntil === null ? null : Number(retainUntil.replaceAll('-', '')),
+    });
+  });
+}
+
+/** Fails where the policy wants details that the case lacks. With no case, there are none. */
+export function requireDetails(store: Store, caseId?: number): void {
+  if (!store.accounts.policy().requireDetails) return;
+  const { reference, purpose, retainUntil } = (caseId && store.cases.get(caseId)) || {};
+  if (reference && purpose && retainUntil) return;
+  throw new Error(
+    'Here every search needs a case with a reference, a purpose or legal basis, and a retention date. Fill in the case’s details first.',
+  );
+}
+
+export function listMembers(context: Context, caseId: number): Account[] {
+  context.permit('manage', { caseId });
+  return context.read((store) => store.accounts.members(caseId));
+}
+
+export function setMember(context: Context, caseId: number, name: string, member: boolean): void {
+  context.permit('manage', { caseId });
+  context.write((store, _, log) => {
+    const { id } = accountNamed(store, name);
+    store.accounts.setMember(found(store.cases.get(caseId), 'case').id, id, member);
+    log('membership', { case: caseId, account: id, member });
+  });
+}
+
+export function setLegalHold(context: Context, caseId: number, held: boolean): void {
+  context.permit('administer');
+  context.write((store, _, log) => {
+    store.cases.setLegalHold(found(store.cases.get(caseId), 'case').id, held);
+    log('legal-hold', { case: caseId, held });
+  });
+}

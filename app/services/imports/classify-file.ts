@@ -1,0 +1,104 @@
+// What becomes of a file before any row is written: it is analysed, stored as a video, listed as a ZIP file, or rejected.
+import { createReadStream } from 'node:fs';
+import type { Role } from '../../domain/faces/faces.ts';
+import type { Inside } from '../../domain/imports/imports.ts';
+import { isSystemFile, SYSTEM_FILE, MOST, tooLarge } from '../../domain/shared/file-kinds.ts';
+import { fullName } from '../../domain/shared/origin.ts';
+import { isRejection, type Rejection } from '../../domain/shared/receipts.ts';
+import { sha256OfFile } from '../../formats/files/files.ts';
+import { inspectSource, unreadable } from '../../formats/files/sources.ts';
+import type { ZipFiles } from '../../formats/zip.ts';
+import { probeVideo, type Video } from '../../imaging/video/probe.ts';
+import type { PendingFile } from '../../store/imports/imports.ts';
+import type { Context } from '../workbench.ts';
+import { lackOfDiskSpace } from './disk-space.ts';
+import type { Contents, ImageAnalyser } from './image-analyser.ts';
+
+export interface StoredVideo {
+  video: Video;
+  sha256: string;
+  bytes: number;
+}
+
+/** An image or a PDF that was taken back, and whose faces are stored. */
+export interface Returning {
+  detectionId: number;
+}
+
+export type ClassifiedFile = Contents | Returning | StoredVideo | { files: Inside[] } | Rejection;
+
+export interface ClassifyContext {
+  context: Context;
+  role: Role;
+  analyser: ImageAnalyser;
+  zips: ZipFiles;
+  /** Set if something was erased from the case after this import was made. */
+  wasErased?: (sha256: string) => boolean;
+}
+
+const NOT_BESIDE_ROSTER: Rejection = {
+  status: 'unreadable',
+  reason: 'There is no such file. Put its drive back, or its folder beside the sheet, and retry.',
+};
+
+const ERASED: Rejection = {
+  status: 'refused',
+  reason: 'An admin erased this file from the case after this import began.',
+};
+
+async function classifyVideo({ context, role }: ClassifyContext, path: string, bytes: number): Promise<ClassifiedFile> {
+  const megabytes = `${Math.ceil(bytes / 1e6)} MB`;
+  if (bytes > MOST.videoGigabytes * 1e9) return tooLarge(megabytes, `${MOST.videoGigabytes} GB`, 'Export it in parts.');
+  const video = await probeVideo(context.settings.ffmpeg, path);
+  if (isRejection(video)) {
+    return bytes > MOST.pictureMegabytes * 1e6 && video.noVideo
+      ? tooLarge(megabytes, `${MOST.pictureMegabytes} MB for all but videos`, video.reason)
+      : video;
+  }
+  if (role === 'id')
+    return {
+      status: 'refused',
+      reason: 'A video cannot be an ID photo. Add it to the stills, and choose a face there.',
+    };
+  const source = createReadStream(path, { highWaterMark: 1 << 20 });
+  try {
+    return { video, bytes, sha256: await context.originals.add(source) };
+  } catch (error) {
+    if (source.errored === error) return unreadable(path, error);
+    throw error;
+  }
+}
+
+async function classifyPath(classifying: ClassifyContext, pending: PendingFile, path: string): Promise<ClassifiedFile> {
+  const source = await inspectSource(path);
+  if (isRejection(source)) return source;
+  if (classifying.wasErased?.(await sha256OfFile(path))) return ERASED;
+  if (source.format === undefined) return classifyVideo(classifying, path, source.size);
+  if (source.format !== 'ZIP' || pending.row || pending.inboxKey) return classifying.analyser.analyseFile(path, source);
+  const listed = await classifying.zips.list(pending.file, pending.inside);
+  if (isRejection(listed)) return listed;
+  const lack = lackOfDiskSpace(classifying.context, listed.bytes);
+  return lack ? { status: 'refused', reason: lack } : listed;
+}
+
+/** Reads the workspace's own copy, so the source need not be there any more. */
+async function classifyStored({ context }: ClassifyContext, detectionId: number): Promise<ClassifiedFile> {
+  const { sha256, bytes } = context.read((store) => store.faces.originalOf(detectionId)!);
+  const path = context.originals.path(sha256);
+  const source = await inspectSource(path);
+  if (isRejection(source)) return source;
+  if (source.format !== undefined) return { detectionId };
+  const video = await probeVideo(context.settings.ffmpeg, path);
+  return isRejection(video) ? video : { video, sha256, bytes };
+}
+
+export async function classifyFile(classifying: ClassifyContext, pending: PendingFile): Promise<ClassifiedFile> {
+  const { context, zips } = classifying;
+  const { file, inside, inboxKey, detectionId } = pending;
+  if (pending.row && inside) return NOT_BESIDE_ROSTER;
+  if (detectionId) return classifyStored(classifying, detectionId);
+  const classified = await (inside
+    ? zips.withEntry(file, inside, (path) => classifyPath(classifying, pending, path))
+    : classifyPath(classifying, pending, inboxKey ? context.inbox.path(inboxKey) : file));
+  return isRejection(classified) && isSystemFile(fullName({ file, ...inside })) ? SYSTEM_FILE : classified;
+}

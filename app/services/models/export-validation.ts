@@ -1,0 +1,48 @@
+// A validation as a PDF for an oversight body, with its figures as JSON beside it.
+import { readFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import { falseMatchPlot, validationBlocks } from '../../domain/models/validation-report.ts';
+import { found } from '../../domain/shared/errors.ts';
+import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
+import { claimOutput } from '../../formats/files/outputs.ts';
+import { isOwnPdf } from '../shared/own-pdf.ts';
+import { svgOf } from '../shared/plots.ts';
+import type { Context } from '../workbench.ts';
+
+const TITLE = 'Validation of facial search: ';
+const KIND = 'a validation as Likeness wrote it';
+
+function isFindings(path: string): boolean {
+  return 'falseMatches' in JSON.parse(readFileSync(path, 'utf8'));
+}
+
+/**
+ * Checks both places before any work is done for them.
+ * @param path the PDF's; the JSON takes the same name
+ */
+export async function claimValidationFiles(context: Context, path: string) {
+  context.permit('administer');
+  const stem = /^\.(pdf|json)$/i.test(extname(path)) ? path.slice(0, -extname(path).length) : path;
+  const paths = { pdf: /\.pdf$/i.test(path) ? path : `${stem}.pdf`, json: `${stem}.json` };
+  const pdf = await claimOutput(paths.pdf, KIND, (there) => isOwnPdf(there, TITLE));
+  const json = await claimOutput(paths.json, KIND, isFindings);
+
+  return async (id: number): Promise<typeof paths & { lackedFonts: boolean }> => {
+    const validation = context.read((store) => found(store.validations.get(id), 'validation'));
+    const plot = Buffer.from(await svgOf(falseMatchPlot(validation)));
+    const printed = await context.engine.run('print', {
+      title: TITLE + validation.model,
+      header: LEAD_NOTICE,
+      footer: `Validation ${id}`,
+      blocks: validationBlocks(validation, plot),
+    });
+    await pdf.write(printed.pdf);
+    await json.write(`${JSON.stringify(validation, null, 2)}\n`);
+    context.write((_, __, log) => log('export-validation', { validation: id }));
+    return { ...paths, lackedFonts: printed.lackedFonts };
+  };
+}
+
+export async function exportValidation(context: Context, id: number, path: string) {
+  return (await claimValidationFiles(context, path))(id);
+}

@@ -1,0 +1,89 @@
+// The paper's Table 3: each pooling, with one tower and with two, trained on the same batches for the same steps.
+import { join, resolve } from 'node:path';
+import { treatmentFor } from '../../../domain/faces/occlusion.ts';
+import type { Model } from '../../../domain/models/models.ts';
+import type { Plot } from '../../../domain/shared/plots.ts';
+import { TRANSFER_PRESETS, type Recipe } from '../../../domain/training/recipes.ts';
+import { PROTOCOLS } from '../../../formats/datasets/protocols.ts';
+import type { Located } from '../../models/embed-files.ts';
+import { runTrial, type Evaluation } from '../../models/evaluate.ts';
+import type { Context } from '../../workbench.ts';
+import type { Watcher } from '../loop.ts';
+import { transfer } from '../transfer.ts';
+import { tarCells, tarHeaders, tarPlot, type Findings } from './report.ts';
+
+/** In the paper's notation, S is pseudo-siamese and EMB a shared embedding layer. */
+const VARIANTS: Record<string, Pick<Recipe, 'pooling' | 'towers'>> = {
+  GAP: { pooling: 'gap', towers: 'siamese' },
+  'GAP-S': { pooling: 'gap', towers: 'pseudo-siamese' },
+  'GAP-S(EMB)': { pooling: 'gap', towers: 'shared-embedding' },
+  GSC: { pooling: 'gsc', towers: 'siamese' },
+  'GSC-S': { pooling: 'gsc', towers: 'pseudo-siamese' },
+  'GWP-A-S': { pooling: 'gwp-a', towers: 'pseudo-siamese' },
+  'GWP-B-S': { pooling: 'gwp-b', towers: 'pseudo-siamese' },
+  'GWP-C': { pooling: 'gwp-c', towers: 'siamese' },
+  'GWP-C-S': { pooling: 'gwp-c', towers: 'pseudo-siamese' },
+};
+
+const FARS = { pasted: ['0.01', '0.001', '0.0001'], real: ['0.001'] };
+
+export interface AblationRequest {
+  folder: string;
+  mfr2?: string;
+  output: string;
+  seed: string;
+  steps: number;
+  depth: Recipe['depth'];
+}
+
+export async function ablation(
+  context: Context,
+  request: AblationRequest,
+  { signal, onProgress }: Watcher,
+): Promise<Findings> {
+  context.permit('administer');
+  const { folder, mfr2, output, seed, steps, depth } = request;
+  const trial = await PROTOCOLS['id-spot'](folder);
+  const realTrial = mfr2 && (await PROTOCOLS['mfr2-masked'](resolve(mfr2)));
+  const located: Located = new Map();
+  const pasted: Record<string, Evaluation> = {};
+  const real: Record<string, Evaluation> = {};
+  const losses: Plot['lines'] = {};
+
+  async function test(name: string, model: Model): Promise<void> {
+    const progress = (done: number, total: number): void => onProgress?.(`${name}: testing`, done, total);
+    pasted[name] = await runTrial(context, model, trial, { located, treatment: treatmentFor('random') }, progress);
+    if (realTrial) real[name] = await runTrial(context, model, realTrial, { located }, progress);
+  }
+
+  await test('Untrained', await context.models.forThePaper());
+  for (const [name, variant] of Object.entries(VARIANTS)) {
+    const recipe = { ...TRANSFER_PRESETS.gentle, ...variant, depth, length: { steps } };
+    const watcher: Watcher = {
+      signal,
+      onProgress: (stage, ...now) => onProgress?.(`${name}: ${stage.toLowerCase()}`, ...now),
+    };
+    const into = join(output, `${variant.pooling}-${variant.towers}`);
+    const [trained] = await transfer(
+      context,
+      { folder, exclude: mfr2, recipe, seed, cover: 'random', output: into },
+      watcher,
+      located,
+    );
+    losses[name] = trained!.losses.map((loss, step) => [step + 1, loss]);
+    await test(name, await context.models.model(trained!.folder));
+  }
+  return {
+    header: ['Variant', ...tarHeaders('Pasted', FARS.pasted), ...(realTrial ? tarHeaders('MFR2', FARS.real) : [])],
+    rows: Object.entries(pasted).map(([name, result]) => [
+      name,
+      ...tarCells(result, FARS.pasted),
+      ...(real[name] ? tarCells(real[name], FARS.real) : []),
+    ]),
+    figures: { steps, depth, seed, pasted, real },
+    plots: {
+      rates: tarPlot('Pooling and towers, on pasted spots', pasted),
+      losses: { title: 'Triplet loss', axes: ['Step', 'Loss'], lines: losses },
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import { pMapIterable } from 'p-map';
+import { mainFace } from '../../../domain/faces/faces.ts';
+import { isRejection } from '../../../domain/shared/receipts.ts';
+import { count } from '../../../domain/shared/wording.ts';
+import { MOST_PHOTOS, type LabelledPair, type PairsAdded } from '../../../domain/training/pairs.ts';
+import { readPairSource, type PairSource } from '../../../formats/datasets/pair-sources.ts';
+import { ImageAnalyser, inBatches } from '../../imports/image-analyser.ts';
+import type { Context, Progress } from '../../workbench.ts';
+
+/**
+ * Each file's main face, or why it has none.
+ * @param stored is given the SHA-256 of each file that is stored
+ */
+async function facesIn(
+  context: Context,
+  files: string[],
+  stored: string[],
+  onProgress?: Progress,
+): Promise<Map<string, number | string>> {
+  const analyser = new ImageAnalyser(context, await context.models.model(), 'spot');
+  const analysed = pMapIterable(files, async (file) => ({ file, contents: await analyser.analyseFile(file) }), {
+    concurrency: context.engine.capacity,
+  });
+  const faces = new Map<string, number | string>();
+  for await (const batch of inBatches(analysed)) {
+    context.write((store) => {
+      for (const { file, contents } of batch) {
+        const found = isRejection(contents) ? [] : analyser.record(store, contents).faces.filter(({ ghost }) => !ghost);
+        if (!isRejection(contents)) stored.push(contents.sha256);
+        const face = found[0] && mainFace(found, found[0].image);
+        faces.set(file, face?.id ?? (isRejection(contents) ? contents.reason : 'No face was found.'));
+      }
+    });
+    onProgress?.(faces.size, files.length);
+  }
+  return faces;
+}
+
+function resolved(source: PairSource, faces: Map<string, number | string>) {
+  const problems = [...source.problems];
+  const photos = new Map<number, string>();
+  const pairs = new Map<string, Omit<LabelledPair, 'checked'> & { row?: number }>();
+  const faceOf = (file: string, place = ''): number[] => {
+    const face = faces.get(file)!;
+    if (typeof face === 'number') return [face];
+    problems.push(`${place}${file}: ${face}`);
+    return [];
+  };
+
+  for (const files of source.people) {
+    const own = new Map(files.flatMap((file) => faceOf(file).map((face) => [face, file] as const)));
+    for (const [face, file] of own) photos.set(face, file);
+    const [idFace = 0, ...spots] = own.keys();
+    for (const spotFace of spots) pairs.set(`${idFace} ${spotFace}`, { idFace, spotFace, label: 'same' });
+  }
+  for (const { row, id, spot, label } of source.pairs) {
+    const [idFace, spotFace] = [id, spot].flatMap((file) => faceOf(file, `Row ${row}: `));
+    if (!idFace || !spotFace) continue;
+    const key = `${Math.min(idFace, spotFace)} ${Math.max(idFace, spotFace)}`;
+    const earlier = pairs.get(key);
+    if (idFace === spotFace) problems.push(`Row ${row}: Its two photos are the same file.`);
+    else if (earlier && earlier.label !== label) {
+      problems.push(`Row ${row}: Row ${earlier.row} gives this pair the other label, so it is set aside.`);
+      earlier.label = null;
+    } else {
+      photos.set(idFace, id).set(spotFace, spot);
+      pairs.set(key, { idFace, spotFace, label, row });
+    }
+  }
+  problems.sort(new Intl.Collator('en', { numeric: true }).compare);
+  return { problems, photos, pairs: [...pairs.values()] };
+}
+
+/** Copies a folder's or a sheet's photos into the workspace and adds its pairs. Doing so again changes nothing. */
+export async function addPairs(context: Context, path: string, onProgress?: Progress): Promise<PairsAdded> {
+  context.permit('administer');
+  const source = await readPairSource(path);
+  const files = [...new Set([...source.people.flat(), ...source.pairs.flatMap(({ id, spot }) => [id, spot])])];
+  const held = context.read((store) => store.pairs.faces().map(({ file }) => file));
+  const total = new Set([...held, ...files]).size;
+  if (total > MOST_PHOTOS) {
+    throw new Error(
+      `That would make ${count(total, 'training photo')}; the limit is ${MOST_PHOTOS.toLocaleString('en')}.`,
+    );
+  }
+  return context.withStaging(async () => {
+    const stored: string[] = [];
+    try {
+      const { problems, photos, pairs } = resolved(source, await facesIn(context, files, stored, onProgress));
+      if (photos.size === 0) throw new Error(`Nothing in ${path} can be used. ${problems[0]}`);
+      context.write((store, stamp, log) => {
+        log('pairs', { photos: photos.size, pairs: pairs.length });
+        for (const [face, file] of photos) store.pairs.addFace(face, file);
+        for (const pair of pairs) store.pairs.put({ ...pair, checked: false }, stamp);
+      });
+      return { photos: photos.size, pairs: pairs.filter(({ label }) => label).length, problems };
+    } finally {
+      // A photo that did not join the set is in no list, so nobody could erase it later.
+      for (const sha256 of context.write((store) => store.erasure.dropIfUnheld(stored)))
+        await context.originals.remove(sha256);
+    }
+  });
+}

@@ -1,0 +1,44 @@
+import type { Condition } from '../../domain/faces/condition.ts';
+import { floatsFrom } from '../../domain/faces/embeddings.ts';
+import type { CodeBlock } from '../../domain/search/codes.ts';
+import type { Database } from '../shared/database.ts';
+
+const PARTS = ['positions', 'faces', 'groups', 'steps', 'codes'] as const;
+
+/** Each call takes a gallery's id and a tower's key first. */
+export const codeBlockRepository = (db: Database) => ({
+  get(galleryId: number, tower: string, number: number): { block: CodeBlock; through: number } | undefined {
+    const row = db.get<Record<(typeof PARTS)[number], Buffer> & Record<'rounding' | 'through', number>>(
+      `SELECT rounding, positions, faces, crowds AS "groups", steps, codes, through
+       FROM code_blocks WHERE gallery_id = ? AND tower = ? AND block = ?`,
+      [galleryId, tower, number],
+    );
+    if (!row) return undefined;
+    const { through, positions, faces, steps, codes, ...rest } = row;
+    const whole = (bytes: Buffer): Uint32Array => new Uint32Array(new Uint8Array(bytes).buffer);
+    const signed = new Int8Array(codes.buffer, codes.byteOffset, codes.length);
+    return {
+      through,
+      block: { ...rest, positions: whole(positions), faces: whole(faces), steps: floatsFrom(steps), codes: signed },
+    };
+  },
+
+  /** @param through the position before which it holds every member of its run */
+  put(galleryId: number, tower: string, number: number, block: CodeBlock, through: number): void {
+    const parts = PARTS.map((part) => Buffer.from(block[part].buffer, block[part].byteOffset, block[part].byteLength));
+    const values = [galleryId, tower, number, block.rounding, ...parts, through];
+    db.run('INSERT OR REPLACE INTO code_blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', values);
+  },
+
+  /** The members at a run of positions, in order. One that the tower has not embedded has no embedding. */
+  members: (galleryId: number, tower: string, from: number, to: number) =>
+    db
+      .all<Condition & { position: number; faceId: number; vector: Buffer | null }>(
+        `SELECT position, gallery_faces.face_id AS faceId, vector, covering, sharpness, eye_distance AS eyeDistance, turn, unreadable
+         FROM gallery_faces LEFT JOIN embeddings ON embeddings.face_id = gallery_faces.face_id AND tower = ?
+         LEFT JOIN conditions ON conditions.face_id = gallery_faces.face_id
+         WHERE gallery_id = ? AND position >= ? AND position < ? ORDER BY position`,
+        [tower, galleryId, from, to],
+      )
+      .map((row) => Object.assign(row, { embedding: row.vector && floatsFrom(row.vector) })),
+});

@@ -1,0 +1,183 @@
+import type { Condition } from '../../domain/faces/condition.ts';
+import { floatsFrom } from '../../domain/faces/embeddings.ts';
+import { towerKeys, type Licence, type Model } from '../../domain/models/models.ts';
+import { summaryOf } from '../../domain/models/validation.ts';
+import type { Search } from '../../domain/search/searches.ts';
+import type { Stamp } from '../../domain/shared/records.ts';
+import { RULE, type Calibration, type ProbeState, type Rating } from '../../domain/statistics/error-rates.ts';
+import { conditionSql } from '../cases/faces.ts';
+import { replacedSql } from '../cases/markings.ts';
+import { validationRepository } from '../models/validations.ts';
+import type { Database } from '../shared/database.ts';
+
+export interface StoredSearch extends Omit<
+  Search,
+  'probe' | 'probes' | 'subject' | 'fresh' | 'model' | 'rarestRate' | 'missRates' | 'missRanges' | 'barred'
+> {
+  caseId: number;
+  probeFaceIds: number[];
+  /** Null until it has been rated. */
+  probeState: ProbeState | null;
+  /** When it last took in faces. */
+  extendedAt: string | null;
+  model: { name: string; towers: Calibration['towers']; calibration: Calibration | null; licence: Licence | null };
+  rating: Rating | null;
+  /** Both null unless its gallery is large. It then covers the positions below the one, and lists the scores from the other. */
+  through: number | null;
+  floor: number | null;
+  /** How many rows it lists at least. */
+  depth: number;
+}
+
+export type NewSearch = Pick<Search, 'galleryId' | 'importId'> & { probeFaceId: number };
+type Scope = Pick<Search, 'id' | 'galleryId' | 'importId'>;
+
+type SearchRow = Omit<StoredSearch, 'model' | 'rating' | 'probeFaceIds' | 'probeState' | 'validation'> &
+  Record<
+    'name' | 'idTower' | 'spotTower' | 'calibration' | 'licence' | 'rating' | 'probes' | 'probeState' | 'validation',
+    string
+  >;
+
+const SELECT = `
+  SELECT searches.id, case_id AS caseId, gallery_id AS galleryId, import_id AS importId, role, package, through, floor, depth, unlisted,
+    rule, probe_state AS probeState, validation,
+    (SELECT json_group_array(face_id ORDER BY face_id != probe_face_id, face_id) FROM search_probes WHERE search_id = searches.id) AS probes,
+    app_version AS appVersion, extended_at AS extendedAt,
+    faces, standing_out AS standingOut, unsuitable, rating, created_at AS createdAt, created_by AS createdBy,
+    models.name, id_tower AS idTower, spot_tower AS spotTower, calibration, licence
+  FROM searches JOIN galleries ON galleries.id = gallery_id JOIN models ON models.id = model_id`;
+
+const CASE = '(SELECT case_id FROM galleries WHERE id = @galleryId)';
+
+/** The faces of the files that an import brought, as they stand in its case. */
+const IMPORTED = `
+  WITH brought AS (SELECT detection_id, span_start, span_end FROM receipts JOIN imports ON imports.id = import_id
+    WHERE import_id = @importId AND status IS NOT 'refused')
+  SELECT DISTINCT face_id FROM (
+    SELECT faces.id AS face_id, span_start, span_end FROM brought JOIN faces USING (detection_id)
+    UNION ALL SELECT face_id, span_start, span_end FROM brought JOIN markings USING (detection_id) WHERE case_id = ${CASE} AND NOT taken_back
+  ) LEFT JOIN places USING (face_id)
+  WHERE (stream IS NULL OR last_seen >= span_start AND first_seen < span_end) AND face_id NOT IN (${replacedSql(CASE)})`;
+
+/** The faces that a search should cover and has not scored yet. One that it has under earlier landmarks is not new. */
+const UNSCORED = `
+  SELECT face_id FROM (
+    SELECT face_id FROM gallery_faces WHERE gallery_id = @galleryId AND @importId IS NULL UNION ALL SELECT face_id FROM (${IMPORTED})
+  ) AS covered
+  WHERE NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND scores.face_id = covered.face_id) AND face_id NOT IN (
+    SELECT markings.face_id FROM markings CROSS JOIN scores ON search_id = @id AND scores.face_id = replaces)`;
+
+/** The stored JSON of a rating and of a probe's state has these two keys under other names. */
+function toStored(value: Rating | ProbeState | null): string {
+  return JSON.stringify(value).replaceAll('"threshold":', '"bar":').replaceAll('"group":', '"crowd":');
+}
+
+function fromStored(json: string) {
+  return JSON.parse(json.replaceAll('"bar":', '"threshold":').replaceAll('"crowd":', '"group":'));
+}
+
+function toSearch({
+  name,
+  idTower,
+  spotTower,
+  calibration,
+  licence,
+  rating,
+  probes,
+  probeState,
+  validation,
+  ...rest
+}: SearchRow): StoredSearch {
+  const towers = { id: idTower, spot: spotTower };
+  const model = { name, towers, calibration: JSON.parse(calibration), licence: JSON.parse(licence) };
+  return {
+    ...rest,
+    model,
+    rating: fromStored(rating),
+    probeFaceIds: JSON.parse(probes),
+    probeState: fromStored(probeState),
+    validation: JSON.parse(validation),
+  };
+}
+
+export const searchRepository = (db: Database) => ({
+  list: (caseId: number) =>
+    db.all<SearchRow>(`${SELECT} WHERE case_id = ? ORDER BY searches.id DESC`, caseId).map(toSearch),
+
+  /** All but those that came in a review package, which have no scores. The oldest first. */
+  scored: (caseId: number) =>
+    db.all<SearchRow>(`${SELECT} WHERE case_id = ? AND package IS NULL ORDER BY searches.id`, caseId).map(toSearch),
+
+  get: (id: number) => db.all<SearchRow>(`${SELECT} WHERE searches.id = ?`, id).map(toSearch)[0],
+
+  /** @param probes the first stands for them all */
+  add(
+    { galleryId, importId }: Omit<Scope, 'id'>,
+    probes: number[],
+    model: Model,
+    version: string,
+    { createdAt, createdBy }: Stamp,
+  ): number {
+    const identity = [model.name, model.towers.id.key, model.towers.spot.key, JSON.stringify(model.calibration)];
+    db.run(
+      `INSERT INTO models (name, id_tower, spot_tower, calibration, licence) VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET licence = excluded.licence`,
+      [...identity, JSON.stringify(model.licence)],
+    );
+    const validations = validationRepository(db).ofModel(towerKeys(model.towers));
+    const cited = JSON.stringify(validations.map(summaryOf).find(Boolean) ?? null);
+    const id = db.run(
+      `INSERT INTO searches (gallery_id, import_id, probe_face_id, app_version, created_at, created_by, rule, validation, model_id)
+       SELECT ?, ?, ?, ?, ?, ?, ?, ?, id FROM models WHERE (name, id_tower, spot_tower, calibration) = (?, ?, ?, ?)`,
+      [galleryId, importId, probes[0], version, createdAt, createdBy, RULE, cited, ...identity],
+    );
+    for (const face of probes) db.run('INSERT INTO search_probes VALUES (?, ?)', id, face);
+    return id;
+  },
+
+  countUnscored({ id, galleryId, importId }: Scope): number {
+    const sql = `SELECT CASE
+        WHEN through IS NOT NULL THEN (SELECT count(*) FROM gallery_faces WHERE gallery_id = @galleryId AND position >= through)
+        WHEN @importId IS NULL AND faces = 0 THEN (SELECT size FROM galleries WHERE id = @galleryId)
+        ELSE (SELECT count(*) FROM (${UNSCORED})) END AS faces FROM searches WHERE id = @id`;
+    return db.get<{ faces: number }>(sql, { id, galleryId, importId })!.faces;
+  },
+
+  setReach(id: number, reach: Pick<StoredSearch, 'through' | 'floor' | 'depth'>): void {
+    db.run('UPDATE searches SET through = @through, floor = @floor, depth = @depth WHERE id = @id', { ...reach, id });
+  },
+
+  /** The first unscored faces, each with its condition and its embedding by `tower`, if it has one. */
+  unscored: ({ id, galleryId, importId }: Scope, tower: string, limit: number) =>
+    db
+      .all<{ faceId: number; vector: Buffer | null; condition: string }>(
+        `SELECT wanted.face_id AS faceId, vector, ${conditionSql('wanted.face_id')} AS condition
+         FROM (${UNSCORED} LIMIT @limit) AS wanted
+         LEFT JOIN embeddings ON embeddings.face_id = wanted.face_id AND tower = @tower`,
+        { id, galleryId, importId, tower, limit },
+      )
+      .map(
+        ({
+          faceId,
+          vector,
+          condition,
+        }): { faceId: number; made: { embedding: Float32Array; condition: Condition } | null } => ({
+          faceId,
+          made: vector && { embedding: floatsFrom(vector), condition: JSON.parse(condition) },
+        }),
+      ),
+
+  setExtended: (id: number, { createdAt }: Stamp) =>
+    void db.run('UPDATE searches SET extended_at = ? WHERE id = ?', createdAt, id),
+
+  summarise(
+    id: number,
+    summary: Pick<StoredSearch, 'faces' | 'standingOut' | 'unsuitable' | 'unlisted' | 'rating' | 'probeState'>,
+  ): void {
+    db.run(
+      `UPDATE searches SET faces = @faces, standing_out = @standingOut, unsuitable = @unsuitable, unlisted = @unlisted,
+         rating = @rating, probe_state = @probeState WHERE id = @id`,
+      { ...summary, id, rating: toStored(summary.rating), probeState: toStored(summary.probeState) },
+    );
+  },
+});

@@ -1,0 +1,83 @@
+import { Group, NativeSelect, Text, TextInput, Title } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { count, verificationText } from '../../app/contract/index.ts';
+import { Form, type Fields } from '../shared/Form.tsx';
+import { ModalButton } from '../shared/ModalButton.tsx';
+import { PagedList } from '../shared/PagedList.tsx';
+import { act, call, query } from '../shared/api.ts';
+import { withFile } from '../shared/files.tsx';
+
+async function verify({ text }: Fields): Promise<string> {
+  const verification = await call('verifyAudit', { head: text('head').replaceAll(/\s/g, '') || undefined });
+  if (verification.fault) throw new Error(verificationText(verification));
+  return verificationText(verification);
+}
+
+export function AuditLog() {
+  const { data: sizes = [] } = useQuery(query('countAudit', {}));
+  const [shown, show] = useState(0);
+  const entries = sizes[shown] ?? 0;
+  const log = shown || undefined;
+  return (
+    <div className="column" style={{ height: '100%' }}>
+      <Group mb="sm" align="start">
+        <Title order={1} size="h4" flex={1}>
+          {count(entries, 'entry', 'entries')}, the newest first
+        </Title>
+        {sizes.length > 1 && (
+          <NativeSelect
+            size="xs"
+            aria-label="Which log"
+            value={shown}
+            data={sizes.map((_, i) => ({
+              value: String(i),
+              label: i ? `Of restored backup ${i}` : 'This workspace’s log',
+            }))}
+            onChange={({ currentTarget }) => show(currentTarget.selectedIndex)}
+          />
+        )}
+        <ModalButton label="Verify">
+          <Form action="Verify the chain" onSubmit={verify}>
+            <TextInput
+              name="head"
+              label="Head from a report, if you have one"
+              description="It shows a log that was cut off or rewritten since."
+            />
+          </Form>
+        </ModalButton>
+        <Form
+          action="Export…"
+          onSubmit={() => withFile('log', (selection) => act('exportAudit', { selection, log }))}
+        />
+      </Group>
+      <PagedList
+        role="list"
+        aria-label="Audit log"
+        count={entries}
+        rowHeight={26}
+        page={(page) => query('listAudit', { ...page, log })}
+      >
+        {({ number, at, actor, name, action, ids }) => (
+          <Group role="listitem" wrap="nowrap" gap="sm">
+            {(
+              [
+                [56, number],
+                [170, new Date(at).toLocaleString()],
+                [140, name ?? actor],
+                [160, action],
+              ] as const
+            ).map(([width, text]) => (
+              <Text key={width} size="sm" w={width} flex="none" truncate>
+                {text}
+              </Text>
+            ))}
+            <Text size="sm" c="dimmed" truncate>
+              {ids.replaceAll(/[{}"]/g, '').replaceAll(':', ' ').replaceAll(',', ', ')}
+            </Text>
+          </Group>
+        )}
+      </PagedList>
+    </div>
+  );
+}

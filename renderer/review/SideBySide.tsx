@@ -1,0 +1,71 @@
+import { Text, Title } from '@mantine/core';
+import {
+  conditionText,
+  fullName,
+  handlingText,
+  joined,
+  placeText,
+  provenanceText,
+  statedTimeText,
+  timesOf,
+  timeText,
+  type CaseFace,
+  type Role,
+  type Search,
+} from '../../app/contract/index.ts';
+import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
+import { ROLE_WORDS } from '../shared/roles.ts';
+
+export type Pair = Record<Role, CaseFace>;
+
+export function pairOf({ role, probe }: Search, face: CaseFace): Pair {
+  return role === 'spot' ? { id: probe, spot: face } : { id: face, spot: probe };
+}
+
+const HEIGHT = 'min(40vh, 34vw)';
+
+function Side({ of: role, face }: { of: Role; face: CaseFace }) {
+  const { Face } = ROLE_WORDS[role];
+  return (
+    <section aria-label={Face} className="column" style={{ gap: 6 }}>
+      <Title order={2} size="h6">
+        {Face}{' '}
+        <Text span size="xs" c="dimmed">
+          {conditionText(face.condition)}
+        </Text>
+      </Title>
+      <div style={{ display: 'grid', justifyItems: role === 'id' ? 'end' : 'start', background: 'var(--surround)' }}>
+        <Picture
+          face={face}
+          view="portrait"
+          size={HEIGHT}
+          alt={`The face in the ${role === 'id' ? 'ID photo' : 'still'}`}
+        />
+      </div>
+      <Original face={face} height="28vh">
+        <FaceBox face={face} />
+      </Original>
+      <Text size="xs" className="path">
+        {face.origins.length === 0 && face.file}
+        {face.origins.map((origin, i) => (
+          <Text key={i} span inherit display="block">
+            {joined([fullName(origin), provenanceText(origin)])}
+          </Text>
+        ))}
+        {joined([placeText(face), timeText(timesOf(face)), statedTimeText(face), handlingText(face)])}
+        <Text span inherit c="dimmed" display="block">
+          {face.image.width}×{face.image.height} px. SHA-256 {face.sha256}
+        </Text>
+      </Text>
+    </section>
+  );
+}
+
+export function SideBySide({ pair }: { pair: Pair }) {
+  return (
+    <div className="columns" style={{ gap: 8 }}>
+      <Side of="id" face={pair.id} />
+      <Side of="spot" face={pair.spot} />
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { Button, Checkbox, Group, Modal, Text, Title } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { OTHER_ROLE } from '../../app/contract/index.ts';
+import { useMay } from '../accounts/session.ts';
+import { GallerySelect } from '../cases/GallerySelect.tsx';
+import { useCase } from '../cases/current.ts';
+import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
+import { askOfNamesakes } from '../rosters/Namesakes.tsx';
+import { NameForm } from '../shared/NameForm.tsx';
+import { act, query } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
+import { FaceGrid } from './FaceGrid.tsx';
+
+export function GalleryView({ galleryId }: { galleryId: number }) {
+  const { caseId, galleries } = useCase();
+  const gallery = galleries.find(({ id }) => id === galleryId);
+  const naming = useMay('investigate') && gallery?.role === 'id';
+  const { data: namesakes = [] } = useQuery({ ...query('listNamesakes', { caseId }), enabled: naming });
+  const [renaming, { open, close }] = useDisclosure();
+  const [byTime, setByTime] = useState(false);
+  useKey('rename', open);
+  if (!gallery) return null;
+
+  return (
+    <DropZone gallery={gallery} className="column">
+      <Group className="bar" align="end" wrap="nowrap">
+        <div className="column">
+          <Title order={1} size="h4" lineClamp={1}>
+            {gallery.name}
+          </Title>
+          <Text size="xs" c="dimmed">
+            Choose a face to search with it.
+          </Text>
+        </div>
+        <Checkbox size="xs" mb={6} flex="none" label="By time" checked={byTime} onChange={() => setByTime(!byTime)} />
+        <GallerySelect label="Search in" of={OTHER_ROLE[gallery.role]} />
+        {naming && namesakes.length > 0 && (
+          <Button variant="default" size="xs" flex="none" onClick={() => askOfNamesakes()}>
+            Namesakes…
+          </Button>
+        )}
+        <Button variant="default" size="xs" onClick={open}>
+          Rename…
+        </Button>
+        {gallery.faces > 0 && <AddButtons gallery={gallery} />}
+      </Group>
+      {gallery.faces > 0 ? <FaceGrid gallery={gallery} byTime={byTime} /> : <EmptyGallery gallery={gallery} />}
+      <Modal opened={renaming} onClose={close} title="Rename the gallery">
+        <NameForm
+          label="Name of the gallery"
+          action="Rename"
+          initial={gallery.name}
+          onSubmit={(name) => act('renameGallery', { galleryId, name }).then(close)}
+        />
+      </Modal>
+    </DropZone>
+  );
+}

@@ -1,0 +1,44 @@
+import { Text, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { unwrap, type Dialog } from '../../app/contract/index.ts';
+import { Form, type Fields } from './Form.tsx';
+import { NewSecret, newSecret } from './Secret.tsx';
+
+export type Sealed = Record<'selection' | 'passphrase', string>;
+
+interface Props {
+  hint: string;
+  action: string;
+  dialog: Dialog;
+  /** Text that it gives is shown. */
+  use: (sealed: Sealed, fields: Fields) => Promise<string | void>;
+  /** More fields. */
+  children?: ReactNode;
+}
+
+/** Asks for a file, and does nothing if the dialog is dismissed. */
+export async function withFile(
+  dialog: Dialog,
+  work: (selection: string) => Promise<string | void>,
+): Promise<string | undefined> {
+  const selection = await unwrap(window.likeness.browse(dialog));
+  return selection === null ? undefined : ((await work(selection)) ?? 'Saved.');
+}
+
+/** Writes an encrypted file or, with the dialog `sealed`, reads one. */
+export function SealedFile({ hint, action, dialog, use: work, children }: Props) {
+  const reading = dialog === 'sealed';
+  return (
+    <Form
+      action={action}
+      onSubmit={async (fields) => {
+        const passphrase = reading ? fields.text('secret') : newSecret(fields);
+        return withFile(dialog, (selection) => work({ selection, passphrase }, fields));
+      }}
+    >
+      <Text size="sm">{hint}</Text>
+      {reading ? <TextInput type="password" name="secret" label="Passphrase" /> : <NewSecret label="Passphrase" />}
+      {children}
+    </Form>
+  );
+}

@@ -1,0 +1,59 @@
+import { Checkbox, Group, NumberInput, Stack, Title } from '@mantine/core';
+import { leftOutOfBackupLines } from '../../app/contract/index.ts';
+import { useSession } from '../accounts/session.ts';
+import { Restore } from '../handover/Restore.tsx';
+import { Form } from '../shared/Form.tsx';
+import { ModalButton } from '../shared/ModalButton.tsx';
+import { act } from '../shared/api.ts';
+import { SealedFile } from '../shared/files.tsx';
+
+export function Rules() {
+  const { policy } = useSession()!;
+  return (
+    <Stack maw={600}>
+      <Title order={1} size="h4">
+        Rules
+      </Title>
+      <Form
+        action="Save rules"
+        onSubmit={({ text, ticked }) =>
+          act('setPolicy', {
+            requireDetails: ticked('details'),
+            idleMinutes: Number(text('idle')) || policy.idleMinutes,
+          }).then(() => 'Saved.')
+        }
+      >
+        <Checkbox
+          name="details"
+          label="A case needs a reference, a purpose and a retention date before any search"
+          defaultChecked={policy.requireDetails}
+        />
+        <NumberInput
+          name="idle"
+          w={260}
+          label="Minutes before an idle window locks"
+          min={1}
+          allowDecimal={false}
+          hideControls
+          defaultValue={policy.idleMinutes}
+        />
+      </Form>
+      <Title order={2} size="h4" mt="md">
+        Backup
+      </Title>
+      <Group>
+        <ModalButton label="Back up">
+          <SealedFile
+            hint="The whole workspace in one encrypted file. Work can go on meanwhile."
+            action="Save the backup…"
+            dialog="backup"
+            use={async (sealed) => ['Saved.', ...leftOutOfBackupLines(await act('backUp', sealed))].join('\n')}
+          />
+        </ModalButton>
+        <ModalButton label="Restore" width="lg">
+          <Restore />
+        </ModalButton>
+      </Group>
+    </Stack>
+  );
+}
