@@ -1,12 +1,19 @@
 // Graphs to and from the bytes of an .onnx file.
-import proto, { type onnx as Proto } from 'onnx-proto';
+
 import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import { withFloatWeights } from './dequantise.ts';
 import type { Attribute, Graph, Port, Weight } from './graph.ts';
+import {
+  ATTRIBUTE_TYPES,
+  DATA_TYPES,
+  decodeModel,
+  encodeModel,
+  type AttributeMessage,
+  type PortMessage,
+  type TensorMessage,
+} from './messages.ts';
 
-const { ModelProto, AttributeProto, TensorProto } = proto.onnx;
-const { AttributeType } = AttributeProto;
-const { FLOAT, INT64, INT32, INT8, UINT8 } = TensorProto.DataType;
+const { FLOAT, INT64, INT32, INT8, UINT8 } = DATA_TYPES;
 
 /** JavaScript cannot tell 1.0 from 1, so the attributes that ONNX declares as floats are known by name. */
 const FLOAT_ATTRIBUTES = new Set([
@@ -22,13 +29,13 @@ const FLOAT_ATTRIBUTES = new Set([
 /** Operators that are onnxruntime's own. */
 const DOMAINS: Partial<Record<string, string>> = { QLinearAdd: 'com.microsoft' };
 
-function readWeight({ name, dataType, dims, rawData, floatData, int64Data }: Proto.ITensorProto): Weight {
-  const shape = (dims ?? []).map(Number);
+function readWeight({ name, dataType, dims, rawData, floatData, int64Data }: TensorMessage): Weight {
+  const shape = dims ?? [];
   const raw = rawData?.length ? rawData : undefined;
   if (dataType === FLOAT) return { dims: shape, data: raw ? floatsFrom(raw) : Float32Array.from(floatData ?? []) };
   if (dataType === INT8 && raw) return { dims: shape, data: new Int8Array(raw.buffer, raw.byteOffset, raw.length) };
   if (dataType !== INT64) throw new Error(`The model's tensor ${name} is of a type that Likeness does not read.`);
-  const integers = BigInt64Array.from(int64Data ?? [], (value) => BigInt(Number(value)));
+  const integers = BigInt64Array.from(int64Data ?? [], BigInt);
   return { dims: shape, data: raw ? new BigInt64Array(new Uint8Array(raw).buffer) : integers };
 }
 
@@ -39,34 +46,34 @@ function typeOf({ data }: Weight): number {
   return data instanceof Int8Array ? INT8 : UINT8;
 }
 
-function readAttribute({ name, type, f, i, s, ints }: Proto.IAttributeProto): Attribute {
-  if (type === AttributeType.FLOAT) return f ?? 0;
-  if (type === AttributeType.INT) return Number(i);
-  if (type === AttributeType.INTS) return (ints ?? []).map(Number);
-  if (type === AttributeType.STRING) return Buffer.from(s ?? []).toString();
+function readAttribute({ name, type, f, i, s, ints }: AttributeMessage): Attribute {
+  if (type === ATTRIBUTE_TYPES.FLOAT) return f ?? 0;
+  if (type === ATTRIBUTE_TYPES.INT) return i ?? 0;
+  if (type === ATTRIBUTE_TYPES.INTS) return ints ?? [];
+  if (type === ATTRIBUTE_TYPES.STRING) return Buffer.from(s ?? []).toString();
   throw new Error(`The model's attribute ${name} is of a type that Likeness does not read.`);
 }
 
-function writeAttribute([name, value]: [string, Attribute]): Proto.IAttributeProto {
-  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
-  if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value };
+function writeAttribute([name, value]: [string, Attribute]): AttributeMessage {
+  if (typeof value === 'string') return { name, type: ATTRIBUTE_TYPES.STRING, s: Buffer.from(value) };
+  if (Array.isArray(value)) return { name, type: ATTRIBUTE_TYPES.INTS, ints: value };
   return FLOAT_ATTRIBUTES.has(name)
-    ? { name, type: AttributeType.FLOAT, f: value }
-    : { name, type: AttributeType.INT, i: value };
+    ? { name, type: ATTRIBUTE_TYPES.FLOAT, f: value }
+    : { name, type: ATTRIBUTE_TYPES.INT, i: value };
 }
 
-function readPort({ name, type }: Proto.IValueInfoProto): Port {
-  const dims = type?.tensorType?.shape?.dim?.map((dim, axis) => Number(dim.dimValue) || dim.dimParam || `axis${axis}`);
+function readPort({ name, type }: PortMessage): Port {
+  const dims = type?.tensorType?.shape?.dim?.map((dim, axis) => dim.dimValue || dim.dimParam || `axis${axis}`);
   return { name: name ?? '', dims };
 }
 
-function writePort({ name, dims, bytes, signed }: Port): Proto.IValueInfoProto {
+function writePort({ name, dims, bytes, signed }: Port): PortMessage {
   const dim = dims?.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size }));
   return { name, type: { tensorType: { elemType: signed ? INT8 : bytes ? UINT8 : FLOAT, shape: dim && { dim } } } };
 }
 
 export function readOnnx(bytes: Uint8Array): Graph {
-  const { graph, opsetImport } = ModelProto.decode(bytes);
+  const { graph, opsetImport } = decodeModel(bytes);
   const weights = new Map(graph?.initializer?.map((tensor) => [tensor.name ?? '', readWeight(tensor)]));
   const nodes = (graph?.node ?? []).flatMap(({ opType, input, output, attribute }) => {
     const constant = opType === 'Constant' && attribute?.[0]?.t;
@@ -78,7 +85,7 @@ export function readOnnx(bytes: Uint8Array): Graph {
     return { op: opType ?? '', inputs: input ?? [], outputs: output ?? [], attributes };
   });
   return withFloatWeights({
-    opset: Number(opsetImport.find(({ domain }) => !domain)?.version),
+    opset: Number(opsetImport?.find(({ domain }) => !domain)?.version),
     // Older exporters list every weight as an input too.
     inputs: (graph?.input ?? []).map(readPort).filter(({ name }) => !weights.has(name)),
     outputs: (graph?.output ?? []).map(readPort),
@@ -89,7 +96,7 @@ export function readOnnx(bytes: Uint8Array): Graph {
 
 export function writeOnnx({ opset, inputs, outputs, nodes, weights }: Graph): Uint8Array {
   const domains = new Set(nodes.flatMap(({ op }) => DOMAINS[op] ?? []));
-  return ModelProto.encode({
+  return encodeModel({
     irVersion: 8,
     producerName: 'likeness',
     opsetImport: [{ version: opset }, ...[...domains].map((domain) => ({ domain, version: 1 }))],
@@ -111,5 +118,5 @@ export function writeOnnx({ opset, inputs, outputs, nodes, weights }: Graph): Ui
         rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
       })),
     },
-  }).finish();
+  });
 }

@@ -18,11 +18,19 @@ export function csvOf(rows: Cell[][]): string {
 }
 
 async function workbookOf(rows: Cell[][]): Promise<Uint8Array> {
-  const { default: writeWorkbook } = await import('write-excel-file/node');
-  const cells = rows.map((row) =>
-    row.map((value) => (typeof value === 'string' ? { value, type: String, format: '@' } : value)),
+  const { writeXlsx } = await import('hucre');
+  // In XLSX, "_x0041_" stands for a character unless its first underscore is escaped.
+  const escaped = rows.map((row) =>
+    row.map((cell) => (typeof cell === 'string' ? cell.replaceAll(/_(?=x[\da-f]{4}_)/gi, '_x005F_') : cell)),
   );
-  return writeWorkbook(cells).toBuffer();
+  const cells = new Map<string, object>();
+  for (const [y, row] of escaped.entries())
+    for (const [x, text] of row.entries()) {
+      // hucre would write "#N/A" as an error. The format "@" keeps a formula or a number as text when somebody edits the cell.
+      if (typeof text === 'string' && /^[\s=+\-@#\d]/.test(text))
+        cells.set(`${y},${x}`, { richText: [{ text }], style: { numFmt: '@' } });
+    }
+  return writeXlsx({ sheets: [{ name: 'Sheet1', rows: escaped, cells }], properties: { creator: 'Likeness' } });
 }
 
 async function isCsvUnder(path: string, firstRow: string[]): Promise<boolean> {
@@ -31,11 +39,11 @@ async function isCsvUnder(path: string, firstRow: string[]): Promise<boolean> {
 }
 
 async function isWorkbookUnder(path: string, firstRow: string[]): Promise<boolean> {
-  const entries = await entriesIn(path);
-  // A spreadsheet program adds these properties, so somebody has worked on a file that has them.
-  if (isRejection(entries) || entries.some(({ filename }) => filename.startsWith('docProps/'))) return false;
+  if (isRejection(await entriesIn(path))) return false;
   const { readXlsx } = await import('hucre');
-  const { sheets } = await readXlsx(await readFile(path), { maxRows: 1 });
+  const { sheets, properties } = await readXlsx(await readFile(path), { maxRows: 1 });
+  // A spreadsheet program notes who saved the file last, so somebody has worked on one that says so.
+  if (properties?.lastModifiedBy !== undefined || (properties?.creator ?? 'Likeness') !== 'Likeness') return false;
   return isDeepStrictEqual(sheets[0]?.rows[0]?.filter(Boolean), firstRow);
 }
 
