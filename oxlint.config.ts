@@ -21,6 +21,8 @@ export default defineConfig({
       'error',
       {
         ignoreRestSiblings: true,
+        ignoreUsingDeclarations: true,
+        argsIgnorePattern: '^_',
       },
     ],
     'typescript/consistent-return': 'off',

@@ -7,8 +7,8 @@ import { rateAtFar } from '../app/domain/statistics/verification.ts';
 import { percentText } from '../app/domain/statistics/wording.ts';
 import { gainOf } from '../app/domain/training/comparison.ts';
 import { baseNameOf } from '../app/formats/models/adapters.ts';
+import type { Context } from '../app/services/context.ts';
 import { embedFiles, type Embedded, type Located } from '../app/services/models/embed-files.ts';
-import type { Context } from '../app/services/workbench.ts';
 import { inWorkbench } from './places.ts';
 import { profiles, publicSets } from './sets.ts';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { quartersToUpright } from '../app/domain/faces/faces.ts';
 import { treatmentFor } from '../app/domain/faces/occlusion.ts';
 import { isRejection } from '../app/domain/shared/receipts.ts';
-import type { Context } from '../app/services/workbench.ts';
+import type { Context } from '../app/services/context.ts';
 import { inWorkbench, scratch } from './places.ts';
 import { foundText, sittersOf, writeScene, type Sighting, type Sitter } from './scenes.ts';
 import { publicSets } from './sets.ts';

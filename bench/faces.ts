@@ -4,8 +4,8 @@ import type { Treatment } from '../app/domain/faces/occlusion.ts';
 import type { Model } from '../app/domain/models/models.ts';
 import { stateOf, type ProbeState } from '../app/domain/statistics/error-rates.ts';
 import type { Photo } from '../app/domain/statistics/trials.ts';
+import type { Context } from '../app/services/context.ts';
 import { findFaces, type Located } from '../app/services/models/embed-files.ts';
-import type { Context } from '../app/services/workbench.ts';
 
 export type Face = Photo & ProbeState & { embedding: Float32Array };
 

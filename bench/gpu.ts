@@ -15,7 +15,7 @@ import { nvidiaCards } from '../app/engine/gpu/cuda.ts';
 import { providers } from '../app/engine/gpu/providers.ts';
 import { pixelTensor, type Tensor } from '../app/engine/tensor.ts';
 import { runningGraph } from '../app/engine/tower.ts';
-import type { Context } from '../app/services/workbench.ts';
+import type { Context } from '../app/services/context.ts';
 import { inWorkbench, scratch } from './places.ts';
 import { sittersOf, writeScene } from './scenes.ts';
 import { london } from './sets.ts';

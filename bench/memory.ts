@@ -2,6 +2,7 @@
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { BACKENDS } from '../app/domain/models/models.ts';
+import { listJobs } from '../app/services/accounts/activity.ts';
 import { searchFiles } from '../app/services/imports/search-files.ts';
 import { DATA, inWorkbench } from './places.ts';
 
@@ -13,9 +14,12 @@ export async function memory(): Promise<void> {
     const sample = (done: number): void => {
       if (done >= 400) row[`MB at ${done - (done % 400)}`] ??= Math.round(process.memoryUsage.rss() / 1e6);
     };
-    await inWorkbench({ backend, model: backend === 'tfjs' ? 'y1' : undefined }, (context) =>
-      searchFiles(context, { photo: idPhoto, stills, caseName: 'Memory', top: 1 }, sample),
-    );
+    await inWorkbench({ backend, model: backend === 'tfjs' ? 'y1' : undefined }, async (context) => {
+      const timer = setInterval(() => sample(listJobs(context, {})[0]?.progress?.done ?? 0), 100);
+      await searchFiles(context, { photo: idPhoto, stills: { paths: stills }, caseName: 'Memory', top: 1 }).finally(
+        () => clearInterval(timer),
+      );
+    });
   }
   console.table(rows);
 }

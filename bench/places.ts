@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Context } from '../app/services/context.ts';
 import { resolveSettings, type Options } from '../app/services/shared/settings.ts';
-import { openWorkbench, type Context } from '../app/services/workbench.ts';
+import { openWorkbench } from '../app/services/workbench.ts';
 
 function required(variable: string): string {
   const value = process.env[variable];

@@ -7,7 +7,7 @@ import type { Pasting } from '../app/domain/faces/occlusion.ts';
 import { isRejection } from '../app/domain/shared/receipts.ts';
 import { percentText } from '../app/domain/statistics/wording.ts';
 import { sharp } from '../app/imaging/sharp.ts';
-import type { Context } from '../app/services/workbench.ts';
+import type { Context } from '../app/services/context.ts';
 import { DATA } from './places.ts';
 
 /** Detectors draw their boxes differently, so a loose overlap counts. */

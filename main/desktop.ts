@@ -1,13 +1,12 @@
 import { parseArgs } from 'node:util';
 import { app } from 'electron/main';
-import { resolveSettings } from '../app/services/shared/settings.ts';
+import { DiagnosticLog, logsFolder, resolveSettings } from '../app/contract/machine.ts';
 import { describeApp } from './about.ts';
 import { answerWindow } from './ipc.ts';
 import { showMenus } from './menus.ts';
 import { registerScheme, serve } from './protocol.ts';
-import { recentCasesIn } from './recent-cases.ts';
 import { forbidNavigation, sealedSession } from './security.ts';
-import { supervise } from './supervisor.ts';
+import { Supervisor } from './supervisor.ts';
 import { openWindow } from './window.ts';
 
 const OPTIONS = ['workspace', 'models', 'model', 'detector', 'backend', 'device'] as const;
@@ -18,15 +17,17 @@ function start(): Promise<void> {
     options: Object.fromEntries(OPTIONS.map((name) => [name, { type: 'string' }])),
   });
   const options = Object.fromEntries(Object.entries(values).filter(([, value]) => typeof value === 'string'));
-  const supervisor = supervise(options);
+  const diagnostics = new DiagnosticLog(logsFolder());
+  process.on('uncaughtExceptionMonitor', (error) => diagnostics.failure('the main process failed', error));
+  app.on('render-process-gone', (_, __, { reason, exitCode }) =>
+    diagnostics.note(`the page ended: ${reason}`, { exitCode }),
+  );
+  const supervisor = new Supervisor(options, diagnostics);
   // Started now, the engine loads while the page does.
-  supervisor.engine();
+  supervisor.call('whoAmI', {}).catch(() => {});
   const session = sealedSession();
   serve(session, supervisor);
-  answerWindow(
-    supervisor,
-    recentCasesIn(() => resolveSettings(options).workspace),
-  );
+  answerWindow(supervisor, () => resolveSettings(options), diagnostics);
   describeApp();
   showMenus({ File: [], Go: [], View: [], Help: [] });
   return openWindow(session);

@@ -25,6 +25,7 @@ const OPTIONS: Record<Dialog, { open: OpenDialogOptions } | { save: SaveDialogOp
   case: { save: { defaultPath: 'case.likeness', filters: SEALED } },
   package: { save: { defaultPath: 'review-package.likeness', filters: SEALED } },
   review: { save: { defaultPath: 'review.likeness', filters: SEALED } },
+  diagnostics: { save: { defaultPath: 'likeness-diagnostics.txt', filters: [{ name: 'Text', extensions: ['txt'] }] } },
   backup: { save: { defaultPath: 'backup.likeness', filters: SEALED } },
 };
 

@@ -1,10 +1,11 @@
-import { ipcMain, type IpcMainInvokeEvent } from 'electron/main';
+import { app, ipcMain, type IpcMainInvokeEvent } from 'electron/main';
 import { z } from 'zod';
-import { SELECTION } from '../app/contract/calls.ts';
-import { DIALOGS, ORIGIN, replyOf, unwrap } from '../app/contract/index.ts';
+import { DIALOGS, ORIGIN, replyOf } from '../app/contract/index.ts';
+import { saveDiagnostics, type DiagnosticLog, type Settings } from '../app/contract/machine.ts';
+import { ActivityFeed } from './activity.ts';
 import { askForPaths } from './dialogs.ts';
 import { MENUS, showMenus } from './menus.ts';
-import type { RecentCases } from './recent-cases.ts';
+import { recentCasesIn } from './recent-cases.ts';
 import type { Supervisor } from './supervisor.ts';
 
 function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown): void {
@@ -16,26 +17,45 @@ function handle(channel: string, answer: (event: IpcMainInvokeEvent, ...args: un
   );
 }
 
-const SESSION = z.object({ actor: z.object({ id: z.int().nullable() }).nullable() });
+/** What the preload sends for dropped or pasted files. */
+const SELECTION = z.strictObject({
+  paths: z.array(z.string().min(1)),
+  images: z.array(z.strictObject({ name: z.string().max(1000), bytes: z.instanceof(Uint8Array) })),
+});
 
-export function answerWindow(supervisor: Supervisor, recentCases: RecentCases): void {
-  const { engine, callInNewProcess } = supervisor;
+const FAILURE = z.strictObject({ name: z.string(), message: z.string(), stack: z.string().max(100_000) });
+
+export function answerWindow(supervisor: Supervisor, settings: () => Settings, diagnostics: DiagnosticLog): void {
+  const recentCases = recentCasesIn(() => settings().workspace);
+  const activity = new ActivityFeed(supervisor);
+  app.on('before-quit', () => activity.stop());
+
   handle('call', async (_, method, input) => {
-    const result = await unwrap(
-      (method === 'runRetraining' ? callInNewProcess : engine().call)(supervisor.token, method, input),
-    );
+    const result = await supervisor.call(z.string().regex(/^\w+$/).parse(method), input);
     if (method !== 'signIn' && method !== 'addAccount') return result;
-    if (typeof result === 'string') supervisor.token = result;
+    if (typeof result === 'string') {
+      supervisor.token = result;
+      activity.follow();
+    }
     return null;
   });
-  handle('select', (_, selection) => engine().select(SELECTION.parse(selection)));
+  handle('watch', ({ sender }) => activity.follow((now) => sender.isDestroyed() || sender.send('activity', now)));
+  handle('select', (_, selection) => supervisor.grant(SELECTION.parse(selection)));
   handle('browse', async ({ sender }, kind) => {
     const paths = await askForPaths(sender, z.enum(DIALOGS).parse(kind));
-    return paths.length > 0 ? engine().select({ paths }) : null;
+    return paths.length > 0 ? supervisor.grant({ paths }) : null;
   });
   handle('recentCases', async (_, opened) => {
-    const { actor } = SESSION.parse(await unwrap(engine().call(supervisor.token, 'whoAmI', {})));
+    const { actor } = await supervisor.call('whoAmI', {});
     return actor ? recentCases(actor.id, z.int().optional().parse(opened)) : [];
   });
   handle('showMenus', ({ sender }, menus) => showMenus(MENUS.parse(menus), sender));
+  handle('logFailure', (_, failure) =>
+    diagnostics.failure('the page failed', Object.assign(new Error(), FAILURE.parse(failure))),
+  );
+  handle('saveDiagnostics', async ({ sender }) => {
+    const [path] = await askForPaths(sender, 'diagnostics');
+    if (path) await saveDiagnostics(settings(), path);
+    return path !== undefined;
+  });
 }

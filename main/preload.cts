@@ -7,6 +7,14 @@ const bridge: Bridge = {
   call: (method, input) => ipcRenderer.invoke('call', method, input),
   browse: (dialog) => ipcRenderer.invoke('browse', dialog),
   recentCases: (opened) => ipcRenderer.invoke('recentCases', opened),
+  logFailure: (failure) => ipcRenderer.invoke('logFailure', failure),
+  saveDiagnostics: () => ipcRenderer.invoke('saveDiagnostics'),
+
+  watch(onActivity) {
+    ipcRenderer.removeAllListeners('activity').on('activity', (_, activity) => onActivity(activity));
+    return ipcRenderer.invoke('watch');
+  },
+
   showMenus(menus, onChoice) {
     ipcRenderer.removeAllListeners('menu').on('menu', (_, id: string) => onChoice(id));
     return ipcRenderer.invoke('showMenus', menus);

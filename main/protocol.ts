@@ -4,7 +4,6 @@ import { extname, join } from 'node:path';
 import { protocol, type Session } from 'electron/main';
 import { ORIGIN, SCHEME } from '../app/contract/index.ts';
 import { VIEWS, type View } from '../app/domain/faces/faces.ts';
-import { formatOf } from '../app/domain/shared/file-kinds.ts';
 import type { Supervisor } from './supervisor.ts';
 
 const PAGE_FOLDER = join(import.meta.dirname, '..', 'renderer');
@@ -44,8 +43,8 @@ export function serve(session: Session, supervisor: Supervisor): void {
     const [, id, view = ''] = /^\/faces\/(\d+)\/(\w+)$/.exec(path) ?? [];
     const kind = isView(view) || view === 'still' ? view : Number.parseInt(view);
     if (!Number.isNaN(kind)) {
-      const picture = await supervisor.engine().picture(supervisor.token, Number(id), kind);
-      return respond(picture, formatOf(picture) === 'PNG' ? 'image/png' : 'image/jpeg');
+      const picture = await supervisor.call('picture', { id: Number(id), view: kind });
+      return respond(await picture.bytes(), picture.type);
     }
     const type = PAGE_TYPES[extname(path)];
     if (!type || !/^(\/assets)?\/[\w-]+\.\w+$/.test(path)) throw new Error('Not a part of the page.');

@@ -1,47 +1,83 @@
+// Starts the engine's processes, and makes the window's calls.
 import { constants, setPriority } from 'node:os';
 import { join } from 'node:path';
+import { ConnectionClosedError, MalformedResponseError } from '@orpc/client';
+import { RPCLink } from '@orpc/client/message-port';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { utilityProcess } from 'electron/main';
-import type { Options } from '../app/services/shared/settings.ts';
-import type { RemoteEngine } from './engine-process/handlers.ts';
+import { MessageChannelMain, utilityProcess } from 'electron';
+import type { Input, Method, Results } from '../app/contract/calls.ts';
+import type { DiagnosticLog, Options } from '../app/contract/machine.ts';
+import type { Selection } from '../app/contract/over-port.ts';
+import { replyOf, unwrap, type Reply } from '../app/domain/shared/reply.ts';
+import type { EngineProcess, MainProcess } from './engine-process.ts';
 
-type Engine = BirpcReturn<RemoteEngine>;
+const ENGINE_STOPPED = 'The engine stopped, and starts again by itself. What was finished is kept.';
 
-export interface Supervisor {
+export class Supervisor {
   /** Of whoever has signed in. It outlasts an engine process, and the page never sees it. */
   token?: string;
-  /** Gives the engine process, starting it if it is not running. If it dies, the calls under way fail and no more. */
-  engine: () => Engine;
-  /** Makes one call in a process of its own, which yields the cores to searching, and gives its memory back after. */
-  callInNewProcess: RemoteEngine['call'];
-}
+  readonly #options: Options;
+  readonly #diagnostics: DiagnosticLog;
+  #engine?: { control: BirpcReturn<EngineProcess, MainProcess>; link: RPCLink<object> };
 
-function fork(options: Options, serviceName: string, afterExit: string) {
-  const script = join(import.meta.dirname, 'engine-process', 'index.js');
-  const child = utilityProcess.fork(script, [JSON.stringify(options)], { serviceName });
-  const api = createBirpc<RemoteEngine>(
-    {},
-    { post: (message) => child.postMessage(message), on: (receive) => child.on('message', receive), timeout: -1 },
-  );
-  child.once('exit', (code) => api.$close(new Error(`The engine stopped (code ${code})${afterExit}`)));
-  return { child, api };
-}
-
-export function supervise(options: Options): Supervisor {
-  let engine: Engine | undefined;
-
-  function start(): Engine {
-    const { child, api } = fork(options, 'Likeness engine', ' and starts again by itself. What was finished is kept.');
-    child.once('exit', () => (engine = undefined));
-    return api;
+  constructor(options: Options, diagnostics: DiagnosticLog) {
+    this.#options = options;
+    this.#diagnostics = diagnostics;
   }
 
-  return {
-    engine: () => (engine ??= start()),
-    callInNewProcess(...call) {
-      const { child, api } = fork(options, 'Likeness training', ' while training. Resume it to go on.');
-      child.once('spawn', () => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL));
-      return api.call(...call).finally(() => child.kill());
-    },
-  };
+  #fork(serviceName: string, afterExit: string) {
+    const child = utilityProcess.fork(join(import.meta.dirname, 'engine-process.js'), [JSON.stringify(this.#options)], {
+      serviceName,
+    });
+    const control = createBirpc<EngineProcess, MainProcess>(
+      { runInNewProcess: (token, jobId) => this.#runInNewProcess(token, jobId) },
+      { post: (message) => child.postMessage(message), on: (receive) => child.on('message', receive), timeout: -1 },
+    );
+    child.once('exit', (code) => {
+      this.#diagnostics.note(`${serviceName} ended`, { code });
+      control.$close(new Error(afterExit));
+    });
+    return { child, control };
+  }
+
+  /** That process yields the cores to searching, and gives its memory back when the job ends. */
+  #runInNewProcess(token: string | undefined, jobId: number): Promise<Reply<unknown>> {
+    const { child, control } = this.#fork(
+      'Likeness training',
+      'The engine stopped while training. Resume it to go on.',
+    );
+    child.once('spawn', () => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL));
+    return replyOf(() => unwrap(control.takeOver(token, jobId))).finally(() => child.kill());
+  }
+
+  /** If the engine process dies, the calls under way fail, and the next call starts another. */
+  #running() {
+    if (this.#engine) return this.#engine;
+    const { child, control } = this.#fork('Likeness engine', ENGINE_STOPPED);
+    const { port1: port, port2 } = new MessageChannelMain();
+    child.postMessage(null, [port2]);
+    const engine = { control, link: new RPCLink<object>({ port, headers: () => ({ authorization: this.token }) }) };
+    const forget = (): void => {
+      if (this.#engine === engine) this.#engine = undefined;
+    };
+    child.once('exit', forget);
+    port.once('close', forget).start();
+    return (this.#engine = engine);
+  }
+
+  call<M extends Method>(method: M, input: Input<M>, signal?: AbortSignal): Promise<Results[M]>;
+  /** For what the page sends, which the engine checks. */
+  call(method: string, input: unknown): Promise<unknown>;
+  call(method: string, input: unknown, signal?: AbortSignal): Promise<unknown> {
+    return this.#running()
+      .link.call([method], input, { signal, context: {} })
+      .catch((error: unknown) => {
+        if (error instanceof MalformedResponseError) throw new Error('There is no such call.');
+        throw error instanceof ConnectionClosedError ? new Error(ENGINE_STOPPED) : error;
+      });
+  }
+
+  grant(selection: Selection): Promise<string> {
+    return this.#running().control.grant(selection);
+  }
 }

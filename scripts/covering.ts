@@ -8,9 +8,9 @@ import { CROP_SIDE } from '../app/engine/align.ts';
 import { COVERING_INPUT } from '../app/engine/appearance.ts';
 import { tf } from '../app/engine/backends/tfjs/tensorflow.ts';
 import { readTrainingPeople } from '../app/formats/datasets/people.ts';
+import type { Context } from '../app/services/context.ts';
 import { prepare } from '../app/services/training/distillation.ts';
 import { capped, examplesOf } from '../app/services/training/population.ts';
-import type { Context } from '../app/services/workbench.ts';
 import { DATA, inWorkbench } from '../bench/places.ts';
 import { trainSmallNetwork } from './small-network.ts';
 
@@ -24,7 +24,7 @@ const { pick, chance } = seeded('covering');
 
 async function faces(context: Context) {
   const everybody = await readTrainingPeople({ folder: join(DATA, 'lfw'), exclude: join(DATA, 'mfr2') });
-  const people = await examplesOf(context, everybody.map(capped), new Map(), {});
+  const people = await examplesOf(context, everybody.map(capped), new Map());
   const detector = await context.models.detector();
   const draws = Array.from({ length: FACES }, () => ({
     example: { ...pick(pick(people)), covered: chance(BARE) },

@@ -20,7 +20,7 @@ export function writeRanges(base: string): Promise<void> {
     const everybody = await readTrainingPeople({ folder: join(DATA, 'lfw'), exclude: join(DATA, 'mfr2') });
     const people = everybody.slice(0, FACES).map(({ name, images }) => ({ name, images: images.slice(0, 1) }));
     const crops = await pMap(
-      (await examplesOf(context, people, new Map(), {})).flat(),
+      (await examplesOf(context, people, new Map())).flat(),
       async ({ file, face }, i) => {
         const treatment = i % 2 ? AS_KIND.spot[KINDS[(i >> 1) % KINDS.length]!] : undefined;
         return context.engine.run('cropOne', { bytes: await readFile(file), face, name: String(i), treatment });

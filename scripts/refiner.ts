@@ -14,7 +14,7 @@ import { REFINER_INPUT, VIEW_LANDMARKS, VIEW_SIDE, viewOf } from '../app/engine/
 import { readTrainingPeople } from '../app/formats/datasets/people.ts';
 import { Pyramid } from '../app/imaging/pyramid.ts';
 import { sharp } from '../app/imaging/sharp.ts';
-import type { Context } from '../app/services/workbench.ts';
+import type { Context } from '../app/services/context.ts';
 import { DATA, inWorkbench } from '../bench/places.ts';
 import { trainSmallNetwork } from './small-network.ts';
 

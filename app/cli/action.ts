@@ -1,71 +1,101 @@
+// Opens the engine for one command, and is its client.
 import type { Command } from 'commander';
-import { signIn, signOut, whoAmI } from '../services/accounts/sessions.ts';
-import type { ImportProgress } from '../services/imports/run.ts';
-import { resolveSettings, type Options } from '../services/shared/settings.ts';
-import type { Watcher } from '../services/training/loop.ts';
-import { openWorkbench, type Context, type Workbench } from '../services/workbench.ts';
+import type { Client } from '../contract/calls.ts';
+import { clientOf, grant, openWorkbench } from '../contract/in-process.ts';
+import { DiagnosticLog, resolveSettings, type Options } from '../contract/machine.ts';
+import { CANCELLED, codedError } from '../domain/shared/errors.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
 import { ask, secret } from './secrets.ts';
 
-export interface Tools {
-  workbench: Workbench;
-  bar: ProgressBar;
-  /** Shows files done on the bar. */
-  progress: ImportProgress;
+/** How long the token lasts that a command signs in with on a terminal. It is ended with the command. */
+const TOKEN_DAYS = 7;
+
+/** A handle for a path that the user has typed. */
+export function handleOf(path: string): string;
+export function handleOf(path: string | undefined): string | undefined;
+export function handleOf(path: string | undefined): string | undefined {
+  return path === undefined ? undefined : grant({ paths: [path] });
 }
 
-/** Opens the workbench that the global options name, does a command's work, and prints its report. On a terminal it signs in for that long. */
+export function handleOfAll(paths: string[]): string {
+  return grant({ paths });
+}
+
+export interface Tools {
+  calls: Client;
+  /** The same engine, for another token. */
+  as: (token: string) => Client;
+}
+
+/** Shows this process's jobs on a bar, until it is disposed of. */
+function showProgress(calls: Client): AsyncDisposable {
+  const bar = new ProgressBar();
+  const stop = new AbortController();
+  async function follow(): Promise<void> {
+    for await (const { jobs } of await calls.watch({}, stop)) {
+      const progress = jobs.findLast((job) => job.here && job.progress)?.progress;
+      if (progress) bar.show(progress.stage, progress.done, progress.total, progress.detail);
+      else bar.stop();
+    }
+  }
+  const following = follow()
+    .catch(() => {})
+    .finally(() => bar.stop());
+  return { [Symbol.asyncDispose]: () => (stop.abort(), following) };
+}
+
+interface Manner {
+  /** On a terminal, it asks who the user is if it must. */
+  signIn?: boolean;
+  /** Ctrl+C lets a training reach a checkpoint. */
+  stopsGently?: boolean;
+}
+
+/** Does a command's work with the engine that the global options name, and prints its report. */
 export async function perform(
   command: Command,
   work: (tools: Tools) => Promise<Report>,
-  { signIn: wanted = true } = {},
+  { signIn = true, stopsGently = false }: Manner = {},
 ): Promise<void> {
   const options = command.optsWithGlobals<Options & { json?: true }>();
-  const workbench = openWorkbench(resolveSettings(options));
-  const bar = new ProgressBar();
-  let token: string | undefined;
+  const settings = resolveSettings(options);
+  const workbench = await Promise.try(openWorkbench, settings).catch((error: unknown) => {
+    new DiagnosticLog(settings.logs).failure('the workspace did not open', error);
+    throw error;
+  });
+  process.on('uncaughtExceptionMonitor', (error) => workbench.diagnostics.failure('the command crashed', error));
+  const as = (token?: string): Client => clientOf({ workbench, token });
+  let calls = as(settings.token);
+  const signsIn = signIn && process.stdin.isTTY && !(await calls.whoAmI({})).actor;
   try {
-    if (wanted && process.stdin.isTTY && !workbench.run(whoAmI).actor) {
-      token = await workbench.run(
-        signIn,
-        await ask(command, 'Account: ', 'LIKENESS_TOKEN'),
-        await secret(command, 'Password'),
-        7,
-      );
-      workbench.run = workbench.as(token);
+    if (signsIn) {
+      const name = await ask(command, 'Account: ', 'LIKENESS_TOKEN');
+      calls = as(await calls.issueToken({ name, password: await secret(command, 'Password'), days: TOKEN_DAYS }));
     }
-    const progress: ImportProgress = (done, total, detail) => bar.show('Files', done, total, detail);
-    const report = await work({ workbench, bar, progress }).finally(() => bar.stop());
-    const device = workbench.run(({ engine }) => engine.gpu?.status);
+    for (const signal of stopsGently ? ['SIGINT', 'SIGTERM'] : [])
+      process.on(
+        signal,
+        () => void workbench.jobs.close(codedError('Stopped. The same command goes on from there.', CANCELLED)),
+      );
+    let report;
+    {
+      await using _ = showProgress(calls);
+      report = await work({ calls, as });
+    }
+    const device = workbench.gpuStatus();
     if (device?.failed) note(device.note!);
     await printReport(report, options.json === true);
     if (report.failed) process.exitCode = 1;
   } finally {
-    if (token && workbench.run(whoAmI).actor) workbench.run(signOut);
+    if (signsIn && (await calls.whoAmI({})).actor) await calls.signOut({});
     await workbench.close();
   }
 }
 
-export async function noteModelLimits(context: Context): Promise<void> {
-  context.permit('signedIn');
-  const { name, licence, tested, calibration } = await context.models.model();
+export async function noteModelLimits(calls: Client): Promise<void> {
+  const { name, licence, tested, calibrated } = await calls.modelInUse({});
   if (licence.researchOnly) note(`The model ${name} is licensed for non-commercial research only.`);
   if (!tested) note(`The model ${name} is untested with Likeness. "likeness evaluate" measures it.`);
-  if (!calibration)
+  if (!calibrated)
     note(`The model ${name} has no calibration, so error rates are not known. "likeness calibrate" makes one.`);
-}
-
-/** Shows a training on the bar. Ctrl+C stops it with a checkpoint, after the step under way. */
-export function trainingWatcher(bar: ProgressBar): Watcher {
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.on(signal, () => stop.abort(new Error('Stopped. The same command goes on from there.')));
-  return {
-    signal: stop.signal,
-    onProgress(stage, done, total, detail) {
-      // Only a training step has a detail. The stages around it have nothing to save, and stop at once.
-      if (detail === undefined) stop.signal.throwIfAborted();
-      bar.show(stage, done, total, detail);
-    },
-  };
 }

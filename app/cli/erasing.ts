@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
+import type { Client } from '../contract/calls.ts';
 import { erasedText, erasurePlanText, type ErasureTarget } from '../domain/erasure/erasure.ts';
-import { erase, planErasure } from '../services/erasure/erase.ts';
-import type { Run } from '../services/workbench.ts';
 import { note, type Report } from './output.ts';
 import { confirm } from './secrets.ts';
 
 /** Says what would go and asks, unless the command has `--yes`. */
-export async function eraseOnceConfirmed(run: Run, command: Command, target: ErasureTarget): Promise<Report> {
+export async function eraseOnceConfirmed(calls: Client, command: Command, target: ErasureTarget): Promise<Report> {
   if (!command.opts<{ yes?: true }>().yes) {
-    note(erasurePlanText(run(planErasure, target)));
+    note(erasurePlanText(await calls.planErasure({ target })));
     await confirm(command, 'This cannot be undone. Erase?', '--yes', 'erased');
   }
-  const erased = run(erase, target);
+  const erased = await calls.erase({ target });
   return { json: erased, lines: () => [erasedText(erased)] };
 }

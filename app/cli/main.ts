@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
+import { DESCRIPTION, VERSION } from '../contract/machine.ts';
 import { BACKENDS, DEVICES, FRAMINGS } from '../domain/models/models.ts';
 import { messageOf } from '../domain/shared/errors.ts';
-import { DESCRIPTION, VERSION } from '../services/shared/settings.ts';
 import { accounts, login, logout, policy } from './commands/accounts.ts';
 import { audit } from './commands/audit.ts';
 import { bundle } from './commands/bundle.ts';
@@ -13,6 +13,7 @@ import { evaluate } from './commands/evaluate.ts';
 import { experiment } from './commands/experiment.ts';
 import { backup, exports, open, replay, restore } from './commands/handover.ts';
 import { importing, imports, roster } from './commands/import.ts';
+import { jobs } from './commands/jobs.ts';
 import { models } from './commands/models.ts';
 import { occlude } from './commands/occlude.ts';
 import { pairs } from './commands/pairs.ts';
@@ -41,7 +42,7 @@ const program = new Command('likeness')
   .option('--json', 'print one JSON document instead of a table');
 
 const GROUPS = {
-  'Casework:': [search, compare, importing, roster, imports, rank, cases, exports, open, replay],
+  'Casework:': [search, compare, importing, roster, imports, rank, cases, exports, open, replay, jobs],
   'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, doctor],
   'Models:': [
     models,

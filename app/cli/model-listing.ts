@@ -1,11 +1,10 @@
+import type { Client } from '../contract/calls.ts';
 import { kindOf } from '../domain/models/models.ts';
 import { modelCautions, offerText } from '../domain/models/wording.ts';
-import { modelsStatus } from '../services/models/doctor.ts';
-import type { Workbench } from '../services/workbench.ts';
 import { table, type Report } from './output.ts';
 
-export async function modelListing(workbench: Workbench): Promise<Report> {
-  const status = await workbench.run(modelsStatus);
+export async function modelListing(calls: Client): Promise<Report> {
+  const status = await calls.modelsStatus({});
   const { folder, catalogue, others, offer } = status;
   const models = [...catalogue, ...others];
   const rows = models.map((model) => [

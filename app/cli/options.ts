@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { COVERS } from '../domain/faces/occlusion.ts';
 import { messageOf } from '../domain/shared/errors.ts';
-import { provenanceIn, spanIn } from '../domain/shared/origin.ts';
+import { provenanceIn, spanIn, type TypedDetails } from '../domain/shared/origin.ts';
 
 export function positiveInteger(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
@@ -70,4 +70,9 @@ export function withSpan(command: Command): Command {
   return command
     .option('--from <place>', 'search videos from here, as in 90 or 1:30', place)
     .option('--to <place>', 'and up to here', place);
+}
+
+/** Of a command's options, those of `withProvenance` and `withSpan`. */
+export function detailsIn({ exhibit, camera, clockOffset, from, to }: TypedDetails): TypedDetails {
+  return { exhibit, camera, clockOffset, from, to };
 }

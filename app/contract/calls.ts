@@ -1,111 +1,135 @@
-// The calls that the window may make. The engine process checks each message against these before acting on it.
-import { z } from 'zod';
-import type { Case, Face, Gallery, GalleryFace, TrackFrame } from '../domain/cases/records.ts';
-import type { Import, ReceiptRow } from '../domain/imports/imports.ts';
-import { USES } from '../domain/models/models.ts';
-import type { DeviceStatus, Diagnosis, Installation, ModelsStatus } from '../domain/models/system.ts';
-import type { Candidate, Explanation, OpenSearch, Search } from '../domain/search/searches.ts';
-import { RECEIPT_STATUSES } from '../domain/shared/receipts.ts';
-import { ADMIN_INPUTS, type AdminResults } from './admin-calls.ts';
-import { details, filter, id, name, nothing, page, provenance, selection } from './fields.ts';
-import { REVIEW_INPUTS, type ReviewResults } from './review-calls.ts';
+// Every call, by its name. A call is defined in its feature's file; only a new file needs a line here.
+import type { z } from 'zod';
+import * as accounts from '../services/accounts/accounts.ts';
+import * as accountsActivity from '../services/accounts/activity.ts';
+import * as accountsAudit from '../services/accounts/audit.ts';
+import * as accountsBlindReview from '../services/accounts/blind-review.ts';
+import * as accountsSessions from '../services/accounts/sessions.ts';
+import * as cases from '../services/cases/cases.ts';
+import * as casesFaces from '../services/cases/faces.ts';
+import * as casesGalleries from '../services/cases/galleries.ts';
+import * as casesPictures from '../services/cases/pictures.ts';
+import * as casesVerifyOriginals from '../services/cases/verify-originals.ts';
+import * as erasureErase from '../services/erasure/erase.ts';
+import * as erasureTargets from '../services/erasure/targets.ts';
+import * as handoverBackup from '../services/handover/backup.ts';
+import * as handoverCandidateList from '../services/handover/candidate-list.ts';
+import * as handoverExportCase from '../services/handover/export-case.ts';
+import * as handoverOpen from '../services/handover/open.ts';
+import * as handoverPackages from '../services/handover/packages.ts';
+import * as handoverReplay from '../services/handover/replay.ts';
+import * as handoverReport from '../services/handover/report.ts';
+import * as handoverRestore from '../services/handover/restore.ts';
+import * as importsBring from '../services/imports/bring.ts';
+import * as importsProbe from '../services/imports/probe.ts';
+import * as importsReceipts from '../services/imports/receipts.ts';
+import * as importsRun from '../services/imports/run.ts';
+import * as importsSearchFiles from '../services/imports/search-files.ts';
+import * as importsUndo from '../services/imports/undo.ts';
+import * as modelsAdd from '../services/models/add.ts';
+import * as modelsBundle from '../services/models/bundle.ts';
+import * as modelsDoctor from '../services/models/doctor.ts';
+import * as modelsEvaluate from '../services/models/evaluate.ts';
+import * as modelsExportValidation from '../services/models/export-validation.ts';
+import * as modelsInstall from '../services/models/install.ts';
+import * as modelsPromotion from '../services/models/promotion.ts';
+import * as modelsReembed from '../services/models/reembed.ts';
+import * as modelsValidate from '../services/models/validate.ts';
+import * as reviewJudging from '../services/review/judging.ts';
+import * as reviewMarking from '../services/review/marking.ts';
+import * as rostersNamesakes from '../services/rosters/namesakes.ts';
+import * as rostersNaming from '../services/rosters/naming.ts';
+import * as searchCompare from '../services/search/compare.ts';
+import * as searchResults from '../services/search/results.ts';
+import * as searchScoring from '../services/search/scoring.ts';
+import * as searchStart from '../services/search/start.ts';
+import * as searchUpkeep from '../services/search/upkeep.ts';
+import type { Call } from '../services/shared/call.ts';
+import * as trainingAdapt from '../services/training/adapt.ts';
+import * as trainingCalibrate from '../services/training/calibrate.ts';
+import * as trainingExperimentsAblation from '../services/training/experiments/ablation.ts';
+import * as trainingExperimentsOcclusionImpact from '../services/training/experiments/occlusion-impact.ts';
+import * as trainingExperimentsRandomMatching from '../services/training/experiments/random-matching.ts';
+import * as trainingOcclude from '../services/training/occlude.ts';
+import * as trainingPairsAdd from '../services/training/pairs/add.ts';
+import * as trainingPairsLabelling from '../services/training/pairs/labelling.ts';
+import * as trainingPretrain from '../services/training/pretrain.ts';
+import * as trainingRetrainingPlan from '../services/training/retraining/plan.ts';
+import * as trainingRetrainingRun from '../services/training/retraining/run.ts';
+import * as trainingTransfer from '../services/training/transfer.ts';
 
-export const INPUTS = {
-  listCases: nothing,
-  createCase: z.strictObject({ name }),
+type CallsIn<Module> = {
+  [Name in keyof Module as Module[Name] extends { needs: string } ? Name : never]: Module[Name];
+};
 
-  listGalleries: z.strictObject({ caseId: id }),
-  createGallery: z.strictObject({ caseId: id, role: z.enum(['id', 'spot']), name }),
-  renameGallery: z.strictObject({ galleryId: id, name }),
-  listGalleryFaces: z.strictObject({ galleryId: id, byTime: z.boolean().optional(), ...page }),
-  listFacesBeside: z.strictObject({ faceId: id }),
-  listTrackFrames: z.strictObject({ faceId: id }),
-  chooseFace: z.strictObject({ caseId: id, insteadOf: id, faceId: id }),
-
-  createImport: z.strictObject({ galleryId: id, selection, details: details.optional() }),
-  createRosterImport: z.strictObject({ galleryId: id, selection }),
-  retryImport: z.strictObject({ importId: id }),
-  undoImport: z.strictObject({ importId: id }),
-  setProvenance: z.strictObject({ importId: id, provenance }),
-  runImport: z.strictObject({ importId: id, watched: id.optional() }),
-  cancelImport: z.strictObject({ importId: id }),
-  listImports: z.strictObject({ caseId: id }),
-  listReceipts: z.strictObject({ importId: id, status: z.enum(RECEIPT_STATUSES).optional(), ...page }),
-  firstFaceOf: z.strictObject({ importId: id }),
-
-  prepareSearch: z.strictObject({ galleryId: id }),
-  createSearch: z.strictObject({ galleryId: id, probeFaceId: id }),
-  extendSearch: z.strictObject({ searchId: id }),
-  listMore: z.strictObject({ searchId: id, rows: id }),
-  listSearches: z.strictObject({ caseId: id }),
-  getSearch: z.strictObject({ searchId: id }),
-  countCandidates: z.strictObject({ searchId: id, filter }),
-  listCandidates: z.strictObject({ searchId: id, filter: filter.optional(), ...page }),
-  getCandidate: z.strictObject({ searchId: id, faceId: id, filter: filter.optional() }),
-  explainCandidate: z.strictObject({ searchId: id, faceId: id }),
-
-  modelsStatus: nothing,
-  installModels: z.strictObject({ use: z.enum(USES), names: z.array(name).min(1).max(50), from: selection.optional() }),
-  installation: nothing,
-  cancelInstallation: nothing,
-  diagnose: nothing,
-  deviceAtWork: nothing,
-
-  ...REVIEW_INPUTS,
-  ...ADMIN_INPUTS,
-} satisfies Record<Method, z.ZodType>;
-
-export interface Results extends ReviewResults, AdminResults {
-  listCases: (Case & { open: boolean })[];
-  createCase: Case;
-
-  listGalleries: Gallery[];
-  createGallery: Gallery;
-  renameGallery: void;
-  listGalleryFaces: GalleryFace[];
-  listFacesBeside: Face[];
-  listTrackFrames: TrackFrame[];
-  chooseFace: void;
-
-  createImport: number;
-  createRosterImport: number;
-  /** How many files the next run reads again. */
-  retryImport: number;
-  undoImport: void;
-  setProvenance: void;
-  /** Answers when the import ends or stops. */
-  runImport: void;
-  cancelImport: void;
-  listImports: Import[];
-  listReceipts: ReceiptRow[];
-  firstFaceOf: (GalleryFace & { among: number }) | null;
-
-  prepareSearch: void;
-  createSearch: number;
-  extendSearch: number;
-  listMore: void;
-  listSearches: Search[];
-  getSearch: OpenSearch;
-  countCandidates: number;
-  listCandidates: Candidate[];
-  getCandidate: Candidate;
-  explainCandidate: Explanation;
-
-  modelsStatus: ModelsStatus;
-  installModels: string[];
-  installation: Installation;
-  cancelInstallation: void;
-  diagnose: Diagnosis;
-  deviceAtWork: DeviceStatus;
+function callsIn<Module extends object>(module: Module): CallsIn<Module>;
+function callsIn(module: object): object {
+  return Object.fromEntries(Object.entries(module).filter(([, each]) => typeof each === 'function' && 'needs' in each));
 }
 
-export type Method = keyof Results;
-export type Input<M extends Method> = z.infer<(typeof INPUTS)[M]>;
+const BY_NAME = {
+  ...callsIn(accounts),
+  ...callsIn(accountsActivity),
+  ...callsIn(accountsAudit),
+  ...callsIn(accountsBlindReview),
+  ...callsIn(accountsSessions),
+  ...callsIn(cases),
+  ...callsIn(casesFaces),
+  ...callsIn(casesGalleries),
+  ...callsIn(casesPictures),
+  ...callsIn(casesVerifyOriginals),
+  ...callsIn(erasureErase),
+  ...callsIn(erasureTargets),
+  ...callsIn(handoverBackup),
+  ...callsIn(handoverCandidateList),
+  ...callsIn(handoverExportCase),
+  ...callsIn(handoverOpen),
+  ...callsIn(handoverPackages),
+  ...callsIn(handoverReplay),
+  ...callsIn(handoverReport),
+  ...callsIn(handoverRestore),
+  ...callsIn(importsBring),
+  ...callsIn(importsProbe),
+  ...callsIn(importsReceipts),
+  ...callsIn(importsRun),
+  ...callsIn(importsSearchFiles),
+  ...callsIn(importsUndo),
+  ...callsIn(modelsAdd),
+  ...callsIn(modelsBundle),
+  ...callsIn(modelsDoctor),
+  ...callsIn(modelsEvaluate),
+  ...callsIn(modelsExportValidation),
+  ...callsIn(modelsInstall),
+  ...callsIn(modelsPromotion),
+  ...callsIn(modelsReembed),
+  ...callsIn(modelsValidate),
+  ...callsIn(reviewJudging),
+  ...callsIn(reviewMarking),
+  ...callsIn(rostersNamesakes),
+  ...callsIn(rostersNaming),
+  ...callsIn(searchCompare),
+  ...callsIn(searchResults),
+  ...callsIn(searchScoring),
+  ...callsIn(searchStart),
+  ...callsIn(searchUpkeep),
+  ...callsIn(trainingAdapt),
+  ...callsIn(trainingCalibrate),
+  ...callsIn(trainingExperimentsAblation),
+  ...callsIn(trainingExperimentsOcclusionImpact),
+  ...callsIn(trainingExperimentsRandomMatching),
+  ...callsIn(trainingOcclude),
+  ...callsIn(trainingPairsAdd),
+  ...callsIn(trainingPairsLabelling),
+  ...callsIn(trainingPretrain),
+  ...callsIn(trainingRetrainingPlan),
+  ...callsIn(trainingRetrainingRun),
+  ...callsIn(trainingTransfer),
+};
 
-export type Handlers = { [M in Method]: (input: Input<M>) => Results[M] | Promise<Results[M]> };
+type Calls = typeof BY_NAME;
+export type Method = keyof Calls;
+export type Input<M extends Method> = z.input<z.ZodObject<Calls[M]['shape'], z.core.$strict>>;
+export type Results = { [M in Method]: Awaited<ReturnType<Calls[M]>> };
+export type Client = { [M in Method]: (input: Input<M>, options?: { signal?: AbortSignal }) => Promise<Results[M]> };
 
-/** What the preload sends for dropped or pasted files. */
-export const SELECTION = z.strictObject({
-  paths: z.array(z.string().min(1)),
-  images: z.array(z.strictObject({ name, bytes: z.instanceof(Uint8Array) })),
-});
+export const CALLS: Record<Method, Call<any>> = BY_NAME;

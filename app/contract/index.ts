@@ -1,10 +1,10 @@
 // All that the window knows of the rest of Likeness.
-import type { View } from '../domain/faces/faces.ts';
-import type { Input, Method, Results } from './calls.ts';
-import type { Reply } from './reply.ts';
 
-export type { Input, Method, Results };
-export * from './reply.ts';
+export type { Input, Method, Results } from './calls.ts';
+export * from './bridge.ts';
+export * from '../domain/shared/reply.ts';
+export * from '../domain/jobs/jobs.ts';
+export type * from '../domain/models/activity.ts';
 export type * from '../domain/cases/records.ts';
 export type * from '../domain/models/system.ts';
 export {
@@ -33,9 +33,9 @@ export { nextDepth } from '../domain/search/searches.ts';
 export * from '../domain/review/judgements.ts';
 export type { Label, PairToLabel, Queue } from '../domain/training/pairs.ts';
 export { flawOf, KINDS, type Filter, type Kind } from '../domain/faces/condition.ts';
-export { codeOf, messageOf, NOT_A_MEMBER, NOT_FOUND, SIGNED_OUT } from '../domain/shared/errors.ts';
+export { CANCELLED, codeOf, messageOf, NOT_A_MEMBER, NOT_FOUND, SIGNED_OUT } from '../domain/shared/errors.ts';
 export { sameName } from '../domain/shared/names.ts';
-export { OTHER_ROLE, regionOf, type Role, type View } from '../domain/faces/faces.ts';
+export { OTHER_ROLE, regionOf, type Role } from '../domain/faces/faces.ts';
 export { GRID, kindOf, offerFor, type Use } from '../domain/models/models.ts';
 export { chartOf, type Plot } from '../domain/shared/plots.ts';
 export { RECEIPT_STATUSES, statusText, type ReceiptStatus } from '../domain/shared/receipts.ts';
@@ -61,52 +61,3 @@ export type * from '../domain/shared/records.ts';
 export type * from '../domain/imports/imports.ts';
 export type * from '../domain/search/searches.ts';
 export type * from '../domain/search/reviews.ts';
-
-/** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
-export const DIALOGS = [
-  'files',
-  'folders',
-  'people',
-  'sheet',
-  'roster',
-  'photos',
-  'models',
-  'sealed',
-  'report',
-  'validation',
-  'list',
-  'log',
-  'case',
-  'package',
-  'review',
-  'backup',
-] as const;
-export type Dialog = (typeof DIALOGS)[number];
-
-/** @property key as the page writes its shortcuts, in which `mod` is Ctrl or Command */
-export type MenuEntry =
-  'separator' | { id: string; label: string; key?: string; enabled: boolean; entries?: MenuEntry[] };
-export type Menus = Record<'File' | 'Go' | 'View' | 'Help', MenuEntry[]>;
-
-/** What the preload gives the page, as `window.likeness`. */
-export interface Bridge {
-  call<M extends Method>(method: M, input: Input<M>): Promise<Reply<Results[M]>>;
-  /** Both give a selection to pass to a call; a dialog gives null if it is dismissed. */
-  select(files: File[]): Promise<Reply<string>>;
-  browse(dialog: Dialog): Promise<Reply<string | null>>;
-  /** The ids of the cases that this account opened last, the latest first. */
-  recentCases(opened?: number): Promise<Reply<number[]>>;
-  /** Fills the menu bar. `onChoice` gets the id of the entry that is chosen. */
-  showMenus(menus: Menus, onChoice: (id: string) => void): Promise<Reply<void>>;
-}
-
-export const SCHEME = 'likeness';
-export const ORIGIN = `${SCHEME}://app`;
-
-/** Besides a face's views: the whole `still` of a detection, and a track's frame by its position. */
-export type PictureKind = View | 'still' | number;
-
-/** @param id a face's, or for a `still` a detection's */
-export function pictureUrl(id: number, view: PictureKind): string {
-  return `${ORIGIN}/faces/${id}/${view}`;
-}

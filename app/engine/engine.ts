@@ -45,6 +45,10 @@ export class Engine {
     return this.#pool.run(name, task);
   }
 
+  async settled(): Promise<void> {
+    await this.#pool?.settled();
+  }
+
   /** A pool cannot shrink, so a smaller one takes over. */
   #makeRoomFor(weightBytes: number): void {
     const fitting = workersFor(this.#machine, weightBytes);
@@ -71,4 +75,25 @@ export class Engine {
     for (const pool of [...this.#retired, this.#pool]) await pool?.close();
     await this.gpu?.close();
   }
+}
+
+/** The part of an engine that use cases have. */
+export type EngineTasks = Omit<Engine, 'close'>;
+
+/** The same engine, but each task first waits for `turn`. */
+export function takingTurns(engine: EngineTasks, turn: () => Promise<void>): EngineTasks {
+  return {
+    backend: engine.backend,
+    gpu: engine.gpu,
+    get workers() {
+      return engine.workers;
+    },
+    get capacity() {
+      return engine.capacity;
+    },
+    run: (name, task) => turn().then(() => engine.run(name, task)),
+    settled: () => engine.settled(),
+    backends: () => engine.backends(),
+    device: () => engine.device(),
+  };
 }

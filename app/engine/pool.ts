@@ -9,6 +9,11 @@ import type { GpuLink } from './gpu/link.ts';
 /** A worker decodes one file, off its own thread, while it computes on another. */
 export const TASKS_A_WORKER = 2;
 
+/** Whether a task threw this, or its worker died. */
+export function isTaskFailure(error: unknown): boolean {
+  return error instanceof Error && 'inTask' in error;
+}
+
 /** Up to a fixed number of worker threads. */
 export class Pool {
   readonly #threads: Piscina;
@@ -37,12 +42,19 @@ export class Pool {
   run<Result>(name: string, task: unknown): Promise<Result> {
     const result = this.#threads.run(task, { name });
     this.#underWay.add(result);
-    return result.finally(() => this.#underWay.delete(result));
+    return result
+      .catch((error: Error) => Promise.reject(Object.assign(error, { inTask: true })))
+      .finally(() => this.#underWay.delete(result));
+  }
+
+  /** Answers once the tasks that it has now have ended. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#underWay);
   }
 
   /** Closes once every task that it was given has ended. */
   async retire(): Promise<void> {
-    await Promise.allSettled(this.#underWay);
+    await this.settled();
     await this.close();
   }
 

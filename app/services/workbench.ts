@@ -1,88 +1,89 @@
-import type { Actor, Permission } from '../domain/accounts/access.ts';
-import type { Action, Ids } from '../domain/accounts/audit.ts';
-import type { Stamp } from '../domain/shared/records.ts';
+// Opens a workspace with its engine and its scheduler, and makes the context of each call.
+import { extname } from 'node:path';
+import { Piscina } from 'piscina';
+import { unwrap } from '../domain/shared/reply.ts';
 import { Engine } from '../engine/engine.ts';
-import type { Scope } from '../store/cases/cases.ts';
-import { openWorkspace, type Store, type Workspace } from '../store/workspace.ts';
-import { actorFor, checkAccess, logNameOf, NOBODY } from './accounts/access.ts';
+import { Database, isBusy } from '../store/shared/database.ts';
+import { openWorkspace } from '../store/workspace.ts';
+import { actorFor, NOBODY } from './accounts/access.ts';
+import type { Context, Host } from './context.ts';
+import type { DatabaseTask } from './database-thread.ts';
+import { DiagnosticLog } from './diagnostics/log.ts';
+import { Scheduler } from './jobs/scheduler.ts';
 import { ModelLibrary } from './models/library.ts';
 import { CodeCache } from './search/codes.ts';
 import type { Settings } from './shared/settings.ts';
+import { storeContextFor } from './store-context.ts';
 
-/** Adds to the audit log, in the transaction under way. Its actor is the call's, unless another is given. */
-export type Log = (action: Action, ids?: Ids, actor?: Actor) => void;
-
-/** All that a use case can reach. The store is reachable only inside a transaction, and only after `permit`. */
-export interface Context extends Omit<Workspace, 'database' | 'store'> {
-  settings: Settings;
-  /** As it was when the call began, so that long work outlasts an idle lock. */
-  actor: Actor;
-  token: string | undefined;
-  engine: Engine;
-  /** Always on tfjs. Its worker starts only when a training does. */
-  trainingEngine: Engine;
-  models: ModelLibrary;
-  codes: CodeCache;
-  /** Fails unless the actor has the role and, where there is a scope, belongs to its case. */
-  permit(permission: Permission | 'anybody', scope?: Scope): void;
-  read<T>(work: (store: Store) => T): T;
-  /** @param work also gets who acts and when, to record on what it makes */
-  write<T>(work: (store: Store, stamp: Stamp, log: Log) => T): T;
-}
-
-export type Progress = (done: number, total: number) => void;
+/** So that a filter need not wait for an erasure, nor another user's filter for both. */
+const DATABASE_THREADS = 3;
 
 export type Run = <Args extends unknown[], Result>(
   useCase: (context: Context, ...args: Args) => Result,
   ...args: Args
 ) => Result;
 
-export interface Workbench {
-  /** The one way into every use case, from the window and from the command line. It acts for the settings' token. */
-  run: Run;
-  as(token: string | undefined): Run;
-  close(): Promise<void>;
-}
+export type Workbench = ReturnType<typeof openWorkbench>;
 
-export function openWorkbench(settings: Settings): Workbench {
+export function openWorkbench(settings: Settings, host: Host = { isCommandLine: true, fetch }) {
   const models = new ModelLibrary(settings, {
     promoted: () => store.promotions.standing()[0]?.model,
     kept: () => store.promotions.kept(),
   });
-  const { database, store, ...files } = openWorkspace(settings.workspace);
+  const workspace = openWorkspace(settings.workspace);
+  const { database, store } = workspace;
   const engine = new Engine(settings.backend, settings.device);
-  const codes = new CodeCache();
   const trainingEngine = settings.backend === 'tfjs' ? engine : new Engine('tfjs');
+  const diagnostics = new DiagnosticLog(settings.logs);
+  const jobs = new Scheduler(workspace, engine, diagnostics);
+  const codes = new CodeCache();
+  let threads: Piscina | undefined;
 
-  function contextFor(token: string | undefined): Context {
+  function inDatabaseThread(task: DatabaseTask): Promise<any> {
+    const filename = new URL(`database-thread${extname(import.meta.url)}`, import.meta.url).href;
+    threads ??= new Piscina({
+      filename,
+      minThreads: 1,
+      maxThreads: DATABASE_THREADS,
+      idleTimeout: Infinity,
+      atomics: 'disabled',
+    });
+    return unwrap(threads.run(task));
+  }
+
+  function contextFor(token: string | undefined, takeLock?: Database['write']): Context {
     const actor = actorFor(store, token);
-    let permitted = actor !== NOBODY && actor.id === null;
-    function opened(): Store {
-      if (!permitted) throw new Error('This use case did not check who may call it.');
-      return store;
+    const caller = { settings, actor, token };
+    const context = storeContextFor(workspace, caller, actor !== NOBODY && actor.id === null, takeLock);
+    const offThread: Context['offThread'] = async (module, work, ...args) =>
+      host.isCommandLine
+        ? await work(context, ...args)
+        : inDatabaseThread({ ...caller, module, name: work.name, args });
+    return { ...context, host, engine, trainingEngine, models, codes, jobs, offThread };
+  }
+
+  /**
+   * Runs a client's call. SQLite has one writer, and waiting for it would stop this thread. So a call that finds the lock
+   * taken at its first write has changed nothing yet, and starts again when the lock is free.
+   */
+  async function answer<Result>(
+    token: string | undefined,
+    call: (context: Context) => Result,
+  ): Promise<Awaited<Result>> {
+    for (;;) {
+      let hasWritten = false;
+      const takeLock: Database['write'] = (work) => {
+        const result = hasWritten ? database.write(work) : database.writeIfFree(work);
+        hasWritten = true;
+        return result;
+      };
+      try {
+        return await call(contextFor(token, takeLock));
+      } catch (error) {
+        if (hasWritten || !isBusy(error)) throw error;
+        await database.whenFree();
+      }
     }
-    return {
-      ...files,
-      settings,
-      actor,
-      token,
-      engine,
-      trainingEngine,
-      models,
-      codes,
-      permit(permission, scope) {
-        if (permission !== 'anybody') checkAccess(store, actor, permission, scope);
-        permitted = true;
-      },
-      read: (work) => database.read(() => work(opened())),
-      write: (work) =>
-        database.write(() => {
-          const at = new Date().toISOString();
-          const log: Log = (action, ids = {}, by = actor) =>
-            store.audit.append({ at, action, actor: logNameOf(by), ids: JSON.stringify(ids) });
-          return work(opened(), { createdAt: at, createdBy: actor.name }, log);
-        }),
-    };
   }
 
   const as =
@@ -91,11 +92,19 @@ export function openWorkbench(settings: Settings): Workbench {
       useCase(contextFor(token), ...args);
 
   return {
+    answer,
     as,
+    /** Runs a use case directly, for the settings' token. Benchmarks and scripts do. */
     run: as(settings.token),
-    async close() {
+    jobs,
+    diagnostics,
+    gpuStatus: () => engine.gpu?.status,
+
+    async close(): Promise<void> {
+      await jobs.close();
+      await threads?.close();
       for (const each of new Set([engine, trainingEngine])) await each.close();
-      database.close();
+      workspace.close();
     },
   };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, globSync, openSync, renameSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../domain/shared/errors.ts';
 import { makeFolder, OWNER_ONLY } from '../formats/files/files.ts';
 import { NAMES, OWN_FILES, retrainedModelsIn, STAGED_MODELS } from '../formats/files/workspace-layout.ts';
@@ -19,6 +19,7 @@ import { restoreRepository } from './handover/restore.ts';
 import { importRepository } from './imports/imports.ts';
 import { undoRepository } from './imports/undo.ts';
 import { videoSegmentRepository } from './imports/video-segments.ts';
+import { jobRepository } from './jobs/jobs.ts';
 import { promotionRepository } from './models/promotions.ts';
 import { validationRepository } from './models/validations.ts';
 import { assignmentRepository } from './review/assignments.ts';
@@ -28,9 +29,9 @@ import { codeBlockRepository } from './search/code-blocks.ts';
 import { scoreRepository } from './search/scores.ts';
 import { searchRepository } from './search/searches.ts';
 import { Database } from './shared/database.ts';
+import { Leases, type Lease } from './shared/leases.ts';
 import { requireLocalDisk } from './shared/local-disk.ts';
 import { Inbox, Originals } from './shared/originals.ts';
-import { isRunning } from './shared/processes.ts';
 import { pairRepository } from './training/pairs.ts';
 import { retrainingRepository } from './training/retrainings.ts';
 
@@ -58,6 +59,7 @@ export function storeOn(database: Database) {
     faces: faceRepository(database),
     galleries: galleryRepository(database),
     imports: importRepository(database),
+    jobs: jobRepository(database, new Leases(dirname(database.path))),
     judgements: judgementRepository(database),
     markings: markingRepository(database),
     origins: originRepository(database),
@@ -90,9 +92,12 @@ export function openWorkspace(folder: string) {
   process.env.SQLITE_TMPDIR = folder;
   const database = openDatabase(folder);
   const store = storeOn(database);
-  /** Each name in it begins with the id of the process that works there. */
+  const leases = new Leases(folder);
+  let ownLease: Lease | undefined;
+  /** Each name in it begins with the lease of whoever works there. */
   const staging = join(folder, NAMES.staging);
-  const scratchName = (): string => join(staging, `${process.pid} ${randomUUID()}`);
+  const scratchName = (): string => join(staging, `${(ownLease ??= leases.take()).name} ${randomUUID()}`);
+  const isInUse = (scratch: string): boolean => leases.isHeld(scratch.split(' ')[0]!);
 
   function removeUnless(part: keyof typeof OWN_FILES, wanted: (name: string) => boolean): void {
     for (const path of globSync(OWN_FILES[part], { cwd: join(folder, NAMES[part]) }))
@@ -100,16 +105,13 @@ export function openWorkspace(folder: string) {
   }
 
   /** Whether any process is at work on copies of what the workspace holds. */
-  const isStaging = (): boolean => globSync(OWN_FILES.staging, { cwd: staging }).some(isRunning);
+  const isStaging = (): boolean => globSync(OWN_FILES.staging, { cwd: staging }).some(isInUse);
 
   /** Removes every file that no row names, and every trace of deleted rows from the database's pages and log. */
   function sweep(): void {
     database.write(() => {
       // An import and a restore store each original a moment before its row.
-      const othersRun = store.erasure
-        .runners()
-        .some((runner) => isRunning(runner) && Number.parseInt(runner) !== process.pid);
-      if (othersRun || isStaging()) {
+      if (store.jobs.isUsingOriginals() || isStaging()) {
         throw new Error(
           'The erased files leave the disk when the work under way has ended and the workspace is next opened.',
         );
@@ -118,7 +120,7 @@ export function openWorkspace(folder: string) {
       const keys = new Set(store.erasure.inboxKeys());
       removeUnless('originals', (name) => originals.has(name));
       removeUnless('inbox', (name) => keys.has(name));
-      removeUnless('staging', isRunning);
+      removeUnless('staging', isInUse);
     });
     database.compact();
     store.erasure.swept();
@@ -155,17 +157,19 @@ export function openWorkspace(folder: string) {
     } finally {
       finishRestore();
       await rm(scratch, { recursive: true, force: true });
-      if (!store.erasure.runners().some(isRunning)) sweepIfDue();
+      if (!store.jobs.isUsingOriginals()) sweepIfDue();
     }
   }
 
   finishRestore();
-  removeUnless('staging', isRunning);
+  removeUnless('staging', isInUse);
+  leases.clear();
   sweepIfDue();
 
   return {
     database,
     store,
+    leases,
     scratchName,
     isStaging,
     withStaging,
@@ -190,5 +194,10 @@ export function openWorkspace(folder: string) {
       }),
 
     withAttached: database.withAttached.bind(database),
+
+    close: (): void => {
+      ownLease?.[Symbol.dispose]();
+      database.close();
+    },
   };
 }

@@ -3,8 +3,8 @@ import { hash } from 'node:crypto';
 import { unit } from '../../app/domain/faces/embeddings.ts';
 import { WHOLE_VIDEO } from '../../app/domain/shared/origin.ts';
 import { seeded } from '../../app/domain/shared/random.ts';
-import { pictureOf } from '../../app/services/cases/pictures.ts';
-import type { Context } from '../../app/services/workbench.ts';
+import { picture } from '../../app/services/cases/pictures.ts';
+import type { Context } from '../../app/services/context.ts';
 import type { Store } from '../../app/store/workspace.ts';
 
 const FACES_A_STILL = 4;
@@ -32,7 +32,7 @@ export async function addCrowd(
   const pool = Float32Array.from({ length: 1 << 20 }, () => between(-1, 1) + between(-1, 1));
   const face = {
     ...context.read((store) => store.faces.get(like)!),
-    thumbnail: await pictureOf(context, like, 'thumbnail'),
+    thumbnail: await (await picture(context, { id: like, view: 'thumbnail' })).bytes(),
   };
 
   function addStill(store: Store, importId: number, position: number, number: number): void {

@@ -59,9 +59,9 @@ async function waitsInTraining(window: Awaited<ReturnType<typeof openWindow>>): 
   const people = (await readPeople(join(DATA, 'lfw'), 'training')).filter(({ images }) => images.length > 2);
   for (const { name, images } of people.slice(0, 40))
     for (const image of images.slice(0, 3)) cpSync(image, join(folder, name, basename(image)));
-  await window.call('addPairs', { selection: await window.pick(folder) });
-  const retrainingId = await window.call('createRetraining', { preset: 'quick' });
-  const training = window.call('runRetraining', { retrainingId });
+  await window.call('addPairs', { source: await window.pick(folder) });
+  const retrainingId = await window.call('startRetraining', { preset: 'quick' });
+  const training = window.call('awaitRetraining', { retrainingId });
   while (!(await Promise.race([training, setTimeout(150)]))) waits.push(await window.clickWait(STILLS));
   return waits;
 }
@@ -92,16 +92,13 @@ async function inWindow(workspace: string, folder: string): Promise<Record<strin
   const to = (name: string): Promise<string> => window.pick(join(scratch(), name));
   const backup = join(scratch(), 'backup.likeness');
   const actions = {
-    async 'Search and group'() {
-      const id = await call('createSearch', { galleryId: STILLS, probeFaceId: 1 });
-      while ((await call('extendSearch', { searchId: id })) > 0);
-    },
-    Report: async () => call('writeReport', { caseId, showAllFaces: false, selection: await to('report.pdf') }),
-    'Export the list': async () => call('exportList', { searchId, selection: await to('list.csv') }),
-    'Export the case': async () => call('exportCase', { caseId, passphrase, selection: await to('case.likeness') }),
+    'Search and group': () => call('createSearch', { galleryId: STILLS, probeFaceId: 1 }),
+    Report: async () => call('writeReport', { caseId, showAllFaces: false, file: await to('report.pdf') }),
+    'Export the list': async () => call('exportList', { searchId, file: await to('list.csv') }),
+    'Export the case': async () => call('exportCase', { caseId, passphrase, file: await to('case.likeness') }),
     'Check the audit log': () => call('verifyAudit', {}),
-    'Back up': async () => call('backUp', { passphrase, selection: await window.pick(backup) }),
-    Restore: async () => call('restore', { passphrase, selection: await window.pick(backup) }),
+    'Back up': async () => call('backUp', { passphrase, file: await window.pick(backup) }),
+    Restore: async () => call('restore', { passphrase, file: await window.pick(backup) }),
   };
   for (const [name, action] of Object.entries(actions)) times[name] = await milliseconds(action);
   Object.assign(times, clicks('a training', await waitsInTraining(window)));

@@ -4,10 +4,11 @@ import { closeSync, globSync, openSync, writeFileSync, writeSync } from 'node:fs
 import { join } from 'node:path';
 import { contenders, floorFor } from '../../app/domain/search/codes.ts';
 import { pooled } from '../../app/domain/statistics/baselines.ts';
+import type { Context } from '../../app/services/context.ts';
 import { embedFiles } from '../../app/services/models/embed-files.ts';
 import { estimated, rescored } from '../../app/services/search/large.ts';
 import { resolveSettings } from '../../app/services/shared/settings.ts';
-import { openWorkbench, type Context } from '../../app/services/workbench.ts';
+import { openWorkbench } from '../../app/services/workbench.ts';
 import { pythonWith } from '../peers/install.ts';
 import { DATA, scratch } from '../places.ts';
 import { addCrowd } from './crowd.ts';
@@ -70,7 +71,7 @@ const SCROLLING = `(async (list, times = []) => {
 
 const SEARCHING = `(async (start = performance.now()) => {
   const { value: searchId } = await likeness.call('createSearch', { galleryId: ${STILLS}, probeFaceId: ${PROBE} });
-  await likeness.call('extendSearch', { searchId });
+  
   const { value } = await likeness.call('listCandidates', { searchId, filter: { grouped: true }, offset: 0, limit: 100 });
   if (value.length < 100) throw new Error('The search listed too little.');
   return Math.round(performance.now() - start);

@@ -36,8 +36,8 @@ export async function video(): Promise<void> {
     const commandLine = await milliseconds(() => (tracks = likeness(scratch(), 'import', path).receipts[0].faces));
     const window = await openWindow(workspace);
     await window.call('createCase', { name: 'Video' });
-    const importId = await window.call('createImport', { galleryId: 2, selection: await window.pick(path) });
-    const inWindow = await milliseconds(() => window.call('runImport', { importId }));
+    const files = await window.pick(path);
+    const inWindow = await milliseconds(() => window.call('importFiles', { galleryId: 2, files }));
     await window.app.close();
     const pace = (time: number): string => `${((1000 * SECONDS) / time).toFixed(1)}× real time`;
     table.push({ people, tracks, 'command line': pace(commandLine), window: pace(inWindow) });

@@ -46,10 +46,7 @@ export function AuditLog() {
             />
           </Form>
         </ModalButton>
-        <Form
-          action="Export…"
-          onSubmit={() => withFile('log', (selection) => act('exportAudit', { selection, log }))}
-        />
+        <Form action="Export…" onSubmit={() => withFile('log', (file) => act('exportAudit', { file, log }))} />
       </Group>
       <PagedList
         role="list"

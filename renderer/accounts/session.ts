@@ -3,7 +3,6 @@ import { useQuery } from '@tanstack/react-query';
 import { may, type Permission, type Results } from '../../app/contract/index.ts';
 import { call, query } from '../shared/api.ts';
 
-const LOOK_EVERY_MS = 3000;
 const AWAKE_EVERY_MS = 20_000;
 
 export function useSession(): Results['whoAmI'] | undefined {
@@ -16,13 +15,9 @@ export function useMay(permission: Permission): boolean {
   return Boolean(actor && may(actor, permission));
 }
 
-/** Notices the idle lock, and holds it off while somebody uses the keys or the mouse. */
+/** Holds the idle lock off while somebody uses the keys or the mouse. */
 export function useWatchedSession() {
-  const session = useQuery({
-    ...query('whoAmI', {}),
-    refetchInterval: LOOK_EVERY_MS,
-    refetchIntervalInBackground: true,
-  });
+  const session = useQuery(query('whoAmI', {}));
   const signedIn = typeof session.data?.actor?.id === 'number';
   const stayAwake = useThrottledCallback(
     () => void (signedIn && call('stayAwake', {}).catch(() => session.refetch())),

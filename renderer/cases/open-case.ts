@@ -4,16 +4,10 @@ import type { Case } from '../../app/contract/index.ts';
 import { query, queryClient, tell } from '../shared/api.ts';
 import { openCase, useWorkbench } from '../shared/state.ts';
 
-const LOOK_EVERY_MS = 2000;
-
 /** The case that the user is in, for as long as they may be. Once they may not, the window leaves it and says why. */
 export function useOpenCase(): Case | undefined {
   const caseId = useWorkbench((state) => state.caseId);
-  const { data: cases, isFetching } = useQuery({
-    ...query('listCases', {}),
-    refetchInterval: LOOK_EVERY_MS,
-    refetchIntervalInBackground: true,
-  });
+  const { data: cases, isFetching } = useQuery(query('listCases', {}));
   const current = cases?.find(({ id, open }) => id === caseId && open);
   const lost = caseId !== undefined && cases !== undefined && !isFetching && !current;
   useEffect(() => {

@@ -10,8 +10,8 @@ export function CaseHandover({ caseId }: { caseId: number }) {
       <Form
         action="Save the report…"
         onSubmit={({ ticked }) =>
-          withFile('report', async (selection) =>
-            (await act('writeReport', { caseId, selection, showAllFaces: ticked('all') }))
+          withFile('report', async (file) =>
+            (await act('writeReport', { caseId, file, showAllFaces: ticked('all') }))
               ? `Saved. ${LACKED_FONTS}`
               : undefined,
           )

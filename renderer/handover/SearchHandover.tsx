@@ -6,10 +6,7 @@ import { SealedFile, withFile } from '../shared/files.tsx';
 export function SearchHandover({ searchId }: { searchId: number }) {
   return (
     <>
-      <Form
-        action="Save the list…"
-        onSubmit={() => withFile('list', (selection) => act('exportList', { searchId, selection }))}
-      >
+      <Form action="Save the list…" onSubmit={() => withFile('list', (file) => act('exportList', { searchId, file }))}>
         <Text size="sm">Every face of this search, with its rates and its review, as XLSX or CSV.</Text>
       </Form>
       <Divider my="md" />

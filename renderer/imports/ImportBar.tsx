@@ -2,12 +2,13 @@ import { Button, Group, Progress, Text, type ButtonProps } from '@mantine/core';
 import { count, tallyText, type Import } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { useCase } from '../cases/current.ts';
+import { useJobsInPlace } from '../jobs/in-place.ts';
 import { act } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
 import { useWorkbench } from '../shared/state.ts';
 import { offerUndo } from '../shared/undo.tsx';
-import { runImport } from './bring.ts';
-import { useImports } from './following.tsx';
+import { watchedSearch } from './bring.ts';
+import { useImports } from './use-imports.ts';
 
 function showReceipts(job: Import | undefined): void {
   useWorkbench.setState({ receiptsOf: job?.id });
@@ -43,8 +44,7 @@ export function UndoButton({ job, ...look }: { job: Import } & ButtonProps) {
 }
 
 async function bringBack({ id: importId }: Import): Promise<void> {
-  await act('retryImport', { importId });
-  await runImport(importId);
+  await act('retryImport', { importId, watched: watchedSearch() });
 }
 
 async function undo(job: Import): Promise<void> {
@@ -75,7 +75,11 @@ function ImportRow({ job }: { job: Import }) {
         </Button>
       )}
       {investigator && job.state === 'stopped' && (
-        <Button variant="default" size="compact-xs" onClick={() => void runImport(job.id)}>
+        <Button
+          variant="default"
+          size="compact-xs"
+          onClick={() => void act('runImport', { importId: job.id, watched: watchedSearch() })}
+        >
           Resume
         </Button>
       )}
@@ -90,6 +94,7 @@ function ImportRow({ job }: { job: Import }) {
 /** The latest import, and every unfinished one. */
 export function ImportBar() {
   const imports = useImports();
+  useJobsInPlace('import', ({ target }) => imports.some(({ id }) => id === target));
   useKey('receipts', () => showReceipts(imports[0]));
   useKey('undoImport', () => imports[0] && canUndo(imports[0]) && undo(imports[0]));
   useKey('cancel', () => Promise.all(imports.filter(({ state }) => state === 'running').map(cancel)));

@@ -19,8 +19,8 @@ import { act, query } from '../shared/api.ts';
 import { useWorkbench } from '../shared/state.ts';
 import { EditProvenance } from './Details.tsx';
 import { UndoButton } from './ImportBar.tsx';
-import { runImport } from './bring.ts';
-import { useImports } from './following.tsx';
+import { watchedSearch } from './bring.ts';
+import { useImports } from './use-imports.ts';
 
 const COLOURS: Record<string, string> = {
   ok: 'blue',
@@ -49,7 +49,7 @@ function Origin({ job }: { job: Import }) {
   const failed = (job.counts.unreadable ?? 0) + (job.counts.refused ?? 0) - job.undone;
   const investigator = useMay('investigate');
   async function retry(): Promise<void> {
-    if ((await act('retryImport', { importId: job.id })) > 0) return runImport(job.id);
+    if ((await act('retryImport', { importId: job.id, watched: watchedSearch() })) > 0) return;
     throw new Error('None of these can be read again from here. Mend the source, and add it again.');
   }
   return (

@@ -1,40 +1,39 @@
 import { unwrap, type Dialog, type Gallery, type TypedDetails } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { askOfNamesakes } from '../rosters/Namesakes.tsx';
-import { searchWith } from '../search/start.ts';
-import { act, call, refresh } from '../shared/api.ts';
-import { show, useWorkbench } from '../shared/state.ts';
+import { act, call } from '../shared/api.ts';
+import { show, useWorkbench, type Screen } from '../shared/state.ts';
 
-/** Answers when the import ends or stops. */
-export async function runImport(importId: number): Promise<void> {
+/** The search that is open, to which an import's faces are therefore no news. */
+export function watchedSearch(): number | undefined {
   const { screen } = useWorkbench.getState();
-  const watched = screen.kind === 'search' ? screen.searchId : undefined;
-  await Promise.all([act('runImport', { importId, watched }), refresh()]);
+  return screen.kind === 'search' ? screen.searchId : undefined;
 }
 
 /** Imports dropped or pasted files, or those from a dialog. One ID photo alone goes straight on to its search. */
 export function useBring(): (gallery: Gallery, source: File[] | Dialog, details?: TypedDetails) => Promise<void> {
   const { caseId, picked } = useCase();
-  return async (gallery, source, details) => {
-    const selection = await unwrap(
-      Array.isArray(source) ? window.likeness.select(source) : window.likeness.browse(source),
-    );
-    if (selection === null) return;
+  return async ({ id: galleryId, role }, source, details) => {
+    const files = await unwrap(Array.isArray(source) ? window.likeness.select(source) : window.likeness.browse(source));
+    if (files === null) return;
     const { screen } = useWorkbench.getState();
-    const given = { galleryId: gallery.id, selection };
-    const importId = await (source === 'roster'
-      ? call('createRosterImport', given)
-      : call('createImport', { ...given, details }));
-    await runImport(importId);
-    if (source === 'roster' && (await call('listNamesakes', { caseId })).length > 0) askOfNamesakes();
-
-    const movedOn = useWorkbench.getState().screen !== screen;
-    if (gallery.role !== 'id' || screen.kind === 'gallery' || movedOn) return;
-    const job = (await call('listImports', { caseId })).find(({ id }) => id === importId);
-    const face = job?.files === 1 && (await call('firstFaceOf', { importId }));
-    if (face === false || (face && face.among > 1)) return show({ kind: 'gallery', galleryId: gallery.id });
-    if (face) return searchWith(face, picked.spot);
-    const [receipt] = await call('listReceipts', { importId, offset: 0, limit: 1 });
-    if (receipt?.reason) throw new Error(`This ID photo cannot be used. ${receipt.reason}`);
+    const showUnlessMovedOn = (next: Screen): void => {
+      if (useWorkbench.getState().screen === screen) show(next);
+    };
+    const watched = watchedSearch();
+    if (source === 'roster') {
+      await act('importRoster', { galleryId, file: files, watched });
+      if ((await call('listNamesakes', { caseId })).length > 0) askOfNamesakes();
+      if (screen.kind !== 'gallery') showUnlessMovedOn({ kind: 'gallery', galleryId });
+    } else if (role === 'id' && screen.kind !== 'gallery') {
+      const { searchId, undecided } = await act('importAndSearch', {
+        galleryId,
+        files,
+        searchIn: picked.spot.id,
+        watched,
+      });
+      if (undecided) useWorkbench.setState(({ screen: now }) => (now === screen ? { choosingFor: undecided } : {}));
+      else showUnlessMovedOn(searchId ? { kind: 'search', searchId } : { kind: 'gallery', galleryId });
+    } else await act('importFiles', { galleryId, files, details, watched });
   };
 }

@@ -1,8 +1,17 @@
-import { Alert, Button, Group, Progress, Radio, Stack, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { Alert, Button, Group, Radio, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import { kindOf, offerFor, unwrap, type ModelsStatus, type ModelStatus, type Use } from '../../app/contract/index.ts';
-import { call, query, queryClient, tell } from '../shared/api.ts';
+import {
+  jobText,
+  kindOf,
+  offerFor,
+  unwrap,
+  type ModelsStatus,
+  type ModelStatus,
+  type Use,
+} from '../../app/contract/index.ts';
+import { JobProgress } from '../jobs/JobProgress.tsx';
+import { useJobsInPlace } from '../jobs/in-place.ts';
+import { call, queryClient, tell } from '../shared/api.ts';
 import { useAction } from '../shared/use-action.ts';
 import { Cautions } from './Cautions.tsx';
 
@@ -29,14 +38,13 @@ function Offer({ status, use }: { status: ModelsStatus; use: Use }) {
     async mutationFn(source: 'download' | 'folder') {
       const from = source === 'folder' ? await unwrap(window.likeness.browse('models')) : undefined;
       if (from === null) return;
-      await call('installModels', { use, names, from });
+      const notes = await call('installModels', { use, names, from });
       // This screen is about to go, and what it said of a change of plan must not go with it.
-      for (const message of (await call('installation', {})).notes) tell(message);
+      for (const message of notes) tell(message);
     },
     onSettled: () => queryClient.invalidateQueries(),
   });
-  const { data: progress } = useQuery({ ...query('installation', {}), refetchInterval: install.isPending && 200 });
-  const download = install.isPending ? progress?.download : null;
+  const [job] = useJobsInPlace('installation');
 
   return (
     <Stack>
@@ -75,28 +83,18 @@ function Offer({ status, use }: { status: ModelsStatus; use: Use }) {
             </Text>
           ))}
       </div>
-      {(install.isPending || install.isError) &&
-        progress?.notes.map((note) => (
-          <Alert key={note} color="orange" p="xs">
-            {note}
-          </Alert>
-        ))}
+
       {install.error && (
         <Alert color="red" p="xs">
           {install.error.message}
         </Alert>
       )}
-      {install.isPending ? (
+      {install.isPending || job ? (
         <Group>
-          <Text size="sm">{download ? `${download.title}: ${(download.bytes / 1e6).toFixed(1)} MB` : 'Working…'}</Text>
-          <Progress
-            flex={1}
-            aria-label="Download"
-            value={download?.total ? (100 * download.bytes) / download.total : 0}
-          />
-          <Button variant="default" onClick={() => void call('cancelInstallation', {})}>
-            Cancel
-          </Button>
+          <Text size="sm" flex={1}>
+            {(job && jobText(job)) || 'Working…'}
+          </Text>
+          {job && <JobProgress job={job} label="Download" />}
         </Group>
       ) : (
         <Group pos="sticky" bottom={0} py="xs" bg="var(--mantine-color-body)">

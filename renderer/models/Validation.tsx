@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, Progress, Stack, Table, Text, Title } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, Stack, Table, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import {
@@ -9,16 +9,18 @@ import {
   validationTables,
   type Results,
 } from '../../app/contract/index.ts';
+import { JobProgress } from '../jobs/JobProgress.tsx';
+import { useJobsInPlace } from '../jobs/in-place.ts';
 import { Form } from '../shared/Form.tsx';
 import { Lines } from '../shared/Lines.tsx';
 import { Problems } from '../shared/Problems.tsx';
-import { act, call, query } from '../shared/api.ts';
+import { act, query } from '../shared/api.ts';
 import { withFile } from '../shared/files.tsx';
 import { useAction } from '../shared/use-action.ts';
 
 function Findings({ validation }: { validation: Results['listValidations'][number] }) {
-  async function save(selection: string): Promise<string> {
-    const { pdf, json, lackedFonts } = await act('exportValidation', { validationId: validation.id, selection });
+  async function save(file: string): Promise<string> {
+    const { pdf, json, lackedFonts } = await act('exportValidation', { validationId: validation.id, file });
     return `Saved ${pdf} and ${json}. ${lackedFonts ? LACKED_FONTS : ''}`;
   }
   return (
@@ -44,19 +46,15 @@ export function Validation() {
   const [chosen, choose] = useState<number>();
   const run = useAction({
     async mutationFn(dialog: 'people' | 'photos') {
-      const selection = await unwrap(window.likeness.browse(dialog));
-      return selection === null ? null : act('validate', { selection });
+      const file = await unwrap(window.likeness.browse(dialog));
+      return file === null ? null : act('validate', { source: file });
     },
     onSuccess: () => choose(undefined),
   });
-  // A validation goes on when its screen is left, so the engine says whether one is under way.
-  const { data: share = null } = useQuery({
-    ...query('validationProgress', {}),
-    refetchInterval: ({ state }) => (run.isPending || typeof state.data === 'number') && 300,
-  });
+  const [job] = useJobsInPlace('validation');
   const { data: validations } = useQuery(query('listValidations', {}));
   const shown = validations?.find(({ id }) => id === chosen) ?? validations?.[0];
-  const busy = run.isPending || share !== null;
+  const busy = run.isPending || job !== undefined;
 
   return (
     <Stack maw={1000}>
@@ -81,14 +79,7 @@ export function Validation() {
         >
           Validate on a folder…
         </Button>
-        {share !== null && (
-          <>
-            <Progress w={200} aria-label="Validating" value={100 * share} />
-            <Button size="xs" variant="default" onClick={() => void call('stopValidation', {})}>
-              Cancel
-            </Button>
-          </>
-        )}
+        {job && <JobProgress job={job} label="Validating" />}
       </Group>
       {run.error && <Alert color="red">{run.error.message}</Alert>}
       {run.data && run.data.problems.length > 0 && (

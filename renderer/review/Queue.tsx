@@ -6,7 +6,7 @@ import { openCase } from '../shared/state.ts';
 import { startReview } from './ReviewView.tsx';
 
 export function Queue() {
-  const { data: queue = [] } = useQuery({ ...query('listQueue', {}), refetchInterval: 10_000 });
+  const { data: queue = [] } = useQuery(query('listQueue', {}));
   if (queue.length === 0) return null;
   return (
     <section>

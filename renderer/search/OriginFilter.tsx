@@ -1,7 +1,7 @@
 import { Group, NativeSelect, NumberInput, Text, TextInput } from '@mantine/core';
 import { machineZone, timeIn, type Filter } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
-import { useImports } from '../imports/following.tsx';
+import { useImports } from '../imports/use-imports.ts';
 import { Form, type Fields } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 

@@ -1,17 +1,11 @@
 import type { Gallery, GalleryFace } from '../../app/contract/index.ts';
-import { act, call } from '../shared/api.ts';
+import { act } from '../shared/api.ts';
 import { unlessUnderWay } from '../shared/gestures.ts';
 import { show, useWorkbench } from '../shared/state.ts';
 
-/** The searches started or fed since the window opened. They take in new faces by themselves; older ones ask first. */
-export const liveSearches = new Set<number>();
-
 export function startSearch(probeFaceId: number, galleryId: number): Promise<void> {
   return unlessUnderWay(['search', probeFaceId, galleryId], async () => {
-    const searchId = await call('createSearch', { probeFaceId, galleryId });
-    liveSearches.add(searchId);
-    await act('extendSearch', { searchId });
-    show({ kind: 'search', searchId });
+    show({ kind: 'search', searchId: await act('createSearch', { probeFaceId, galleryId }) });
   });
 }
 

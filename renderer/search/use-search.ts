@@ -1,9 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import type { OpenSearch } from '../../app/contract/index.ts';
-import { useOfImports } from '../imports/following.tsx';
-import { act, showError } from '../shared/api.ts';
-import { liveSearches } from './start.ts';
+import { isUnderWay, type OpenSearch } from '../../app/contract/index.ts';
+import { useOfImports } from '../imports/use-imports.ts';
+import { useJobs } from '../jobs/activity.ts';
+import { act, call } from '../shared/api.ts';
 
 /** A search that fills in while its gallery does. `catchUp` is there when it is behind and waits to be asked. */
 export function useSearch(search: OpenSearch) {
@@ -14,27 +13,10 @@ export function useSearch(search: OpenSearch) {
         state === 'running' && (search.importId ? id === search.importId : galleryId === search.galleryId),
     ),
   );
-  const { mutate, reset, isPending, isError } = useMutation({
-    mutationFn: () => act('extendSearch', { searchId }),
-    onError: showError,
-  });
-  const behind = search.unscored > 0;
-
-  // A step that failed, as when the engine died, is tried again once an import runs again.
-  useEffect(() => {
-    if (fed) reset();
-  }, [fed, reset]);
-
-  useEffect(() => {
-    if (fed) liveSearches.add(searchId);
-    if (behind && liveSearches.has(searchId) && !isPending && !isError) mutate();
-  }, [fed, behind, searchId, isPending, isError, mutate]);
-
-  function catchUp(): void {
-    liveSearches.add(searchId);
-    mutate();
-  }
-
-  const waiting = behind && (isError || !liveSearches.has(searchId));
-  return { filling: fed || (behind && !waiting), catchUp: waiting ? catchUp : undefined };
+  const scoring = useJobs().some((job) => job.kind === 'scoring' && job.target === searchId && isUnderWay(job));
+  // An import feeds only the searches that somebody has asked for since it began.
+  useEffect(() => void (fed && call('extendSearch', { searchId })), [fed, searchId]);
+  const filling = fed || scoring;
+  const catchUp = (): void => void act('extendSearch', { searchId });
+  return { filling, catchUp: search.unscored > 0 && !filling ? catchUp : undefined };
 }

@@ -1,6 +1,7 @@
 import { notifications } from '@mantine/notifications';
 import { QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
 import {
+  CANCELLED,
   codeOf,
   messageOf,
   NOT_A_MEMBER,
@@ -27,6 +28,8 @@ export function isGone(error: unknown): boolean {
 
 export function showError(error: unknown): void {
   const message = messageOf(error);
+  // Whoever cancels a job knows why it has ended.
+  if (codeOf(error) === CANCELLED) return;
   // The idle lock is no fault: the window asks for the password instead.
   if (codeOf(error) === SIGNED_OUT) return void queryClient.invalidateQueries({ queryKey: ['whoAmI'] });
   // The window leaves the case, and says why.

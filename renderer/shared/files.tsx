@@ -4,7 +4,7 @@ import { unwrap, type Dialog } from '../../app/contract/index.ts';
 import { Form, type Fields } from './Form.tsx';
 import { NewSecret, newSecret } from './Secret.tsx';
 
-export type Sealed = Record<'selection' | 'passphrase', string>;
+export type Sealed = Record<'file' | 'passphrase', string>;
 
 interface Props {
   hint: string;
@@ -19,10 +19,10 @@ interface Props {
 /** Asks for a file, and does nothing if the dialog is dismissed. */
 export async function withFile(
   dialog: Dialog,
-  work: (selection: string) => Promise<string | void>,
+  work: (file: string) => Promise<string | void>,
 ): Promise<string | undefined> {
-  const selection = await unwrap(window.likeness.browse(dialog));
-  return selection === null ? undefined : ((await work(selection)) ?? 'Saved.');
+  const file = await unwrap(window.likeness.browse(dialog));
+  return file === null ? undefined : ((await work(file)) ?? 'Saved.');
 }
 
 /** Writes an encrypted file or, with the dialog `sealed`, reads one. */
@@ -33,7 +33,7 @@ export function SealedFile({ hint, action, dialog, use: work, children }: Props)
       action={action}
       onSubmit={async (fields) => {
         const passphrase = reading ? fields.text('secret') : newSecret(fields);
-        return withFile(dialog, (selection) => work({ selection, passphrase }, fields));
+        return withFile(dialog, (file) => work({ file, passphrase }, fields));
       }}
     >
       <Text size="sm">{hint}</Text>

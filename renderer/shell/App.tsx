@@ -1,4 +1,4 @@
-import { Alert, Center, Loader } from '@mantine/core';
+import { Alert, Center, Group, Loader } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect } from 'react';
@@ -6,6 +6,7 @@ import { SignIn } from '../accounts/SignIn.tsx';
 import { useMay, useWatchedSession } from '../accounts/session.ts';
 import { useOpenCase } from '../cases/open-case.ts';
 import { useResumption } from '../cases/recent.ts';
+import { JobBar } from '../jobs/JobBar.tsx';
 import { NoModel } from '../models/NoModel.tsx';
 import { Sheet } from '../shared/Sheet.tsx';
 import { query, queryClient } from '../shared/api.ts';
@@ -13,6 +14,7 @@ import { handTo, useWorkbench } from '../shared/state.ts';
 import { AdminView } from './AdminView.tsx';
 import { CaseList } from './CaseList.tsx';
 import { CaseView } from './CaseView.tsx';
+import { SaveDiagnostics } from './Failure.tsx';
 import { Header } from './Header.tsx';
 import { MenuBar, SignedOutMenuBar } from './MenuBar.tsx';
 
@@ -25,6 +27,9 @@ function Waiting({ error }: { error: Error | null }) {
   return error ? (
     <Sheet title="Likeness cannot start">
       <Alert color="red">{error.message}</Alert>
+      <Group>
+        <SaveDiagnostics />
+      </Group>
     </Sheet>
   ) : (
     <Center flex={1} h="100%">
@@ -77,6 +82,7 @@ export function App() {
         <MenuBar />
         <Header />
         <Content />
+        <JobBar />
       </div>
     )
   );

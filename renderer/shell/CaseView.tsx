@@ -6,7 +6,6 @@ import { CaseContext } from '../cases/current.ts';
 import { ImportBar } from '../imports/ImportBar.tsx';
 import { Intake } from '../imports/Intake.tsx';
 import { Receipts } from '../imports/Receipts.tsx';
-import { FollowImports } from '../imports/following.tsx';
 import { ReviewView } from '../review/ReviewView.tsx';
 import { Namesakes } from '../rosters/Namesakes.tsx';
 import { ChooseFace } from '../search/ChooseFace.tsx';
@@ -55,7 +54,6 @@ export function CaseView({ details }: { details: Case }) {
       <ChooseFace />
       <Namesakes />
       <Receipts />
-      <FollowImports />
     </CaseContext>
   );
 }

@@ -3,11 +3,9 @@ import { useQuery } from '@tanstack/react-query';
 import { deviceName } from '../../app/contract/index.ts';
 import { query } from '../shared/api.ts';
 
-const ASK_EVERY_MS = 5000;
-
 /** What runs the networks now. "Models and system" says why. */
 export function DeviceBadge() {
-  const { data: device } = useQuery({ ...query('deviceAtWork', {}), refetchInterval: ASK_EVERY_MS });
+  const { data: device } = useQuery(query('deviceAtWork', {}));
   if (!device) return null;
   return (
     <Badge variant="default" tt="none" flex="none" title={device.note ?? undefined}>

@@ -6,7 +6,7 @@ import { OwnAccount } from '../accounts/OwnAccount.tsx';
 import { useMay } from '../accounts/session.ts';
 import { Cautions } from '../models/Cautions.tsx';
 import { System } from '../models/System.tsx';
-import { reembedAll, useModelInUse, useReembedding } from '../models/in-use.ts';
+import { reembedAll, useModelInUse } from '../models/in-use.ts';
 import { query } from '../shared/api.ts';
 import { KEYS, useKey } from '../shared/keys.ts';
 import { openCase, useWorkbench } from '../shared/state.ts';
@@ -34,7 +34,7 @@ export function Header() {
   const cases = useQuery(query('listCases', {})).data;
   const overdue = cases?.filter((each) => isOverdue(each) && !each.legalHold).length ?? 0;
   const model = useModelInUse();
-  const { left } = useReembedding();
+
   const name = model?.name;
   useEffect(() => void (name && reembedAll()), [name]);
   const toggle = (to: 'retraining' | 'admin') => (): void =>
@@ -64,7 +64,7 @@ export function Header() {
       <Text size="sm" c="dimmed" flex={1} ta="center" truncate>
         {LEAD_ONLY}
       </Text>
-      {left > 0 && <Text size="xs">Embedding up to {count(left, 'face')} again</Text>}
+
       {model && <Cautions model={model} />}
       {model && <DeviceBadge />}
       {admin && (

@@ -5,6 +5,7 @@ import { useMay, useSession } from '../accounts/session.ts';
 import { useCases } from '../cases/recent.ts';
 import { KEYS, useOffered, type Action } from '../shared/keys.ts';
 import { openCase } from '../shared/state.ts';
+import { saveDiagnostics } from './Failure.tsx';
 
 const caseEntry = ({ id, name }: Case) => ({ id: `case ${id}`, label: name, enabled: true });
 
@@ -24,7 +25,7 @@ function menusOf(offered: Action[], recent: Case[]): Menus {
     ],
     View: entries('theme'),
     Go: entries('receipts', 'retraining', 'system'),
-    Help: entries('help'),
+    Help: [...entries('help'), { id: 'diagnostics', label: 'Save diagnostics…', enabled: true }],
   };
 }
 
@@ -32,7 +33,15 @@ function useMenus(menus: Menus, onChoice: (id: string) => void): void {
   const choose = useEffectEvent(onChoice);
   // Replacing the bar closes a menu that is open, so it is done only for a change.
   const contents = JSON.stringify(menus);
-  useEffect(() => void unwrap(window.likeness.showMenus(JSON.parse(contents), (id) => choose(id))), [contents]);
+  useEffect(
+    () =>
+      void unwrap(
+        window.likeness.showMenus(JSON.parse(contents), (id) =>
+          id === 'diagnostics' ? void saveDiagnostics() : choose(id),
+        ),
+      ),
+    [contents],
+  );
 }
 
 /** Shows no case's name while nobody is signed in. */

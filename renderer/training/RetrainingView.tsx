@@ -2,6 +2,7 @@ import { NavLink, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { stateText } from '../../app/contract/index.ts';
+import { useJobsInPlace } from '../jobs/in-place.ts';
 import { ModelInUse } from '../models/ModelInUse.tsx';
 import { Heading } from '../shared/Heading.tsx';
 import { query } from '../shared/api.ts';
@@ -9,9 +10,10 @@ import { Run } from './Run.tsx';
 import { TrainingSet } from './TrainingSet.tsx';
 
 export function RetrainingView() {
-  const { data: jobs = [] } = useQuery({ ...query('listRetrainings', {}), refetchInterval: 1000 });
+  const { data: jobs = [] } = useQuery(query('listRetrainings', {}));
   const [openId, open] = useState<number>();
   const job = jobs.find(({ id }) => id === openId);
+  useJobsInPlace('retraining');
   return (
     <div className="columns">
       <nav className="side" style={{ background: 'var(--panel)' }}>

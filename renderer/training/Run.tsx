@@ -3,13 +3,8 @@ import { durationText, type Retraining, type RetrainingProgress } from '../../ap
 import { Chart } from '../shared/Chart.tsx';
 import { Form } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
-import { act, refresh } from '../shared/api.ts';
+import { act } from '../shared/api.ts';
 import { Result } from './Result.tsx';
-
-/** Answers when the retraining ends or stops. */
-export async function runRetraining(retrainingId: number): Promise<void> {
-  await Promise.all([act('runRetraining', { retrainingId }), refresh()]);
-}
 
 const SMOOTHED_OVER = 20;
 
@@ -53,7 +48,7 @@ function Controls({ job: { id, state, problem, progress } }: { job: Retraining }
         </Text>
         <Progress flex={1} aria-label={stage} value={(100 * done) / (total || 1)} />
         {state === 'paused' ? (
-          <Button size="xs" onClick={() => void runRetraining(id)}>
+          <Button size="xs" onClick={() => void act('runRetraining', { retrainingId: id })}>
             Resume
           </Button>
         ) : (

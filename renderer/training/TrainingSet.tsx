@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Loader, Progress, Radio, Stack, Text, Title } from '@mantine/core';
+import { Alert, Button, Group, Loader, Radio, Stack, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import {
@@ -14,23 +14,24 @@ import {
   type Queue,
 } from '../../app/contract/index.ts';
 import { Erase } from '../erasure/Erase.tsx';
+import { JobProgress } from '../jobs/JobProgress.tsx';
+import { useJobsInPlace } from '../jobs/in-place.ts';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { Problems } from '../shared/Problems.tsx';
-import { act, call, query, showError, tell } from '../shared/api.ts';
+import { act, query, showError, tell } from '../shared/api.ts';
 import { useAction } from '../shared/use-action.ts';
 import { Labeller } from './Labeller.tsx';
-import { runRetraining } from './Run.tsx';
 
 const ERASABLE = { 'A photo': { of: 'training' }, 'All of them': { kind: 'training', photos: 'all' } } as const;
 
 function AddPairs({ onLabel }: { onLabel: () => void }) {
   const add = useAction({
     async mutationFn(dialog: 'people' | 'sheet') {
-      const selection = await unwrap(window.likeness.browse(dialog));
-      return selection === null ? null : act('addPairs', { selection });
+      const source = await unwrap(window.likeness.browse(dialog));
+      return source === null ? null : act('addPairs', { source });
     },
   });
-  const { data: progress } = useQuery({ ...query('pairsProgress', {}), refetchInterval: add.isPending && 300 });
+  const [job] = useJobsInPlace('pairs');
   const { pairs = 0, photos = 0, problems = [] } = add.data ?? {};
   return (
     <>
@@ -44,7 +45,7 @@ function AddPairs({ onLabel }: { onLabel: () => void }) {
         <Button variant="default" size="xs" onClick={onLabel}>
           Label candidates from searches…
         </Button>
-        {add.isPending && <Progress w={200} aria-label="Adding pairs" value={100 * (progress ?? 0)} />}
+        {job && <JobProgress job={job} label="Adding pairs" />}
       </Group>
       <Text size="xs" c="dimmed">
         A folder has one subfolder a person, whose first photo is the ID photo. A CSV or XLSX sheet has the columns “ID
@@ -87,12 +88,9 @@ function Start({ onStarted }: { onStarted: (id: number) => void }) {
   const { data: times } = useQuery(query('expectedTimes', {}));
   const [preset, setPreset] = useState<Preset>('full');
   const start = useAction({
-    mutationFn: () => call('createRetraining', { preset }),
+    mutationFn: () => act('startRetraining', { preset }),
     onError: showError,
-    onSuccess(id) {
-      onStarted(id);
-      void runRetraining(id);
-    },
+    onSuccess: (id) => onStarted(id),
   });
   return (
     <>

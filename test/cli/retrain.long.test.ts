@@ -86,7 +86,7 @@ describe.runIf(has.tensorflow)('retraining on the command line', () => {
     expect(second.candidates[0].score).not.toBe(first.candidates[0].score);
     expect(
       open()
-        .run(listSearches, 1)
+        .run(listSearches, { caseId: 1 })
         .map(({ model }) => model),
     ).toEqual(['retrained-1', 'strict']);
 

@@ -44,7 +44,7 @@ describe.runIf(has.tensorflow)('training on the command line', () => {
       );
       expect(JSON.parse(stdout)).toMatchObject({ model: join(folder, 'stopped'), candidates: [{ rank: 1 }] });
       expect(stderr).toContain('research only');
-      const { weights, contributions } = await open().run(explainCandidate, 1, 2);
+      const { weights, contributions } = await open().run(explainCandidate, { searchId: 1, faceId: 2 });
       expect(weights.id.average).not.toEqual(weights.spot.average);
       expect(contributions.cells.reduce((sum, cell) => sum + cell, contributions.bias)).toBeCloseTo(
         JSON.parse(stdout).candidates[0].score,

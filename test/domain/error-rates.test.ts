@@ -7,13 +7,13 @@ import { calibrate, carriedOver } from '../../app/domain/statistics/calibration.
 import {
   byQualityGroup,
   errorRatesOf,
+  probeCalibrationOf,
   rarestRate,
   ratingAmong,
   ratingOf,
-  probeCalibrationOf,
 } from '../../app/domain/statistics/error-rates.ts';
 import { rangeText, rateText } from '../../app/domain/statistics/wording.ts';
-import { crowd, calibrationSet } from '../support/made-up-people.ts';
+import { calibrationSet, crowd } from '../support/made-up-people.ts';
 import { noise } from '../support/random.ts';
 
 const measured = calibrationSet(300);

@@ -6,7 +6,7 @@ import { compareModels } from '../../app/domain/training/comparison.ts';
 import { lookAlikes, peopleOf, splitPairs } from '../../app/domain/training/pairs.ts';
 import { expectedSeconds, PRESET_NAMES } from '../../app/domain/training/retraining.ts';
 import { CROP_LANDMARKS } from '../../app/engine/align.ts';
-import { crowd, calibrationSet } from '../support/made-up-people.ts';
+import { calibrationSet, crowd } from '../support/made-up-people.ts';
 
 test('no split puts linked faces on both sides, or holds out a face that was trained on', async () => {
   const link = fc.tuple(fc.nat(79), fc.nat(79));

@@ -116,8 +116,8 @@ describe.runIf(has.electron && process.platform === 'linux')('the packaged app, 
       const path = join(folder, name);
       await devtools.send('DOM.setFileInputFiles', { objectId: result.objectId, files: [path] });
       const reply = await page.evaluate(async () => {
-        const { value: selection } = await window.likeness.select([...document.querySelector('#path').files]);
-        return window.likeness.call('writeReport', { caseId: 1, selection, showAllFaces: true });
+        const { value: file } = await window.likeness.select([...document.querySelector('#path').files]);
+        return window.likeness.call('writeReport', { caseId: 1, file, showAllFaces: true });
       });
       return [reply, readFileSync(path, 'latin1').slice(1, 4)];
     };

@@ -66,7 +66,12 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
       ...Object.fromEntries([90, 180, 270].map((turn) => [`turned ${turn}`, still(turn)])),
     };
     const stills = await Promise.all(Object.entries(saved).map(async ([name, bytes]) => site.put(name, await bytes)));
-    const { candidates } = await run(searchFiles, { photo: neutral('001'), stills, caseName: 'Case', top: 99 });
+    const { candidates } = await run(searchFiles, {
+      photo: neutral('001'),
+      stills: { paths: stills },
+      caseName: 'Case',
+      top: 99,
+    });
     const { score } = candidates.find(({ file }) => file === stills[0])!;
     expect(candidates.map(({ file }) => file).toSorted()).toEqual(stills.toSorted());
     // Grey has lost the colours, and the turned stills some size.
@@ -106,7 +111,12 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
       [2, 3, 4, 5, 1, 2].map((number) => [number, false, true]),
     );
 
-    const { candidates } = await run(searchFiles, { photo: smiling('004'), stills: [scan], caseName: 'Case', top: 1 });
+    const { candidates } = await run(searchFiles, {
+      photo: smiling('004'),
+      stills: { paths: [scan] },
+      caseName: 'Case',
+      top: 1,
+    });
     expect(candidates).toMatchObject([{ file: scan, page: 4, standsOut: true }]);
     const { pairs, conditions } = await site.json('compare', scan, smiling('002'));
     expect([pairs[0].score > 0.6, Math.round(conditions[0].eyeDistance / 8)]).toEqual([
@@ -119,7 +129,7 @@ describe.runIf(has.data && has.ffmpeg)('real evidence', () => {
     const { site, run } = openCase(realSite());
     const stills = [join(DATA, 'video/book.mkv'), ...['001', '002', '003'].map(smiling), join(DATA, 'video/walk.mp4')];
     const photo = site.put('frame.png', await converted(stills[4], '-ss 1.5 -frames:v 1', 'a.png'));
-    const { candidates } = await run(searchFiles, { photo, stills, caseName: 'Case', top: 9 });
+    const { candidates } = await run(searchFiles, { photo, stills: { paths: stills }, caseName: 'Case', top: 9 });
     expect(candidates.map(({ track, standsOut }) => [(track?.sightings ?? 0) >= 9, standsOut])).toEqual(
       [true, true, false, false, false].map((is) => [is, is]),
     );

@@ -40,8 +40,8 @@ test('a face from one photo is found first in another photo of that person', asy
   expect(rest.length).toBeGreaterThan(12);
 
   const { run } = made.open();
-  const [{ face }] = run(listCandidates, 1, { offset: 0, limit: 1 });
-  const { weights, contributions } = await run(explainCandidate, 1, face.id);
+  const [{ face }] = await run(listCandidates, { searchId: 1, offset: 0, limit: 1 });
+  const { weights, contributions } = await run(explainCandidate, { searchId: 1, faceId: face.id });
   expect(weights.spot.channels).toHaveLength(512);
   expect(contributions.cells.reduce((sum, cell) => sum + cell, contributions.bias)).toBeCloseTo(first.score, 4);
 });

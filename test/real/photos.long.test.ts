@@ -62,7 +62,7 @@ describe.runIf(has.data)('real photos', () => {
     expect(
       site
         .open()
-        .run(listGalleries, 1)
+        .run(listGalleries, { caseId: 1 })
         .map(({ faces }) => faces),
     ).toEqual([1, first.faces]);
   });

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { INPUTS } from '../../app/contract/calls.ts';
+import { CALLS } from '../../app/contract/calls.ts';
 import { replyOf, SIGNED_OUT, unwrap } from '../../app/contract/index.ts';
 import { desk, LEAD, PASSWORD, team } from '../support/team.ts';
 
@@ -7,37 +7,39 @@ const I = 'investigator';
 const A = 'analyst';
 const M = 'admin';
 const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
-  [[I, A, M, 'nobody'], false, 'whoAmI signIn'],
+  [[I, A, M, 'nobody'], false, 'whoAmI signIn watch issueToken recoverAdmin'],
   [
     [I, A, M],
     false,
-    'stayAwake changePassword listCases modelsStatus diagnose deviceAtWork listPromotions reembed signOut',
+    'stayAwake changePassword listCases caseNamed modelsStatus diagnose deviceAtWork modelInUse listPromotions reembed listJobs cancelJob resumeJob replay signOut',
   ],
   [[I, A], false, 'openArchive'],
-  [[I], false, 'createCase'],
+  [[I], false, 'createCase openOrCreateGallery compare searchFiles searchGallery'],
   [[A], false, 'listQueue'],
   [[I, M], false, 'listAccounts'],
   [[I, M], true, 'setCaseDetails listMembers setMember'],
   [
     [I],
     true,
-    `createGallery renameGallery chooseFace createImport createRosterImport runImport cancelImport retryImport undoImport setProvenance
+    `createGallery renameGallery chooseFace importFiles importRoster importAndSearch runImport cancelImport retryImport undoImport setProvenance
      prepareSearch createSearch nameSubject joinSubjects`,
   ],
   [[A], true, 'openReview getReview judge exportReview'],
   [
     [I, A],
     true,
-    `listGalleries listGalleryFaces listFacesBeside listTrackFrames listImports listReceipts firstFaceOf extendSearch listMore listSearches getSearch
+    `listGalleries listGalleryFaces listFacesBeside listTrackFrames getImport listAllReceipts listImports listReceipts firstFaceOf extendSearch listMore listSearches getSearch
      countCandidates listCandidates getCandidate explainCandidate listSubjects listNamesakes takeBackMarking revealList markSeen listGroup splitGroup rejoinGroup viewCandidate
      adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage`,
   ],
   [
     [M],
     false,
-    `installModels installation cancelInstallation addAccount changeAccount setPolicy setLegalHold listHoldings planErasure erase countAudit listAudit
-     verifyAudit exportAudit backUp planRestore restore addPairs pairsProgress summarisePairs pairsToLabel labelPair expectedTimes createRetraining
-     runRetraining stopRetraining listRetrainings objectionTo promote rollBack validate validationProgress stopValidation
+    `installModels addModel packBundle readBundle installBundle shareWorkspace targetNamed trainingPhotosNamed verifyOriginals
+ evaluate calibrateModel occludeFolder adapt train pretrain ablation occlusionImpact randomMatching
+ addAccount changeAccount setPolicy setLegalHold listHoldings planErasure erase countAudit listAudit
+     verifyAudit exportAudit backUp planRestore restore addPairs summarisePairs pairsToLabel labelPair expectedTimes startRetraining awaitRetraining getRetraining
+     runRetraining stopRetraining listRetrainings objectionTo promote rollBack validate 
      listValidations exportValidation`,
   ],
 ];
@@ -54,20 +56,32 @@ test('every call is open to exactly its roles, and within a case to its members'
     name: 'x', password: '', old: PASSWORD, passphrase: '', roles: [], member: true, held: true, offset: 0, limit: 1, filter: {}, rows: 1, provenance: {},
     role: 'spot', reference: '', purpose: '', retainUntil: null, use: 'research', names: ['x'], showAllFaces: false, force: false,
     landmarks: Array.from({ length: 5 }, () => [0, 0]), queue: 'offers', idFace: 1, spotFace: 1, label: null, preset: 'quick',
-    subjectIds: [8, 9], wanted: { of: 'training' }, text: '', target: { kind: 'case', caseId }, after: 0, retrainingId: 9, validationId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
+    subjectIds: [8, 9], wanted: { of: 'training' }, text: '', target: { kind: 'case', caseId }, jobId: 99, days: 1, group: null, caseName: '', top: 1, searchIn: stills, withFfmpeg: false,
+ licence: '', channels: 'rgb', mean: 0, deviation: 1, protocol: 'lfw', condition: 'clean', cover: 'mask', seed: '1', changes: {}, width: 1, validateEvery: 1, steps: 1, depth: 'head',
+ retrainingId: 9, validationId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
   };
   const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>
     methods.split(/\s+/).map((method) => ({ method, roles, inCase })),
   );
-  expect(rules.map(({ method }) => method).toSorted()).toEqual(Object.keys(INPUTS).toSorted());
+  expect(rules.map(({ method }) => method).toSorted()).toEqual(
+    Object.keys(CALLS)
+      .filter((method) => method !== 'picture')
+      .toSorted(),
+  );
 
   const [got, wanted]: string[][] = [[], []];
   for (const { method, roles, inCase } of rules.toSorted(
     (p, q) => Number(p.method === 'signOut') - Number(q.method === 'signOut'),
   )) {
     for (const [name, call] of Object.entries({ ...calls, nobody: as() })) {
-      const given = { ...values, selection: pick('out/file') };
-      const input = Object.fromEntries(Object.entries(given).filter(([key]) => key in INPUTS[method].shape));
+      const paths = ['file', 'files', 'folder', 'source', 'output', 'photo', 'stills', 'ids', 'spots'].map((key) => [
+        key,
+        pick('out/file'),
+      ]);
+      const given = { ...values, ...Object.fromEntries(paths) };
+      const input = Object.fromEntries(Object.entries(given).filter(([key]) => key in CALLS[method].shape));
+      if (method === 'train') input.preset = 'gentle';
+      if (method === 'addModel') input.name = '';
       const message = await call(method, input).then(() => '', String);
       expect(message).not.toMatch(/is not valid|did not check/);
       if (!/Sign in first|This is for an|not a member/.test(message)) got.push(`${name} ${method}`);

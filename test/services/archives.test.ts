@@ -31,7 +31,7 @@ test('a nested ZIP gives a receipt an entry, and a face is traced to every entry
       'copy.png': await photoOf(2, 1),
     }),
   );
-  const request = { photo: site.put('id.png', await photoOf(2)), stills: [zip], caseName: 'Case', top: 2 };
+  const request = { photo: site.put('id.png', await photoOf(2)), stills: { paths: [zip] }, caseName: 'Case', top: 2 };
   const { search, candidates, receipts } = await run(searchFiles, request);
   expect(receipts.slice(1).map(({ file, entry, status }) => [file, entry, status])).toEqual([
     [zip, 'a.png', 'ok'],
@@ -47,7 +47,7 @@ test('a nested ZIP gives a receipt an entry, and a face is traced to every entry
   expect(faces()[1].origins).toMatchObject(entries.map((entry) => ({ file: zip, entry })));
   expect(search.leftOut).toEqual({ unread: 1, faceless: 0, partly: 0, undone: 0 });
 
-  run(erase, { kind: 'file', caseId, sha256: faces()[1].sha256 });
+  await run(erase, { target: { kind: 'file', caseId, sha256: faces()[1].sha256 } });
   expect(run(({ read }) => read((store) => store.imports.counts(2)))).toEqual([
     { status: 'ok', files: 2 },
     { status: 'unreadable', files: 3 },

@@ -8,11 +8,13 @@ import Sqlite from 'better-sqlite3';
 import pMap from 'p-map';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { verifyOriginals } from '../../app/services/cases/verify-originals.ts';
-import { createImport, getImport, retryImport } from '../../app/services/imports/jobs.ts';
+import { createImport } from '../../app/services/imports/create.ts';
+import { getImport } from '../../app/services/imports/receipts.ts';
 import { runImport } from '../../app/services/imports/run.ts';
+import { retryImport } from '../../app/services/imports/undo.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
-import { openCase } from '../support/imports.ts';
+import { openCase, runWatched } from '../support/imports.ts';
 import { filmed, pdfOf, zipOf } from '../support/media.ts';
 import { noise } from '../support/random.ts';
 import { has, ROOT } from '../support/real.ts';
@@ -54,7 +56,7 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
   async function expectWhole(opened) {
     expect([unbroken.receipts.length, unbroken.faces.length]).toEqual([22, 23]);
     expect(outcome(opened)).toEqual(unbroken);
-    expect((await opened.run(verifyOriginals)).faults).toEqual([]);
+    expect((await opened.run(verifyOriginals, {})).faults).toEqual([]);
   }
 
   beforeAll(async () => {
@@ -79,14 +81,14 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
     // Each run is killed some time after it has begun to work, or while it opens the workspace, and the next resumes it.
     async function chain() {
       const opened = await begun();
-      while (opened.run(getImport, opened.id).state !== 'done') {
+      while (opened.run(getImport, { importId: opened.id }).state !== 'done') {
         const child = spawn(process.execPath, [join(ROOT, 'bin/likeness'), 'imports', 'resume', String(opened.id)], {
           env: opened.site.env,
           stdio: 'ignore',
         });
         const ended = once(child, 'exit');
         const delay = delays.pop()!;
-        const receipts = () => JSON.stringify(opened.run(getImport, opened.id));
+        const receipts = () => JSON.stringify(opened.run(getImport, { importId: opened.id }));
         if (kills < KILLS) {
           // Every other run gets as far as storing something, so that the kills spread over the whole job.
           for (
@@ -117,11 +119,11 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
     const opened = await begun();
     const [{ counts }] = await Promise.all([
       opened.site.json('import', evidence, '--case', 'Case'),
-      setTimeout(400).then(() => opened.run(runImport, opened.id)),
+      setTimeout(400).then(() => opened.run(runImport, { importId: opened.id })),
     ]);
     const { faces, files } = outcome(opened);
     expect({ faces, files }).toEqual({ faces: unbroken.faces, files: unbroken.files });
-    expect(counts.ok ?? 0).toBe(19 - (opened.run(getImport, opened.id).counts.ok ?? 0));
+    expect(counts.ok ?? 0).toBe(19 - (opened.run(getImport, { importId: opened.id }).counts.ok ?? 0));
   });
 
   // Only root can make a small disk.
@@ -143,21 +145,20 @@ describe.runIf(has.ffmpeg)('an import of images, a PDF, a ZIP and a video', () =
       full = true;
       expect(() => writeFileSync(filler, Buffer.alloc(6e6 + 3e5))).toThrow('ENOSPC');
     };
-    await expect(started.run(runImport, started.id, fill)).rejects.toThrow('disk is full');
-    expect(started.run(getImport, started.id).state).toBe('stopped');
+    await expect(runWatched(started.run, started.id, fill)).rejects.toThrow('disk is full');
+    expect(started.run(getImport, { importId: started.id }).state).toBe('stopped');
     rmSync(filler);
-    await started.run(runImport, started.id);
+    await started.run(runImport, { importId: started.id });
     await expectWhole(started);
   });
 
   test('gives receipts for a source that vanishes midway, and ends the same after a retry', async () => {
     const opened = await begun();
     const away = `${evidence} away`;
-    await opened.run(runImport, opened.id, (done) => done > 0 && spawnSync('mv', [evidence, away]));
-    expect(opened.run(getImport, opened.id).counts.unreadable).toBeGreaterThan(8);
+    await runWatched(opened.run, opened.id, (done) => done > 0 && spawnSync('mv', [evidence, away]));
+    expect(opened.run(getImport, { importId: opened.id }).counts.unreadable).toBeGreaterThan(8);
     spawnSync('mv', [away, evidence]);
-    opened.run(retryImport, opened.id);
-    await opened.run(runImport, opened.id);
+    await opened.run(retryImport, { importId: opened.id });
     await expectWhole(opened);
   });
 });

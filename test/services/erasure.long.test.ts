@@ -1,6 +1,8 @@
 import { hash, randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { createImport } from '../../app/services/imports/create.ts';
+import { planRetraining } from '../../app/services/training/retraining/plan.ts';
 import { draw, photoOf, photoOfTwo, putPeople } from '../support/drawn.ts';
 import { zipOf } from '../support/media.ts';
 import { has } from '../support/real.ts';
@@ -84,9 +86,9 @@ test.runIf(has.tensorflow)('it names the models that were trained on what it era
   await putPeople(site, 12);
   const { caseId, stills } = await searchedCase(solo);
   await bring(solo, stills, 'people');
-  await solo('addPairs', { selection: pick('people') });
-  await solo('runRetraining', { retrainingId: await solo('createRetraining', { preset: 'quick' }) });
-  await solo('createRetraining', { preset: 'quick' });
+  await solo('addPairs', { source: pick('people') });
+  await solo('runRetraining', { retrainingId: await site.open().run(planRetraining, 'quick') });
+  await site.open().run(planRetraining, 'quick');
   expect(await solo('erase', { target: { kind: 'case', caseId } })).toMatchObject({
     models: ['retrained-1'],
     cancelled: ['retrained-2'],
@@ -127,8 +129,8 @@ test('a shared file takes only the pairs of the case that it is erased from, and
   for (const { probe } of [own, held])
     await solo('labelPair', { idFace: probe.id, spotFace: own.faceId, label: 'same' });
   await putPeople(site, 12, () => 2);
-  await solo('addPairs', { selection: pick('people') });
-  const retrainingId = await solo('createRetraining', { preset: 'quick' });
+  await solo('addPairs', { source: pick('people') });
+  const retrainingId = await site.open().run(planRetraining, 'quick');
   await solo('setLegalHold', { caseId: held.caseId, held: true });
   const { same } = await solo('summarisePairs');
 
@@ -162,7 +164,7 @@ test('a photo that `pairs add` could not use is not kept', async () => {
   await putPeople(site, 2);
   const blank = await draw([]).png().toBuffer();
   site.put('people/0/blank.png', blank);
-  await solo('addPairs', { selection: pick('people') });
+  await solo('addPairs', { source: pick('people') });
   expect(traces(site, { blank, used: await photoOf(1, 1) })).toEqual(['used']);
 });
 
@@ -172,9 +174,7 @@ test('roster rows with no photo or no face, and the names of unreadable files, c
   const blank = await draw([]).png().toBuffer();
   site.put('blank.png', blank);
   site.put('roster.csv', 'name,photo\nMissing Subject,gone.png\nFaceless Subject,blank.png');
-  await solo('runImport', {
-    importId: await solo('createRosterImport', { galleryId: ids, selection: pick('roster.csv') }),
-  });
+  await solo('importRoster', { galleryId: ids, file: pick('roster.csv') });
   await bring(solo, stills, site.put('telling name.txt', 'text'));
   const wanted = {
     missing: 'Missing Subject',
@@ -199,17 +199,14 @@ test('roster rows with no photo or no face, and the names of unreadable files, c
 });
 
 test('resuming an older import does not bring an erased file back, and a new import does', async () => {
-  const { solo, site, pick, bring, searchedCase } = desk();
+  const { solo, site, bring, searchedCase } = desk();
   const { caseId, stills, face, list } = await searchedCase(solo);
   const bytes = readFileSync(face.file);
-  const importId = await solo('createImport', {
-    galleryId: stills,
-    selection: pick(site.put('copy.png', bytes), site.put('new.png', await photoOf(30))),
-  });
+  const paths = [site.put('copy.png', bytes), site.put('new.png', await photoOf(30))];
+  const importId = await site.open().run(createImport, stills, { paths });
   await solo('erase', { target: { kind: 'file', caseId, sha256: face.sha256 } });
   await solo('runImport', { importId });
   await solo('retryImport', { importId });
-  await solo('runImport', { importId });
   expect(await solo('listReceipts', { importId, ...ALL })).toMatchObject([
     { status: 'refused', reason: expect.stringContaining('erased') },
     { status: 'ok' },
@@ -222,8 +219,8 @@ test('resuming an older import does not bring an erased file back, and a new imp
 test('an older export opens without what was erased since, unless an admin asks for that', async () => {
   const { solo, site, pick, searchedCase } = desk();
   const { caseId, face } = await searchedCase(solo);
-  await solo('exportCase', { caseId, passphrase, selection: pick('case') });
-  const open = (more = {}) => solo('openArchive', { passphrase, selection: pick('case'), ...more });
+  await solo('exportCase', { caseId, passphrase, file: pick('case') });
+  const open = (more = {}) => solo('openArchive', { passphrase, file: pick('case'), ...more });
   await solo('erase', { target: { kind: 'file', caseId, sha256: face.sha256 } });
   expect(await open()).toMatch(/“Case \(2\)”. What was erased from it here since, in 1 erasure, was left out/);
   expect(traces(site, { bytes: readFileSync(face.file), name: face.file })).toEqual([]);
@@ -239,7 +236,7 @@ test('an older export opens without what was erased since, unless an admin asks 
 test('nothing is erased while a backup has a copy of it', async () => {
   const { solo, site, pick, searchedCase } = desk();
   const { caseId } = await searchedCase(solo, 'Secret');
-  const backup = solo('backUp', { passphrase, selection: pick('backup') });
+  const backup = solo('backUp', { passphrase, file: pick('backup') });
   await vi.waitUntil(() => site.open().run((context) => context.isStaging()), { interval: 1 });
   await expect(solo('erase', { target: { kind: 'case', caseId } })).rejects.toThrow('such as a backup');
   await backup;
@@ -275,9 +272,7 @@ test('a subject takes their rows under any spelling or earlier name, and whoever
     'roster.csv',
     'name,ref,photo\nFirst Zebulon,71,30.png\nF. Zebulon,71,a.png\nOld Name,,31.png\nOld Name,,b.png',
   );
-  await solo('runImport', {
-    importId: await solo('createRosterImport', { galleryId: ids, selection: pick('roster.csv') }),
-  });
+  await solo('importRoster', { galleryId: ids, file: pick('roster.csv') });
   const subjects = await solo('listSubjects', { caseId });
   await solo('nameSubject', { caseId, faceId: subjects[1].faceIds[0], name: 'New Name', photos: [] });
   for (const { id } of subjects) await solo('erase', { target: { kind: 'subject', caseId, subjectId: id } });

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { retryImport } from '../../app/services/imports/jobs.ts';
-import { runImport } from '../../app/services/imports/run.ts';
+import { retryImport } from '../../app/services/imports/undo.ts';
 import { TEST_FFMPEGS } from '../../scripts/setup/test-ffmpegs.ts';
 import { openCase, statuses } from '../support/imports.ts';
 import { filmed } from '../support/media.ts';
@@ -22,8 +21,7 @@ test.runIf(has.ffmpeg && existsSync(tooOld.programs))(
 
     site.env.LIKENESS_FFMPEG = newest.programs;
     const { run } = site.open();
-    run(retryImport, id);
-    await run(runImport, id);
+    await run(retryImport, { importId: id });
     expect(statuses(receipts(id))).toEqual(['a.mp4 ok']);
   },
 );

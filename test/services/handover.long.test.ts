@@ -27,14 +27,13 @@ test('a case arrives whole on another machine and replays there, and a damaged f
     detectionId: face.detectionId,
     landmarks: face.landmarks.map(([x, y]) => [x + 9, y]),
   });
-  await investigator('exportCase', { caseId, passphrase, selection: pick('case.likeness') });
+  await investigator('exportCase', { caseId, passphrase, file: pick('case.likeness') });
   const path = join(site.folder, 'case.likeness');
   const there = desk();
   const bytes = readFileSync(path);
   expect(bytes.includes('still')).toBe(false);
 
-  const open = (file, phrase = passphrase) =>
-    there.solo('openArchive', { passphrase: phrase, selection: there.pick(file) });
+  const open = (file, phrase = passphrase) => there.solo('openArchive', { passphrase: phrase, file: there.pick(file) });
   await expect(open(path, 'another phrase')).rejects.toThrow('passphrase is wrong');
   for (const damaged of [bytes.subarray(0, -1), Buffer.from(bytes).fill(0, bytes.length - 3000, bytes.length - 2990)])
     await expect(open(there.site.put('damaged', damaged))).rejects.toThrow('nothing was taken from it. It is damaged');
@@ -57,16 +56,16 @@ test('a case arrives whole on another machine and replays there, and a damaged f
 test('a review package holds no score, name or judgement, and its review comes back once', async () => {
   const { first, investigator, review, standing, pick, site, searchId, face } = await team();
   await review(first, { ...LEAD, notes: 'private' });
-  await investigator('exportPackage', { searchId, passphrase, selection: pick('package') });
+  await investigator('exportPackage', { searchId, passphrase, file: pick('package') });
   const there = desk();
-  await there.solo('openArchive', { passphrase, selection: there.pick(join(site.folder, 'package')) });
+  await there.solo('openArchive', { passphrase, file: there.pick(join(site.folder, 'package')) });
   const tables = there.site.open().run((context) => context.read((store) => store.rows.ofCase(1)));
   const rows = Object.fromEntries(Object.entries(tables).map(([table, each]) => [table, [...each]]));
   expect([rows.scores, rows.judgements, rows.originals.length]).toEqual([[], [], 6]);
   expect(JSON.stringify(rows)).not.toMatch(/private|still|investigator/);
 
   const sendBack = () =>
-    there.solo('exportReview', { searchId: 1, passphrase, selection: there.pick(join(site.folder, 'review')) });
+    there.solo('exportReview', { searchId: 1, passphrase, file: there.pick(join(site.folder, 'review')) });
   await there.solo('openReview', { searchId: 1 });
   await expect(sendBack()).rejects.toThrow('Judge every face');
   for (const item of (await there.solo('getReview', { searchId: 1 })).items)
@@ -77,7 +76,7 @@ test('a review package holds no score, name or judgement, and its review comes b
     });
   await sendBack();
 
-  const takeIn = () => investigator('openArchive', { passphrase, selection: pick('review') });
+  const takeIn = () => investigator('openArchive', { passphrase, file: pick('review') });
   expect(await takeIn()).toMatch(/^5 judgements by /);
   expect(await standing()).toMatchObject({ outcome: 'potential', peerReviewed: true });
   await expect(takeIn()).rejects.toThrow('taken in before');
@@ -88,13 +87,13 @@ test('the first reviewer cannot be their own second by way of a package', async 
   const { searchId, faceId } = await searchedCase(solo);
   const there = desk();
   await solo('judge', { searchId, faceId, ...LEAD });
-  await solo('exportPackage', { searchId, passphrase, selection: pick('package') });
-  await there.solo('openArchive', { passphrase, selection: there.pick(join(site.folder, 'package')) });
+  await solo('exportPackage', { searchId, passphrase, file: pick('package') });
+  await there.solo('openArchive', { passphrase, file: there.pick(join(site.folder, 'package')) });
   await there.solo('openReview', { searchId: 1 });
   for (const { face } of (await there.solo('getReview', { searchId: 1 })).items)
     await there.solo('judge', { searchId: 1, faceId: face.id, ...LEAD });
-  await there.solo('exportReview', { searchId: 1, passphrase, selection: there.pick(join(site.folder, 'review')) });
-  await expect(solo('openArchive', { passphrase, selection: pick('review') })).rejects.toThrow('no second opinion');
+  await there.solo('exportReview', { searchId: 1, passphrase, file: there.pick(join(site.folder, 'review')) });
+  await expect(solo('openArchive', { passphrase, file: pick('review') })).rejects.toThrow('no second opinion');
 });
 
 test('a second package to one reviewer comes back, though it has faces that they judged in the first', async () => {
@@ -102,8 +101,8 @@ test('a second package to one reviewer comes back, though it has faces that they
   const there = desk();
   async function send(lead, searchThere) {
     await first('judge', { searchId, faceId: lead.id, ...LEAD });
-    await investigator('exportPackage', { searchId, passphrase, selection: pick(`package ${searchThere}`) });
-    await there.solo('openArchive', { passphrase, selection: there.pick(join(site.folder, `package ${searchThere}`)) });
+    await investigator('exportPackage', { searchId, passphrase, file: pick(`package ${searchThere}`) });
+    await there.solo('openArchive', { passphrase, file: there.pick(join(site.folder, `package ${searchThere}`)) });
     await there.solo('openReview', { searchId: searchThere });
     for (const { face } of (await there.solo('getReview', { searchId: searchThere })).items)
       await there.solo('judge', {
@@ -114,11 +113,11 @@ test('a second package to one reviewer comes back, though it has faces that they
     await there.solo('exportReview', {
       searchId: searchThere,
       passphrase,
-      selection: there.pick(`review ${searchThere}`),
+      file: there.pick(`review ${searchThere}`),
     });
     return investigator('openArchive', {
       passphrase,
-      selection: pick(join(there.site.folder, `review ${searchThere}`)),
+      file: pick(join(there.site.folder, `review ${searchThere}`)),
     });
   }
   await first('revealList', { searchId });
@@ -135,7 +134,7 @@ test('a second package to one reviewer comes back, though it has faces that they
 test('two analysts who both rule a face out, in different words, do not put it in the report', async () => {
   const { first, second, investigator, pick, site, caseId, searchId, faceId } = await team();
   async function pictures() {
-    await investigator('writeReport', { caseId, showAllFaces: false, selection: pick('report.pdf') });
+    await investigator('writeReport', { caseId, showAllFaces: false, file: pick('report.pdf') });
     return readFileSync(join(site.folder, 'report.pdf'), 'latin1').split('stream\n\xFF\xD8').length - 1;
   }
   for (const [call, outcome] of [
@@ -172,7 +171,7 @@ test('a sheet states a rate no finer than the screen does', () => {
 test('in a sheet, a name that looks like a formula stays text', async () => {
   const { solo, site, pick, searchedCase } = desk();
   const { searchId } = await searchedCase(solo, '=1+1');
-  for (const name of ['list.csv', 'list.xlsx']) await solo('exportList', { searchId, selection: pick(name) });
+  for (const name of ['list.csv', 'list.xlsx']) await solo('exportList', { searchId, file: pick(name) });
   const csv = parse(readFileSync(join(site.folder, 'list.csv')), { bom: true, relax_column_count: true });
   const xlsx = await readSheet(join(site.folder, 'list.xlsx'));
   expect([csv[0][0], csv[2][1], xlsx[0][0], xlsx[2][1]]).toEqual([LEAD_NOTICE, "'=1+1", LEAD_NOTICE, '=1+1']);
@@ -212,7 +211,7 @@ test('a report has every search, judgement and hash, the notice on each page, an
   });
 
   async function report(showAllFaces) {
-    await investigator('writeReport', { caseId, showAllFaces, selection: pick('report.pdf') });
+    await investigator('writeReport', { caseId, showAllFaces, file: pick('report.pdf') });
     const pdf = () => new Uint8Array(readFileSync(join(site.folder, 'report.pdf')));
     const { text: pages } = await extractText(pdf());
     const jpegs = Buffer.from(pdf())

@@ -3,11 +3,13 @@ import { globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, tru
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
-import { chooseFace, listFacesBeside, listGalleryFaces } from '../../app/services/cases/galleries.ts';
-import { cancelImport, createImport, listImports } from '../../app/services/imports/jobs.ts';
-import { runImport } from '../../app/services/imports/run.ts';
+import { chooseFace, listFacesBeside } from '../../app/services/cases/faces.ts';
+import { listGalleryFaces } from '../../app/services/cases/galleries.ts';
+import { createImport } from '../../app/services/imports/create.ts';
+import { listImports } from '../../app/services/imports/receipts.ts';
+import { cancelImport, runImport } from '../../app/services/imports/run.ts';
 import { draw, photoOf, photoOfTwo } from '../support/drawn.ts';
-import { openCase, statuses } from '../support/imports.ts';
+import { openCase, runWatched, statuses } from '../support/imports.ts';
 import { pdfOf } from '../support/media.ts';
 import { desk, NO_LEAD } from '../support/team.ts';
 
@@ -30,7 +32,7 @@ test('the same bytes are embedded once, and a changed file under the same name a
 
   expect(await bring([site.put('a.png', await photoOf(2))])).toEqual(['a.png ok']);
   expect(tasks).toHaveBeenCalledTimes(2);
-  expect(run(listGalleryFaces, stills, ALL)).toHaveLength(2);
+  expect(run(listGalleryFaces, { galleryId: stills, ...ALL })).toHaveLength(2);
 
   rmSync(join(site.workspace, 'originals'), { recursive: true });
   const other = setUp(site, 'Another case');
@@ -76,29 +78,31 @@ test('a cancelled import resumes in another workbench, where a file that vanishe
   const { site, run, caseId, stills } = setUp();
   for (let person = 0; person < 200; person++) site.put(`in/${person}.png`, await photoOf(person));
   const id = await run(createImport, stills, { paths: [join(site.folder, 'in')] });
-  await run(runImport, id, (done) => done === 1 && run(cancelImport, id));
-  const [stopped] = run(listImports, caseId);
+  await expect(runWatched(run, id, (done) => done > 0 && run(cancelImport, { importId: id }))).rejects.toThrow(
+    'cancelled',
+  );
+  const [stopped] = run(listImports, { caseId });
   expect(stopped).toMatchObject({ state: 'stopped', files: 200 });
   expect(globSync('originals/*/*', { cwd: site.workspace })).toHaveLength(stopped.done);
 
   rmSync(join(site.folder, 'in/199.png'));
-  const resumed = site.open().run(runImport, id);
-  await expect(run(runImport, id)).rejects.toThrow('already running');
+  const resumed = site.open().run(runImport, { importId: id });
+  await expect(run(runImport, { importId: id })).rejects.toThrow('already running');
   await resumed;
-  expect(run(listImports, caseId)).toMatchObject([{ state: 'done', counts: { ok: 199, unreadable: 1 } }]);
+  expect(run(listImports, { caseId })).toMatchObject([{ state: 'done', counts: { ok: 199, unreadable: 1 } }]);
 });
 
 test("an ID photo stands by its main face until the user picks, and the pick outlasts the file's return", async () => {
   const { site, run, caseId, ids, bring } = setUp();
   const photo = site.put('two.png', await photoOfTwo(1, 2));
   await bring([photo], ids);
-  const [main] = run(listGalleryFaces, ids, ALL);
-  const [left, right] = run(listFacesBeside, main.id);
+  const [main] = run(listGalleryFaces, { galleryId: ids, ...ALL });
+  const [left, right] = run(listFacesBeside, { faceId: main.id });
   expect(main).toMatchObject({ id: right.id, undecided: true });
 
-  run(chooseFace, caseId, main.id, left.id);
+  run(chooseFace, { caseId, insteadOf: main.id, faceId: left.id });
   await bring([photo], ids);
-  expect(run(listGalleryFaces, ids, ALL)).toMatchObject([{ id: left.id, undecided: false }]);
+  expect(run(listGalleryFaces, { galleryId: ids, ...ALL })).toMatchObject([{ id: left.id, undecided: false }]);
 });
 
 test('an undone import leaves its gallery and searches, says so, and comes back by a retry, unless it is in a review', async () => {
@@ -113,7 +117,6 @@ test('an undone import leaves its gallery and searches, says so, and comes back 
   expect(await solo('getSearch', { searchId })).toMatchObject({ faces: 8, unscored: 0, leftOut: { undone: 2 } });
   expect((await list()).flatMap(({ face }) => face.origins)).toHaveLength(8);
   await solo('retryImport', { importId: wrong });
-  await solo('runImport', { importId: wrong });
   expect(await solo('getSearch', { searchId })).toMatchObject({ faces: 9, leftOut: { undone: 0 } });
 
   await solo('judge', { searchId, faceId, ...NO_LEAD });
@@ -144,7 +147,7 @@ test('a face in a fax is kept on the stretched picture, and the file keeps its o
   const { width, height } = await sharp(await photoOf(1)).metadata();
   const fax = sharp(await photoOf(1)).resize(width, height / 2, { fit: 'fill' });
   await bring([site.put('fax.tif', await fax.tiff({ xres: 8, yres: 4, compression: 'lzw' }).toBuffer())]);
-  const [face] = run(listGalleryFaces, stills, ALL);
+  const [face] = run(listGalleryFaces, { galleryId: stills, ...ALL });
   const picture = await run(({ originals }) => originals.read(face.picture));
   expect([face.image, await sharp(picture).metadata()]).toMatchObject([
     { width, height },

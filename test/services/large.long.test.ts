@@ -48,7 +48,8 @@ test('a large search lists exactly the top of the whole ranking as its gallery g
   const { run } = site.open();
   const grow = async (faces) => {
     await run(addCrowd, stills, probe.id, faces);
-    expect(await solo('extendSearch', { searchId })).toBe(0);
+    await solo('extendSearch', { searchId });
+    expect((await solo('getSearch', { searchId })).unscored).toBe(0);
   };
   async function listed() {
     const { faces, unlisted } = await solo('getSearch', { searchId });

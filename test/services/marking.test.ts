@@ -50,7 +50,7 @@ test('a corrected face takes the old one’s place in every search of its case, 
 
   const { candidates } = await site.json('search', probe.file, 'Case/stills', '--case', 'Case');
   expect([candidates.length, candidates[rank - 1]]).toMatchObject([8, { file: face.file, score, byHand: 'corrected' }]);
-  await solo('writeReport', { caseId, showAllFaces: false, selection: pick('report.pdf') });
+  await solo('writeReport', { caseId, showAllFaces: false, file: pick('report.pdf') });
   const { text } = await extractText(new Uint8Array(readFileSync(join(site.folder, 'report.pdf'))), {
     mergePages: true,
   });
@@ -96,7 +96,7 @@ test('a roster’s photo keeps its name and its gallery, whether it is corrected
   const { id: galleryId } = await solo('createGallery', { caseId, role: 'id', name: 'Staff' });
   site.put('2.png', await photoOf(2, 4));
   site.put('roster.csv', 'name,ref,photo\nSubject,07,2.png');
-  await solo('runImport', { importId: await solo('createRosterImport', { galleryId, selection: pick('roster.csv') }) });
+  await solo('importRoster', { galleryId, file: pick('roster.csv') });
   const members = () => solo('listGalleryFaces', { galleryId, ...ALL });
   const search = async (input) => {
     const searchId = await solo('createSearch', input);
@@ -128,8 +128,7 @@ test('a marked face counts in its receipt and takes its row’s name, and a mark
   const { caseId, ids, stills, searchId, face, list } = await searchedCase(solo);
   site.put('blank.png', await draw([]).png().toBuffer());
   site.put('roster.csv', 'name,photo\nSubject,blank.png');
-  const importId = await solo('createRosterImport', { galleryId: ids, selection: pick('roster.csv') });
-  await solo('runImport', { importId });
+  const importId = await solo('importRoster', { galleryId: ids, file: pick('roster.csv') });
   const receipts = () => solo('listReceipts', { importId, ...ALL });
   const [before] = await receipts();
   await solo('markInGallery', { galleryId: ids, detectionId: before.detectionId, landmarks: face.landmarks });

@@ -13,12 +13,12 @@ async function withOutputs() {
   const { caseId, searchId, faceId, face } = await searchedCase(solo);
   await solo('judge', { searchId, faceId, ...LEAD });
   const write = {
-    report: (name) => solo('writeReport', { caseId, showAllFaces: false, selection: pick(name) }),
-    list: (name) => solo('exportList', { searchId, selection: pick(name) }),
-    log: (name) => solo('exportAudit', { selection: pick(name) }),
-    case: (name) => solo('exportCase', { caseId, passphrase, selection: pick(name) }),
-    package: (name) => solo('exportPackage', { searchId, passphrase, selection: pick(name) }),
-    backup: (name, phrase = passphrase) => solo('backUp', { passphrase: phrase, selection: pick(name) }),
+    report: (name) => solo('writeReport', { caseId, showAllFaces: false, file: pick(name) }),
+    list: (name) => solo('exportList', { searchId, file: pick(name) }),
+    log: (name) => solo('exportAudit', { file: pick(name) }),
+    case: (name) => solo('exportCase', { caseId, passphrase, file: pick(name) }),
+    package: (name) => solo('exportPackage', { searchId, passphrase, file: pick(name) }),
+    backup: (name, phrase = passphrase) => solo('backUp', { passphrase: phrase, file: pick(name) }),
   };
   return { ...made, face, write, read: (name) => readFileSync(join(made.site.folder, name)) };
 }
@@ -98,16 +98,16 @@ test('an export that fails, early or late, ends nobody’s blindness, and one th
   const visibility = async () => (await first('getSearch', { searchId })).visibility;
   site.put('taken.csv', 'mine');
   const failures = [
-    ['exportCase', { caseId, passphrase: 'short', selection: pick('case') }, 'at least 12'],
-    ['exportPackage', { searchId, passphrase, selection: pick('package') }, 'No candidate'],
-    ['exportList', { searchId, selection: pick('list.txt') }, 'must end in'],
-    ['exportList', { searchId, selection: pick('taken.csv/list.csv') }, 'is a file, not a folder'],
-    ['writeReport', { caseId, showAllFaces: false, selection: pick('taken.csv') }, 'is not replaced'],
+    ['exportCase', { caseId, passphrase: 'short', file: pick('case') }, 'at least 12'],
+    ['exportPackage', { searchId, passphrase, file: pick('package') }, 'No candidate'],
+    ['exportList', { searchId, file: pick('list.txt') }, 'must end in'],
+    ['exportList', { searchId, file: pick('taken.csv/list.csv') }, 'is a file, not a folder'],
+    ['writeReport', { caseId, showAllFaces: false, file: pick('taken.csv') }, 'is not replaced'],
   ];
   for (const [method, input, message] of failures) await expect(first(method, input)).rejects.toThrow(message);
   const { sha256 } = (await list()).at(-1).face;
   rmSync(join(site.workspace, 'originals', sha256.slice(0, 2), sha256));
-  await expect(first('exportCase', { caseId, passphrase, selection: pick('case') })).rejects.toThrow(
+  await expect(first('exportCase', { caseId, passphrase, file: pick('case') })).rejects.toThrow(
     'A stored file is missing',
   );
   expect([
@@ -115,6 +115,6 @@ test('an export that fails, early or late, ends nobody’s blindness, and one th
     globSync('case*', { cwd: site.folder, withFileTypes: true }).filter((each) => each.isFile()),
   ]).toEqual(['unseen', []]);
 
-  await first('exportList', { searchId, selection: pick('list.csv') });
+  await first('exportList', { searchId, file: pick('list.csv') });
   expect(await visibility()).toBe('seen');
 });

@@ -31,7 +31,7 @@ test('a restore that is killed has happened whole or not at all, is in the log, 
   for (let person = 100; person < 200; person++) source.site.put(`more/${person}.png`, await photoOf(person));
   await source.bring(source.solo, stills, 'more');
   source.site.put('home/workspace/retrained-models/retrained-1/card.json', '{}');
-  await source.solo('backUp', { passphrase, selection: source.pick('backup') });
+  await source.solo('backUp', { passphrase, file: source.pick('backup') });
   const { site, solo, searchedCase } = desk();
   await searchedCase(solo, 'Here', 20);
   site.put('home/workspace/retrained-models/retrained-2/card.json', '{}');

@@ -2,6 +2,7 @@ import { globSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { createImport } from '../../app/services/imports/create.ts';
 import { photoOf } from '../support/drawn.ts';
 import { ALL, desk, LEAD, PASSWORD as passphrase, team } from '../support/team.ts';
 import { traces } from '../support/traces.ts';
@@ -18,7 +19,7 @@ test('a restore says what it loses, repeats later erasures, and keeps today’s 
   await bring(investigator, ids, site.put('unread name.txt', 'text'));
   const before = await list();
   const last = before.at(-1).face;
-  await admin('backUp', { passphrase, selection: pick('backup') });
+  await admin('backUp', { passphrase, file: pick('backup') });
   const { head: headInBackup } = await admin('verifyAudit');
 
   for (const target of [
@@ -36,7 +37,7 @@ test('a restore says what it loses, repeats later erasures, and keeps today’s 
   await investigator('setMember', { caseId, name: 'third', member: false });
   site.put('home/workspace/retrained-models/retrained-1/card.json', '{}');
 
-  const sealed = { passphrase, selection: pick('backup') };
+  const sealed = { passphrase, file: pick('backup') };
   const plan = await admin('planRestore', sealed);
   expect(plan).toMatchObject({
     cases: 1,
@@ -87,10 +88,10 @@ test('a restore says what it loses, repeats later erasures, and keeps today’s 
 
 test('an empty workspace takes the backup’s accounts and log, and an empty backup leaves a workspace locked', async () => {
   const { admin, as, site, pick } = await team();
-  await admin('backUp', { passphrase, selection: pick('backup') });
+  await admin('backUp', { passphrase, file: pick('backup') });
   const { head } = await admin('verifyAudit');
   const fresh = desk();
-  await fresh.solo('backUp', { passphrase, selection: fresh.pick('empty') });
+  await fresh.solo('backUp', { passphrase, file: fresh.pick('empty') });
 
   fresh.site.env.LIKENESS_PASSPHRASE = passphrase;
   const asked = await fresh.site.cli('restore', join(site.folder, 'backup'));
@@ -106,20 +107,21 @@ test('an empty workspace takes the backup’s accounts and log, and an empty bac
   expect(await there('verifyAudit', { head })).toMatchObject({ fault: null, others: [{ entries: 2 }] });
   expect((await there('listMembers', { caseId: 1 })).length).toBe(4);
 
-  await admin('restore', { passphrase, selection: pick(join(fresh.site.folder, 'empty')) });
+  await admin('restore', { passphrase, file: pick(join(fresh.site.folder, 'empty')) });
   expect([(await as()('whoAmI')).actor, await admin('listCases')]).toEqual([null, []]);
 });
 
 test('a backup saves all else when stored files are gone or changed, with checkpoints and waiting pasted images', async () => {
-  const { solo, site, api, searchedCase } = desk();
+  const { solo, site, searchedCase } = desk();
   const { stills, list } = await searchedCase(solo);
   const [missing, changed] = (await list()).slice(-2).map(({ face }) => face);
   const pathOf = ({ sha256 }) => `home/workspace/originals/${sha256.slice(0, 2)}/${sha256}`;
   rmSync(join(site.folder, pathOf(missing)));
   site.put(pathOf(changed), 'altered');
   site.put('home/workspace/retrained-models/retrained-1/training/checkpoint.bin', 'learnt so far');
-  const selection = api.select({ paths: [], images: [{ name: 'pasted.png', bytes: await photoOf(30) }] });
-  const importId = await solo('createImport', { galleryId: stills, selection });
+  const importId = await site
+    .open()
+    .run(createImport, stills, { paths: [], images: [{ name: 'pasted.png', bytes: await photoOf(30) }] });
   site.env.LIKENESS_PASSPHRASE = passphrase;
   const { status, stdout } = await site.cli('backup', 'backup');
   expect(status).toBe(0);
@@ -131,9 +133,9 @@ test('a backup saves all else when stored files are gone or changed, with checkp
     expect(stdout).toContain(part);
 
   const there = desk();
-  expect(await there.solo('restore', { passphrase, selection: there.pick(join(site.folder, 'backup')) })).toMatchObject(
-    { missing: 2 },
-  );
+  expect(await there.solo('restore', { passphrase, file: there.pick(join(site.folder, 'backup')) })).toMatchObject({
+    missing: 2,
+  });
   expect(String(readFileSync(join(there.site.workspace, 'retrained-models/retrained-1/training/checkpoint.bin')))).toBe(
     'learnt so far',
   );
@@ -143,7 +145,7 @@ test('a backup saves all else when stored files are gone or changed, with checkp
 
 test('an erasure in a case’s only copy holds for the case in a backup, and work done after the plan stops a restore', async () => {
   const { solo, site, pick, searchedCase } = desk();
-  const sealed = (name) => ({ passphrase, selection: pick(name) });
+  const sealed = (name) => ({ passphrase, file: pick(name) });
   await solo('backUp', sealed('empty'));
   const { caseId, face } = await searchedCase(solo);
   await solo('backUp', sealed('full'));

@@ -31,7 +31,7 @@ test('a second reviewer gets the lead among others, and no call gives them a sco
   expect([await first('listQueue'), await second('listQueue')]).toMatchObject([[], [{ searchId }]]);
   const again = await investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
   const reverse = await investigator('createSearch', { galleryId: ids, probeFaceId: faceId });
-  const sealed = () => ({ selection: pick('out.xlsx'), passphrase: 'long enough to pass' });
+  const sealed = () => ({ file: pick('out.xlsx'), passphrase: 'long enough to pass' });
   async function expectWithheld() {
     for (const [method, input] of [
       ...[searchId, again, reverse].map((id) => ['listCandidates', { searchId: id, ...PAGE }]),
@@ -40,10 +40,10 @@ test('a second reviewer gets the lead among others, and no call gives them a sco
         { searchId, faceId },
       ]),
       ['countCandidates', { searchId, filter: { standingOut: true } }],
-      ['exportList', { searchId, selection: pick('out.csv') }],
+      ['exportList', { searchId, file: pick('out.csv') }],
       ['exportPackage', { searchId, ...sealed() }],
       ['exportCase', { caseId, ...sealed() }],
-      ['writeReport', { caseId, selection: pick('out.pdf'), showAllFaces: false }],
+      ['writeReport', { caseId, file: pick('out.pdf'), showAllFaces: false }],
     ])
       await expect(second(method, input)).rejects.toThrow('withheld');
   }
@@ -84,7 +84,7 @@ test('neither a draft, a correction nor another search lets a reviewer vote with
   await review(first, LEAD);
   const again = await investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
   await investigator('extendSearch', { searchId: again });
-  await expect(third('writeReport', { caseId, selection: pick('out.pdf'), showAllFaces: false })).rejects.toThrow(
+  await expect(third('writeReport', { caseId, file: pick('out.pdf'), showAllFaces: false })).rejects.toThrow(
     'withheld',
   );
   expect(await second('openReview', { searchId: again })).toBe(searchId);
@@ -204,10 +204,7 @@ test('faces are not flagged as new in the search that was open as they came, how
   const { solo, site, pick, searchedCase } = desk();
   const { stills, searchId, list } = await searchedCase(solo);
   const selection = pick(site.put('late.png', await photoOf(2, 5)));
-  await solo('runImport', {
-    importId: await solo('createImport', { galleryId: stills, selection }),
-    watched: searchId,
-  });
+  await solo('importFiles', { galleryId: stills, files: selection, watched: searchId });
   expect([(await list()).length, await list({ fresh: true })]).toEqual([9, []]);
 });
 
@@ -250,7 +247,7 @@ test('a camera and an exhibit are found in other letter case, in any alphabet', 
   const { searchId, stills, list } = await searchedCase(solo);
   const selection = pick(site.put('south.png', await photoOf(30)));
   const details = { camera: 'TÜR SÜD', exhibit: 'Д-7' };
-  await solo('runImport', { importId: await solo('createImport', { galleryId: stills, selection, details }) });
+  await solo('importFiles', { galleryId: stills, files: selection, details });
   await solo('extendSearch', { searchId });
   const filters = [{ camera: 'Tür Süd' }, { exhibit: 'д-7' }, { camera: 'Tur Sud' }];
   expect(await Promise.all(filters.map(async (filter) => (await list(filter)).length))).toEqual([1, 1, 0]);

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { readRoster } from '../../app/formats/sheets/roster.ts';
 import { erase } from '../../app/services/erasure/erase.ts';
-import { createRosterImport, retryImport } from '../../app/services/imports/jobs.ts';
+import { createRosterImport } from '../../app/services/imports/create.ts';
 import { runImport } from '../../app/services/imports/run.ts';
-import { undoImport } from '../../app/services/imports/undo.ts';
+import { retryImport, undoImport } from '../../app/services/imports/undo.ts';
 import { listSubjects } from '../../app/services/rosters/naming.ts';
 import { draw, photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
@@ -70,14 +70,16 @@ test('a wrong roster can be undone and replaced, and an erased subject leaves no
   site.put('blank.png', await draw([]).png().toBuffer());
   async function roster(...rows) {
     const id = await run(createRosterImport, ids, site.put('roster.csv', ['name,photo', ...rows].join('\n')));
-    await run(runImport, id);
+    await run(runImport, { importId: id });
     return id;
   }
-  run(undoImport, await roster('Second,1.png', 'First,2.png'));
+  await run(undoImport, { importId: await roster('Second,1.png', 'First,2.png') });
   await roster('First,1.png', 'Second,2.png', 'First,blank.png', 'First,missing.png', 'Third,1.png');
   expect(faces(ids).map(({ subject }) => subject)).toEqual(['First', 'Second']);
 
-  expect(run(erase, { kind: 'subject', caseId, subjectId: run(listSubjects, caseId)[0].id }).files).toBe(2);
+  expect(
+    (await run(erase, { target: { kind: 'subject', caseId, subjectId: run(listSubjects, { caseId })[0].id } })).files,
+  ).toBe(2);
   expect(readFileSync(`${site.workspace}/likeness.sqlite`).includes('First')).toBe(false);
 });
 
@@ -95,7 +97,7 @@ test('a bad row is named and stops no other, namesakes stay apart, and a photo t
     'Moved,07,D:\\Cases\\Photos\\4.PNG',
   ];
   const id = await run(createRosterImport, ids, site.put('roster.csv', ['name,ref,photo', ...rows].join('\n')));
-  await run(runImport, id);
+  await run(runImport, { importId: id });
   expect(receipts(id).map(({ status, reason }) => `${status} ${reason}`)).toEqual([
     'ok null',
     'ok null',
@@ -109,8 +111,7 @@ test('a bad row is named and stops no other, namesakes stay apart, and a photo t
 
   site.put('3.png', await photoOf(3));
   const moved = site.put('photos/4.png', await photoOf(4));
-  expect(run(retryImport, id)).toBe(3);
-  await run(runImport, id);
+  expect(await run(retryImport, { importId: id })).toBe(3);
   expect(faces(ids).map(({ subject }) => subject)).toEqual([
     'Namesake (01)',
     'Namesake (02)',

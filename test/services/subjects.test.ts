@@ -41,8 +41,7 @@ async function withRosters(site?) {
   const { id: caseId } = await solo('createCase', { name: 'Case' });
   async function roster(...rows) {
     const selection = pick(made.site.put('roster.csv', rows.join('\n')));
-    const importId = await solo('createRosterImport', { galleryId: 1, selection });
-    await solo('runImport', { importId });
+    const importId = await solo('importRoster', { galleryId: 1, file: selection });
     return solo('listReceipts', { importId, ...ALL });
   }
   const subjects = async () =>

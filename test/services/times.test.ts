@@ -86,8 +86,7 @@ async function withCameras() {
   const found = await searchedCase(solo);
   async function add(details, files) {
     const selection = pick(...Object.entries(files).map(([name, bytes]) => site.put(name, bytes)));
-    const importId = await solo('createImport', { galleryId: found.stills, selection, details });
-    await solo('runImport', { importId });
+    const importId = await solo('importFiles', { galleryId: found.stills, files: selection, details });
     return importId;
   }
   return { ...made, ...found, add };
@@ -138,7 +137,7 @@ test('each camera’s sightings have a row of their own, timed by its corrected 
   ]);
 
   await solo('judge', { searchId, faceId: door.face.id, ...LEAD });
-  await solo('writeReport', { caseId, showAllFaces: false, selection: pick('report.pdf') });
+  await solo('writeReport', { caseId, showAllFaces: false, file: pick('report.pdf') });
   const { text } = await extractText(new Uint8Array(readFileSync(join(site.folder, 'report.pdf'))), {
     mergePages: true,
   });

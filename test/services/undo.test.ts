@@ -15,7 +15,6 @@ async function withCase() {
     members: (galleryId) => solo('listGalleryFaces', { galleryId, ...ALL }),
     async bringBack(importId) {
       await solo('retryImport', { importId });
-      await solo('runImport', { importId });
     },
   };
 }
@@ -28,8 +27,7 @@ test('an undone import comes back whole with its source gone: marked, corrected,
     site.put('drive/pack.zip', await zipOf({ 'in.png': await photoOf(31) })),
   ];
   const selection = api.select({ paths, images: [{ name: 'pasted.png', bytes: await photoOf(32) }] });
-  const importId = await solo('createImport', { galleryId: stills, selection });
-  await solo('runImport', { importId });
+  const importId = await solo('importFiles', { galleryId: stills, files: selection });
   const [blank, plain] = await receipts(importId);
   await solo('markInGallery', { galleryId: stills, detectionId: blank.detectionId, landmarks: face.landmarks });
   const { id: faceId } = (await list()).find((each) => each.face.detectionId === plain.detectionId).face;
@@ -91,8 +89,7 @@ test('an undone roster takes its names off a photo that stays, corrected or not,
   await bring(solo, ids, site.put('30.png', await photoOf(30)));
   site.put('roster.csv', 'name,photo\nSubject,30.png');
   async function roster(galleryId) {
-    const importId = await solo('createRosterImport', { galleryId, selection: pick('roster.csv') });
-    await solo('runImport', { importId });
+    const importId = await solo('importRoster', { galleryId, file: pick('roster.csv') });
     return importId;
   }
   await roster((await searchedCase(solo, 'Other', 10)).ids);
@@ -113,8 +110,8 @@ test('an import that was undone before its case was exported comes back there wi
     landmarks: face.landmarks,
   });
   await solo('undoImport', { importId });
-  await solo('exportCase', { caseId, passphrase: PASSWORD, selection: pick('case') });
-  await solo('openArchive', { passphrase: PASSWORD, selection: pick('case') });
+  await solo('exportCase', { caseId, passphrase: PASSWORD, file: pick('case') });
+  await solo('openArchive', { passphrase: PASSWORD, file: pick('case') });
   await bringBack(2 * importId);
   expect(await receipts(2 * importId)).toMatchObject([
     { status: 'ok', faces: 1, reason: 'A face was marked by hand.' },

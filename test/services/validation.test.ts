@@ -7,7 +7,7 @@ import { calibrate } from '../../app/domain/statistics/calibration.ts';
 import { readValidationSource } from '../../app/formats/datasets/validation-sources.ts';
 import { draw, photoOf, putPeople } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
-import { crowd, calibrationSet } from '../support/made-up-people.ts';
+import { calibrationSet, crowd } from '../support/made-up-people.ts';
 import { calibratedSite } from '../support/site.ts';
 import { desk } from '../support/team.ts';
 
@@ -125,12 +125,11 @@ test('a validation that is cancelled, or has too little, stores nothing', async 
   const site = await calibratedSite();
   const { solo, pick } = desk(site);
   await putPeople(site, 12);
-  const running = solo('validate', { selection: pick('people') });
-  await expect(solo('validate', { selection: pick('people') })).rejects.toThrow('under way');
-  await solo('stopValidation');
-  await expect(running).rejects.toThrow('cancelled');
+  const running = solo('validate', { source: pick('people') });
+  await expect(solo('validate', { source: pick('people') })).rejects.toThrow('under way');
+  await Promise.all([solo('cancelJob', { jobId: 1 }), expect(running).rejects.toThrow('cancelled')]);
   site.put('alone/0/1.png', await photoOf(1));
   expect((await site.cli('validate', 'alone')).stderr).toContain('at least two people');
-  expect([await solo('listValidations'), await solo('validationProgress')]).toEqual([[], null]);
+  expect([await solo('listValidations'), await solo('listJobs')]).toEqual([[], []]);
   expect(existsSync(join(site.folder, 'validation.pdf'))).toBe(false);
 });

@@ -12,9 +12,10 @@ import { probeVideo } from '../../app/imaging/video/probe.ts';
 import { programAt } from '../../app/imaging/video/programs.ts';
 import { listTrackFrames } from '../../app/services/cases/pictures.ts';
 import { replay } from '../../app/services/handover/replay.ts';
-import { createImport, retryImport } from '../../app/services/imports/jobs.ts';
+import { createImport } from '../../app/services/imports/create.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { searchFiles, searchGallery } from '../../app/services/imports/search-files.ts';
+import { retryImport } from '../../app/services/imports/undo.ts';
 import { embeddingsOf } from '../../app/services/models/embeddings.ts';
 import { photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
@@ -198,7 +199,12 @@ describe.runIf(has.ffmpeg)('videos', () => {
       site.put('a.dav', asDav(h264, clock)),
       site.put('b.mp4', await converted(film, '-c copy -metadata creation_time=2030-05-05T10:00:00Z', 'a.mp4')),
     ];
-    const request = { photo: site.put('id.png', await photoOf(2)), stills, caseName: 'Case', top: 9 };
+    const request = {
+      photo: site.put('id.png', await photoOf(2)),
+      stills: { paths: stills },
+      caseName: 'Case',
+      top: 9,
+    };
     const details = { exhibit: '007/A', camera: 'Door', clockOffset: '-1h5m' };
     const { candidates } = await run(searchFiles, { ...request, details });
     expect(candidates).toHaveLength(6);
@@ -253,7 +259,7 @@ describe.runIf(has.ffmpeg)('videos', () => {
     await bring([site.put('a.mp4', film)]);
     const [face] = faces();
     expect(
-      run(listTrackFrames, face.id)
+      run(listTrackFrames, { faceId: face.id })
         .map(({ combined }) => combined)
         .filter(Boolean),
     ).toHaveLength(4);
@@ -286,13 +292,13 @@ describe.runIf(has.ffmpeg)('videos', () => {
     // A window that still has the earlier face open judges the one that took its place.
     await here.solo('judge', { searchId, faceId: face.id, ...LEAD });
     expect(await here.solo('listJudgements', { searchId, faceId })).toHaveLength(1);
-    await here.solo('writeReport', { caseId, showAllFaces: false, selection: here.pick('report.pdf') });
+    await here.solo('writeReport', { caseId, showAllFaces: false, file: here.pick('report.pdf') });
     const { text } = await extractText(new Uint8Array(readFileSync(join(here.site.folder, 'report.pdf'))), {
       mergePages: true,
     });
     expect(text).toContain(`frame ${face.track.frame}`);
 
-    const sealed = (name, by = here) => ({ passphrase: PASSWORD, selection: by.pick(join(here.site.folder, name)) });
+    const sealed = (name, by = here) => ({ passphrase: PASSWORD, file: by.pick(join(here.site.folder, name)) });
     const stored = ({ site }) => globSync('originals/*/*', { cwd: site.workspace }).map((path) => basename(path));
     await here.solo('exportPackage', { searchId, ...sealed('package') });
     await there.solo('openArchive', sealed('package', there));
@@ -301,7 +307,7 @@ describe.runIf(has.ffmpeg)('videos', () => {
     await here.solo('exportCase', { caseId, ...sealed('case') });
     const [replayed] = await there.site
       .open()
-      .run(replay, { passphrase: PASSWORD, path: join(here.site.folder, 'case') });
+      .run(replay, { passphrase: PASSWORD, file: join(here.site.folder, 'case') });
     expect(replayed).toMatchObject({ faces: 11, reproduced: true });
 
     await here.solo('erase', { target: { kind: 'file', caseId, sha256: face.sha256 } });
@@ -404,9 +410,9 @@ describe.runIf(has.ffmpeg)('videos', () => {
       const id = await run(createImport, stills, {
         paths: [site.put('a.mp4', film), site.put('b.png', await photoOf(1))],
       });
-      await expect(run(runImport, id)).rejects.toThrow('ffmpeg was stopped');
+      await expect(run(runImport, { importId: id })).rejects.toThrow('ffmpeg was stopped');
       program('ffmpeg', 'ulimit -c 0; kill -SEGV $$');
-      await run(runImport, id);
+      await run(runImport, { importId: id });
       expect(statuses(receipts(id))).toEqual(['a.mp4 unreadable', 'b.png ok']);
       expect(receipts(id)[0].reason).toMatch(/export it again.*ffmpeg crashed/);
     },
@@ -430,8 +436,7 @@ describe.runIf(has.ffmpeg)('videos', () => {
     expect(reason).toContain('apt install ffmpeg');
     delete site.env.LIKENESS_FFMPEG;
     const { run } = site.open();
-    expect(run(retryImport, id)).toBe(1);
-    await run(runImport, id);
+    expect(await run(retryImport, { importId: id })).toBe(1);
     expect(statuses(receipts(id))).toEqual(['a.png ok', 'b.mp4 ok']);
   });
 });

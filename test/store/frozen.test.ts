@@ -38,11 +38,11 @@ test.each(FIXTURES)('the workspace and the exported case in %s open whole, and c
     { files: 1 },
   ]);
   for (const { face } of candidates) expect((await api.picture(token, face.id, 'region')).length).toBeGreaterThan(100);
-  expect([(await call('verifyAudit')).fault, (await run(verifyOriginals)).faults]).toEqual([null, []]);
+  expect([(await call('verifyAudit')).fault, (await run(verifyOriginals, {})).faults]).toEqual([null, []]);
 
-  const sealing = { passphrase: PASSWORD, path: at('case.likeness') };
+  const sealing = { passphrase: PASSWORD, file: at('case.likeness') };
   expect(await run(replay, sealing)).toMatchObject([{ faces: candidates.length, reproduced: true }]);
-  await call('openArchive', { passphrase: PASSWORD, selection: pick(sealing.path) });
+  await call('openArchive', { passphrase: PASSWORD, file: pick(sealing.file) });
   const bare = ({ face: { id, detectionId, ...face }, ...rest }) => ({ ...rest, face });
   expect((await call('listCandidates', { searchId: 2, ...ALL })).map(bare)).toEqual(candidates.map(bare));
   expect(await call('listGalleries', { caseId: 2 })).toMatchObject([{ faces: 1 }, { faces: candidates.length }]);
@@ -64,7 +64,7 @@ test.each(FIXTURES.filter((name) => Number(/\d+/.exec(name)) > 6))(
   async (fixture) => {
     const site = newSite();
     execFileSync('tar', ['-xzf', join(ROOT, 'test/fixtures', fixture)], { cwd: site.folder });
-    const sealed = ({ pick }, name) => ({ passphrase: PASSWORD, selection: pick(join(site.folder, name)) });
+    const sealed = ({ pick }, name) => ({ passphrase: PASSWORD, file: pick(join(site.folder, name)) });
     const reviewer = desk();
     const admin = desk();
     await reviewer.solo('openArchive', sealed(reviewer, 'package.likeness'));

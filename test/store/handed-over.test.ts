@@ -22,7 +22,7 @@ function unpacked(workspace = 'workspace') {
   return {
     ...made,
     at,
-    sealed: (name) => ({ passphrase, selection: made.pick(name) }),
+    sealed: (name) => ({ passphrase, file: made.pick(name) }),
     signIn: async () => made.as(await made.solo('signIn', { name: 'all roles', password: passphrase })),
   };
 }
@@ -44,7 +44,7 @@ test('its workspace keeps its marks, takes its review back, and can mend what sc
   expect((await call('listJudgements', { searchId: 1, faceId: rows[0].face.id }))[1].features).toEqual({
     jawline: 'similar',
   });
-  await call('exportList', { searchId: 1, selection: pick('list.xlsx') });
+  await call('exportList', { searchId: 1, file: pick('list.xlsx') });
   const database = new Sqlite(at('workspace/likeness.sqlite'));
   expect([
     database.prepare('SELECT * FROM sessions WHERE account_id = 2').all(),
@@ -53,14 +53,11 @@ test('its workspace keeps its marks, takes its review back, and can mend what sc
   database.close();
 
   await call('retryImport', { importId: 4 });
-  await call('runImport', { importId: 4 });
   expect(await call('listReceipts', { importId: 4, ...ALL })).toMatchObject([{ status: 'ok', faces: 1 }]);
   const subjects = async () =>
     (await call('listSubjects', { caseId: 1 })).map(({ name, faceIds }) => `${name}: ${faceIds.length}`);
   expect(await subjects()).toEqual(['Namesake: 2']);
-  await call('runImport', {
-    importId: await call('createRosterImport', { galleryId: 1, selection: pick('staff/roster.csv') }),
-  });
+  await call('importRoster', { galleryId: 1, file: pick('staff/roster.csv') });
   expect(await subjects()).toEqual(['Namesake (E1): 1', 'Namesake (E2): 1']);
 
   expect(await call('restore', sealed('backup.likeness'))).toMatchObject({ cases: 1, erasedAgain: 1, unrepeatable: 0 });

@@ -4,29 +4,42 @@ import { fullName } from '../../app/domain/shared/origin.ts';
 import { EVERYTHING } from '../../app/domain/shared/records.ts';
 import { createCase } from '../../app/services/cases/cases.ts';
 import { listGalleries, listGalleryFaces } from '../../app/services/cases/galleries.ts';
-import { createImport, listReceipts } from '../../app/services/imports/jobs.ts';
+import { createImport } from '../../app/services/imports/create.ts';
+import { getImport, listReceipts } from '../../app/services/imports/receipts.ts';
 import { runImport } from '../../app/services/imports/run.ts';
 import { seededSite } from './site.ts';
 
 export function openCase(site = seededSite(), name = 'Case') {
   const { run } = site.open();
-  const caseId = run(createCase, name).id;
-  const [ids, stills] = run(listGalleries, caseId).map(({ id }) => id);
+  const caseId = run(createCase, { name }).id;
+  const [ids, stills] = run(listGalleries, { caseId }).map(({ id }) => id);
   const receipts = (id) =>
-    run(listReceipts, id, EVERYTHING).map((each) => ({
+    run(listReceipts, { importId: id, ...EVERYTHING }).map((each) => ({
       ...each,
       id,
       name: fullName({ ...each, file: basename(each.file) }),
     }));
   async function bring(paths, { galleryId = stills, images = undefined as any, ...details }: any = {}) {
     const id = await run(createImport, galleryId, { paths, images }, details);
-    await run(runImport, id);
+    await run(runImport, { importId: id });
     return receipts(id);
   }
-  const faces = (galleryId = stills): any[] => run(listGalleryFaces, galleryId, EVERYTHING);
+  const faces = (galleryId = stills): any[] => run(listGalleryFaces, { galleryId, ...EVERYTHING });
   return { site, run, caseId, ids, stills, bring, receipts, faces };
 }
 
 export function statuses(receipts) {
   return receipts.map(({ name, status }) => `${name} ${status}`);
+}
+
+/** Runs an import, and tells how many files are done after each of its transactions. */
+export function runWatched(run, importId, onSaved) {
+  return run((context) => {
+    function write(work) {
+      const result = context.write(work);
+      onSaved(getImport(context, { importId }).done);
+      return result;
+    }
+    return runImport({ ...context, write }, { importId });
+  });
 }

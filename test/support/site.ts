@@ -84,8 +84,8 @@ export function site(variables = {}) {
       if (status !== 0) throw new Error(stderr);
       return JSON.parse(stdout);
     },
-    open(options = {}) {
-      const workbench = openWorkbench(resolveSettings(options, env));
+    open(options = {}, host?) {
+      const workbench = openWorkbench(resolveSettings(options, env), host);
       onTestFinished(() => workbench.close());
       return workbench;
     },

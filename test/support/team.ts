@@ -1,6 +1,6 @@
 // A workspace with a case, a search and accounts, called as the window calls it.
 import { join } from 'node:path';
-import { engineApi } from '../../main/engine-process/handlers.ts';
+import { engineApi } from './client.ts';
 import { photoOf } from './drawn.ts';
 import { seededSite } from './site.ts';
 
@@ -9,8 +9,9 @@ export const ALL = { offset: 0, limit: 100 };
 export const LEAD = { outcome: 'potential', features: { ears: 'similar' }, notes: '' };
 export const NO_LEAD = { outcome: 'none', features: { ears: 'different' }, notes: '' };
 
-export function desk(site = seededSite()) {
-  const api = engineApi(site.open(), fetch);
+export function desk(site = seededSite(), host?) {
+  const workbench = site.open({}, host);
+  const api = engineApi(workbench);
   const as =
     (token?) =>
     async (method, input = {}): Promise<any> =>
@@ -18,11 +19,7 @@ export function desk(site = seededSite()) {
   const pick = (...paths) =>
     api.select({ paths: paths.map((path) => (path.startsWith('/') ? path : join(site.folder, path))) });
 
-  async function bring(call, galleryId, ...paths) {
-    const importId = await call('createImport', { galleryId, selection: pick(...paths) });
-    await call('runImport', { importId });
-    return importId;
-  }
+  const bring = (call, galleryId, ...paths) => call('importFiles', { galleryId, files: pick(...paths) });
 
   /** Person 2 is sought among eight. */
   async function searchedCase(call, name = 'Case', first = 0) {
@@ -54,7 +51,7 @@ export function desk(site = seededSite()) {
     return { calls, tokens };
   }
 
-  return { site, api, as, solo: as(), pick, bring, searchedCase, accounts };
+  return { site, api, run: workbench.run, as, solo: as(), pick, bring, searchedCase, accounts };
 }
 
 export async function team() {

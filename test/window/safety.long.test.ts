@@ -30,7 +30,7 @@ describe.runIf(has.electron)('in the window', () => {
     const made = desk();
     const { solo, site, pick, searchedCase } = made;
     const { caseId } = await searchedCase(solo, 'Quay');
-    await solo('backUp', { passphrase: PASSWORD, selection: pick('backup') });
+    await solo('backUp', { passphrase: PASSWORD, file: pick('backup') });
     await solo('createCase', { name: 'Later' });
     const { page, button, exactly, dialog, answerDialog, inspect, closeDialog, complaints } = await windowOn(made);
     const stills = async () => (await solo('listGalleries', { caseId }))[1].faces;

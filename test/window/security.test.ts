@@ -22,16 +22,19 @@ test.runIf(has.electron)('the page is isolated, cannot leave, and gets only what
   expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.likeness).toSorted()])).toEqual([
     'undefined',
     'undefined',
-    ['browse', 'call', 'recentCases', 'select', 'showMenus'],
+    ['browse', 'call', 'logFailure', 'recentCases', 'saveDiagnostics', 'select', 'showMenus', 'watch'],
   ]);
 
   const call = (method, input) => page.evaluate(([m, i]) => window.likeness.call(m, i), [method, input]);
   expect(await call('constructor', {})).toEqual({ error: 'There is no such call.' });
   expect((await call('listGalleries', { caseId: '1 OR 1' })).error).toContain('not valid');
-  expect((await call('createImport', { galleryId: 1, paths: [site.folder] })).error).toContain('not valid');
-  expect((await call('createImport', { galleryId: 1, selection: crypto.randomUUID() })).error).toContain(
+  expect((await call('importFiles', { galleryId: 1, paths: [site.folder] })).error).toContain('not valid');
+  expect((await call('importFiles', { galleryId: 1, files: crypto.randomUUID() })).error).toContain(
     'no such selection',
   );
+
+  expect((await call('importFiles', { galleryId: 1, files: site.folder })).error).toContain('not valid');
+  expect((await call('recoverAdmin', { name: 'x', password: 'x' })).error).toContain('for the command line');
 
   const served = (path) =>
     app.evaluate(

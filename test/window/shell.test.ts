@@ -89,3 +89,27 @@ test.runIf(has.electron)("recent cases are each account's own, and leave the men
   await choose('case 1');
   await expect(current).toHaveText('Quayside');
 });
+
+test.runIf(has.electron)('a screen that cannot be drawn says so, and its diagnostics can be saved', async () => {
+  const site = seededSite();
+  const { page, button, createCase, answerDialog, choose, inspect } = await open(site);
+  await createCase('Quayside');
+  await page.evaluate(`(() => {
+    const { toLocaleString } = Date.prototype;
+    window.mend = () => void (Date.prototype.toLocaleString = toLocaleString);
+    Date.prototype.toLocaleString = () => undefined.Quayside;
+  })()`);
+  await choose('cases');
+  await expect(page.getByRole('alert')).toContainText('a fault in Likeness');
+  await inspect('failure');
+  await page.evaluate('mend()');
+  await button('Back to the cases').press('Enter');
+  await expect(button('Quayside')).toBeVisible();
+
+  const file = join(site.folder, 'diagnostics.txt');
+  await answerDialog([file]);
+  await choose('diagnostics');
+  await expect(page.getByText('The diagnostics are saved')).toBeVisible();
+  expect(readFileSync(file, 'utf8')).toMatch(/the page failed.*TypeError.*assets\/index/);
+  expect(readFileSync(file, 'utf8')).not.toContain('Quayside');
+});

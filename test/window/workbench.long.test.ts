@@ -105,7 +105,6 @@ describe.runIf(has.electron)('the window', () => {
     );
     process.kill(pid, 'SIGKILL');
     await expect(page.getByText('The engine stopped')).toBeVisible();
-    await button('Resume').click();
     await expect(imports).toContainText('Imported 800 files into “Stills”. 800 ok.', { timeout: 120_000 });
     await expect(candidates.first()).toContainText('Chance hits in 800 faces');
     await page.getByRole('listbox').evaluate((list) => list.scrollTo(0, list.scrollHeight));

@@ -1,15 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Client } from '../../contract/calls.ts';
 import { ACCOUNT_ROLES, type AccountRole } from '../../domain/accounts/access.ts';
-import {
-  addAccount,
-  changeAccount,
-  listAccounts,
-  recoverAdmin,
-  setPolicy,
-  shareWorkspace,
-} from '../../services/accounts/accounts.ts';
-import { changePassword, signIn, signOut } from '../../services/accounts/sessions.ts';
-import type { Run } from '../../services/workbench.ts';
 import { perform } from '../action.ts';
 import { positiveInteger, yesOrNo } from '../options.ts';
 import { done, table, type Report } from '../output.ts';
@@ -26,8 +17,8 @@ function roleList(text: string): AccountRole[] {
 const rolesOption = (): Option =>
   new Option('--roles <list>', `of ${ACCOUNT_ROLES.join(', ')}, parted by commas`).argParser(roleList);
 
-function listing(run: Run): Report {
-  const all = run(listAccounts);
+async function listing(calls: Client): Promise<Report> {
+  const all = await calls.listAccounts({});
   const rows = all.map(({ name, roles, disabled }) => [name, roles.join(', '), disabled ? 'disabled' : '']);
   return { json: { accounts: all }, lines: () => table(['Name', 'Roles', ''], rows) };
 }
@@ -39,7 +30,7 @@ export const accounts = new Command('accounts').description(
 accounts
   .command('list')
   .description('list the accounts')
-  .action((_: object, command: Command) => perform(command, async ({ workbench }) => listing(workbench.run)));
+  .action((_: object, command: Command) => perform(command, async ({ calls }) => listing(calls)));
 
 accounts
   .command('add')
@@ -49,9 +40,9 @@ accounts
   .argument('<name>')
   .addOption(rolesOption().makeOptionMandatory())
   .action((name: string, { roles }: { roles: AccountRole[] }, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      const token = await workbench.run(addAccount, { name, roles, password: await secret(command, 'New password') });
-      return listing(token ? workbench.as(token) : workbench.run);
+    perform(command, async ({ calls, as }) => {
+      const token = await calls.addAccount({ name, roles, password: await secret(command, 'New password') });
+      return listing(token ? as(token) : calls);
     }),
   );
 
@@ -63,8 +54,8 @@ accounts
   .option('--disabled <yes|no>', 'a disabled account cannot sign in', yesOrNo)
   .option('--password', 'set a new one (env: LIKENESS_NEW_PASSWORD)')
   .action((name: string, options: { roles?: AccountRole[]; disabled?: boolean; password?: true }, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      await workbench.run(changeAccount, {
+    perform(command, async ({ calls }) => {
+      await calls.changeAccount({
         ...options,
         name,
         password: options.password && (await secret(command, 'New password')),
@@ -77,8 +68,11 @@ accounts
   .command('password')
   .description('change your own password (env: LIKENESS_PASSWORD, LIKENESS_NEW_PASSWORD)')
   .action((_: object, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      await workbench.run(changePassword, await secret(command, 'Password'), await secret(command, 'New password'));
+    perform(command, async ({ calls }) => {
+      await calls.changePassword({
+        old: await secret(command, 'Password'),
+        password: await secret(command, 'New password'),
+      });
       return done('Your password is changed, and your other tokens have ended.');
     }),
   );
@@ -92,8 +86,8 @@ accounts
   .action((name: string, _: object, command: Command) =>
     perform(
       command,
-      async ({ workbench }) => {
-        await workbench.run(recoverAdmin, name, await secret(command, 'New password'));
+      async ({ calls }) => {
+        await calls.recoverAdmin({ name, password: await secret(command, 'New password') });
         return done(`${name} can sign in again.`);
       },
       { signIn: false },
@@ -107,8 +101,8 @@ export const login = new Command('login')
   .action((name: string, { days }: { days: number }, command: Command) =>
     perform(
       command,
-      async ({ workbench }) => {
-        const token = await workbench.run(signIn, name, await secret(command, 'Password'), days);
+      async ({ calls }) => {
+        const token = await calls.issueToken({ name, password: await secret(command, 'Password'), days });
         return { json: { token }, lines: () => [token] };
       },
       { signIn: false },
@@ -118,7 +112,7 @@ export const login = new Command('login')
 export const logout = new Command('logout')
   .description('end the token in LIKENESS_TOKEN')
   .action((_: object, command: Command) =>
-    perform(command, async ({ workbench }) => (workbench.run(signOut), done('Signed out.')), { signIn: false }),
+    perform(command, async ({ calls }) => (await calls.signOut({}), done('Signed out.')), { signIn: false }),
   );
 
 export const policy = new Command('policy')
@@ -136,9 +130,9 @@ export const policy = new Command('policy')
       { group, ...changes }: { requireDetails?: boolean; idleMinutes?: number; group?: string | false },
       command: Command,
     ) =>
-      perform(command, async ({ workbench }) => {
-        if (group !== undefined) workbench.run(shareWorkspace, group || null);
-        const rules = workbench.run(setPolicy, changes);
+      perform(command, async ({ calls }) => {
+        if (group !== undefined) await calls.shareWorkspace({ group: group || null });
+        const rules = await calls.setPolicy(changes);
         return {
           json: rules,
           lines: () => [

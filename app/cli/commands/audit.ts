@@ -1,7 +1,6 @@
 import { Command, Option } from 'commander';
 import { verificationText } from '../../domain/accounts/audit.ts';
-import { exportAudit, listAudit, verifyAudit } from '../../services/accounts/audit.ts';
-import { perform } from '../action.ts';
+import { handleOf, perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, table } from '../output.ts';
 
@@ -18,8 +17,8 @@ audit
   .option('--last <n>', 'how many', positiveInteger, 50)
   .addOption(backupOption())
   .action(({ last, backup }: { last: number; backup?: number }, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      const entries = workbench.run(listAudit, { offset: 0, limit: last }, backup).toReversed();
+    perform(command, async ({ calls }) => {
+      const entries = (await calls.listAudit({ offset: 0, limit: last, log: backup })).toReversed();
       const rows = entries.map(({ number, at, actor, name, action, ids }) => [
         String(number),
         at,
@@ -37,7 +36,9 @@ audit
   .argument('<file>', 'ends in .csv or .xlsx')
   .addOption(backupOption())
   .action((file: string, { backup }: { backup?: number }, command: Command) =>
-    perform(command, ({ workbench }) => workbench.run(exportAudit, file, backup).then(() => done(`Wrote ${file}.`))),
+    perform(command, async ({ calls }) =>
+      calls.exportAudit({ file: handleOf(file), log: backup }).then(() => done(`Wrote ${file}.`)),
+    ),
   );
 
 audit
@@ -45,8 +46,8 @@ audit
   .description('check the chain of hashes, and name the first entry that was altered')
   .option('--head <head>', 'from a report: the log must still hold that entry')
   .action(({ head }: { head?: string }, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      const verification = workbench.run(verifyAudit, head);
+    perform(command, async ({ calls }) => {
+      const verification = await calls.verifyAudit({ head });
       return { json: verification, lines: () => [verificationText(verification)], failed: verification.fault !== null };
     }),
   );

@@ -1,7 +1,6 @@
 import { Command } from 'commander';
 import { count } from '../../domain/shared/wording.ts';
-import { calibrateModel } from '../../services/training/calibrate.ts';
-import { perform } from '../action.ts';
+import { handleOf, perform } from '../action.ts';
 import { excludeOption } from '../options.ts';
 
 export const calibrate = new Command('calibrate')
@@ -10,8 +9,12 @@ export const calibrate = new Command('calibrate')
   .addOption(excludeOption())
   .option('--output <file>', 'write the calibration here instead of putting it to use')
   .action((folder: string, options: { exclude?: string; output?: string }, command: Command) =>
-    perform(command, async ({ workbench, progress }) => {
-      const { model, file, calibration } = await workbench.run(calibrateModel, { folder, ...options }, progress);
+    perform(command, async ({ calls }) => {
+      const { model, file, calibration } = await calls.calibrateModel({
+        folder: handleOf(folder),
+        exclude: handleOf(options.exclude),
+        output: handleOf(options.output),
+      });
       const { people, pairs } = calibration.data;
       const line = `Calibrated ${model} on ${count(pairs, 'pair')} of ${count(people, 'person', 'people')}: ${file}`;
       return { json: { model, file, ...calibration.data }, lines: () => [line] };

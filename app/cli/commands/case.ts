@@ -1,21 +1,9 @@
 import { Command, Option } from 'commander';
+import type { Client } from '../../contract/calls.ts';
 import { isOverdue, type CaseDetails } from '../../domain/cases/records.ts';
 import { outcomeText } from '../../domain/search/outcome-wording.ts';
 import { joined, LACKED_FONTS } from '../../domain/shared/wording.ts';
-import {
-  caseNamed,
-  createCase,
-  listCases,
-  setCaseDetails,
-  setLegalHold,
-  setMember,
-} from '../../services/cases/cases.ts';
-import { targetNamed } from '../../services/erasure/targets.ts';
-import { exportCase } from '../../services/handover/export-case.ts';
-import { writeReport } from '../../services/handover/report.ts';
-import { listSearches } from '../../services/search/results.ts';
-import type { Run } from '../../services/workbench.ts';
-import { perform } from '../action.ts';
+import { handleOf, perform } from '../action.ts';
 import { eraseOnceConfirmed } from '../erasing.ts';
 import { yesOrNo } from '../options.ts';
 import { done, note, table, type Report } from '../output.ts';
@@ -23,8 +11,12 @@ import { secret } from '../secrets.ts';
 
 export const cases = new Command('case').description('keep, hand over and erase cases');
 
-function listing(run: Run): Report {
-  const all = run(listCases).map((each) => ({ ...each, overdue: isOverdue(each) }));
+async function idOf(calls: Client, name: string): Promise<number> {
+  return (await calls.caseNamed({ name })).id;
+}
+
+async function listing(calls: Client): Promise<Report> {
+  const all = (await calls.listCases({})).map((each) => ({ ...each, overdue: isOverdue(each) }));
   const rows = all.map(({ name, reference, retainUntil, zone, overdue, legalHold }) => [
     name,
     reference,
@@ -38,7 +30,7 @@ function listing(run: Run): Report {
 cases
   .command('list')
   .description('list your cases; an admin sees all, with those past retention marked')
-  .action((_: object, command: Command) => perform(command, async ({ workbench }) => listing(workbench.run)));
+  .action((_: object, command: Command) => perform(command, async ({ calls }) => listing(calls)));
 
 function withDetails(name: string, description: string): Command {
   return cases
@@ -52,9 +44,9 @@ function withDetails(name: string, description: string): Command {
 }
 
 withDetails('create', 'make a case').action((name: string, details: Partial<CaseDetails>, command: Command) =>
-  perform(command, async ({ workbench: { run } }) => {
-    run(createCase, name, details);
-    return listing(run);
+  perform(command, async ({ calls }) => {
+    await calls.createCase({ name, ...details });
+    return listing(calls);
   }),
 );
 
@@ -68,14 +60,14 @@ withDetails('set', "change a case's details, members or legal hold")
       options: Partial<CaseDetails> & { addMember?: string; removeMember?: string; legalHold?: boolean },
       command: Command,
     ) =>
-      perform(command, async ({ workbench: { run } }) => {
-        const { id } = run(caseNamed, name);
+      perform(command, async ({ calls }) => {
+        const caseId = await idOf(calls, name);
         const { addMember, removeMember, legalHold, ...details } = options;
-        if (Object.keys(details).length > 0) run(setCaseDetails, id, details);
-        if (legalHold !== undefined) run(setLegalHold, id, legalHold);
-        if (addMember) run(setMember, id, addMember, true);
-        if (removeMember) run(setMember, id, removeMember, false);
-        return listing(run);
+        if (Object.keys(details).length > 0) await calls.setCaseDetails({ caseId, ...details });
+        if (legalHold !== undefined) await calls.setLegalHold({ caseId, held: legalHold });
+        if (addMember) await calls.setMember({ caseId, name: addMember, member: true });
+        if (removeMember) await calls.setMember({ caseId, name: removeMember, member: false });
+        return listing(calls);
       }),
   );
 
@@ -84,8 +76,8 @@ cases
   .description('list the searches of a case, with the numbers that "export" takes')
   .argument('<name>')
   .action((name: string, _: object, command: Command) =>
-    perform(command, async ({ workbench: { run } }) => {
-      const searches = run(listSearches, run(caseNamed, name).id);
+    perform(command, async ({ calls }) => {
+      const searches = await calls.listSearches({ caseId: await idOf(calls, name) });
       const rows = searches.map((each) => [
         String(each.id),
         each.createdAt,
@@ -103,8 +95,9 @@ cases
   .argument('<file>')
   .option('--show-all-faces', 'do not pixelate the faces that are not candidates')
   .action((name: string, file: string, { showAllFaces }: { showAllFaces?: true }, command: Command) =>
-    perform(command, async ({ workbench: { run } }) => {
-      if (await run(writeReport, run(caseNamed, name).id, file, showAllFaces)) note(LACKED_FONTS);
+    perform(command, async ({ calls }) => {
+      if (await calls.writeReport({ caseId: await idOf(calls, name), file: handleOf(file), showAllFaces }))
+        note(LACKED_FONTS);
       return done(`Wrote ${file}.`);
     }),
   );
@@ -115,8 +108,12 @@ cases
   .argument('<name>')
   .argument('<file>')
   .action((name: string, path: string, _: object, command: Command) =>
-    perform(command, async ({ workbench: { run } }) => {
-      await run(exportCase, run(caseNamed, name).id, { path, passphrase: await secret(command, 'Passphrase', true) });
+    perform(command, async ({ calls }) => {
+      await calls.exportCase({
+        caseId: await idOf(calls, name),
+        file: handleOf(path),
+        passphrase: await secret(command, 'Passphrase', true),
+      });
       return done(`Wrote ${path}.`);
     }),
   );
@@ -134,7 +131,15 @@ cases
   .option('--subject <name>', "only this subject's ID photos, roster rows and searches")
   .option('--yes', 'do not ask')
   .action((name: string, options: { file?: string; subject?: string }, command: Command) =>
-    perform(command, async ({ workbench: { run } }) =>
-      eraseOnceConfirmed(run, command, await run(targetNamed, run(caseNamed, name).id, options)),
+    perform(command, async ({ calls }) =>
+      eraseOnceConfirmed(
+        calls,
+        command,
+        await calls.targetNamed({
+          caseId: await idOf(calls, name),
+          file: handleOf(options.file),
+          subject: options.subject,
+        }),
+      ),
     ),
   );

@@ -1,11 +1,11 @@
 import { Command } from 'commander';
+import type { Results } from '../../contract/calls.ts';
 import { LEAD_ONLY } from '../../domain/shared/wording.ts';
 import { rangeText, scoreText } from '../../domain/statistics/wording.ts';
-import { compare as compareFiles, type Comparison } from '../../services/search/compare.ts';
-import { noteModelLimits, perform } from '../action.ts';
+import { handleOf, noteModelLimits, perform } from '../action.ts';
 import { receiptLines, table } from '../output.ts';
 
-function* lines({ model, rarestRate, pairs, receipts }: Comparison): Generator<string> {
+function* lines({ model, rarestRate, pairs, receipts }: Results['compare']): Generator<string> {
   yield* [`Model ${model}. ${LEAD_ONLY}`, ''];
   yield* table(
     ['Score', 'False match rate', '', 'ID photo', 'Spot'],
@@ -27,9 +27,9 @@ export const compare = new Command('compare')
   .argument('<id>', 'an ID photo, or a folder of them')
   .argument('<spot>', 'a still, or a folder of them')
   .action((id: string, spot: string, _: object, command: Command) =>
-    perform(command, async ({ workbench, progress }) => {
-      await workbench.run(noteModelLimits);
-      const result = await workbench.run(compareFiles, id, spot, progress);
+    perform(command, async ({ calls }) => {
+      await noteModelLimits(calls);
+      const result = await calls.compare({ ids: handleOf(id), spots: handleOf(spot) });
       return {
         json: {
           model: result.model,

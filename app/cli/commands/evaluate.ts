@@ -1,8 +1,9 @@
 import { Command, Option } from 'commander';
-import { TEST_CONDITIONS, treatmentFor, type TestCondition } from '../../domain/faces/occlusion.ts';
+import type { Input } from '../../contract/calls.ts';
+import { PROTOCOL_NAMES } from '../../contract/in-process.ts';
+import { TEST_CONDITIONS } from '../../domain/faces/occlusion.ts';
 import { count } from '../../domain/shared/wording.ts';
-import { evaluate as evaluateModel, PROTOCOL_NAMES, type Protocol } from '../../services/models/evaluate.ts';
-import { perform } from '../action.ts';
+import { handleOf, perform } from '../action.ts';
 import { metricRows } from '../figures.ts';
 import { table } from '../output.ts';
 
@@ -13,29 +14,20 @@ export const evaluate = new Command('evaluate')
   .addOption(new Option('--condition <name>', 'what is pasted on the spots').choices(TEST_CONDITIONS).default('clean'))
   .option('--before-detection', 'paste on the image and detect again, instead of pasting on the aligned crop')
   .option('--unseen-style', 'paste bandanas and visors, which no training sees, instead of masks and sunglasses')
-  .action(
-    (
-      folder: string,
-      options: { protocol: Protocol; condition: TestCondition; beforeDetection?: true; unseenStyle?: true },
-      command: Command,
-    ) =>
-      perform(command, async ({ workbench, progress }) => {
-        const { protocol, condition, beforeDetection = false, unseenStyle = false } = options;
-        const result = await workbench.run(
-          evaluateModel,
-          { protocol, folder, treatment: treatmentFor(condition, options) },
-          progress,
-        );
-        const heading = `Model ${result.model} on ${protocol}, ${condition}: ${count(result.pairs, 'pair')}, no face found in ${count(result.receipts.length, 'image')}.`;
-        const overlap = `The model was trained on photos of ${count(result.trainedOn, 'person', 'people')} in this protocol, which flatters its figures.`;
-        return {
-          json: { ...result, condition, beforeDetection, unseenStyle },
-          lines: () => [
-            heading,
-            ...(result.trainedOn > 0 ? [overlap] : []),
-            '',
-            ...table(['Measure', 'Result', '95% interval'], metricRows(result)),
-          ],
-        };
-      }),
+  .action((folder: string, options: Omit<Input<'evaluate'>, 'folder'>, command: Command) =>
+    perform(command, async ({ calls }) => {
+      const { protocol, condition, beforeDetection = false, unseenStyle = false } = options;
+      const result = await calls.evaluate({ ...options, folder: handleOf(folder) });
+      const heading = `Model ${result.model} on ${protocol}, ${condition}: ${count(result.pairs, 'pair')}, no face found in ${count(result.receipts.length, 'image')}.`;
+      const overlap = `The model was trained on photos of ${count(result.trainedOn, 'person', 'people')} in this protocol, which flatters its figures.`;
+      return {
+        json: { ...result, condition, beforeDetection, unseenStyle },
+        lines: () => [
+          heading,
+          ...(result.trainedOn > 0 ? [overlap] : []),
+          '',
+          ...table(['Measure', 'Result', '95% interval'], metricRows(result)),
+        ],
+      };
+    }),
   );

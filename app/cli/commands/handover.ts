@@ -1,12 +1,6 @@
 import { Command } from 'commander';
 import { leftOutOfBackupLines, restoredLines, restorePlanLines } from '../../domain/handover/backups.ts';
-import { backUp } from '../../services/handover/backup.ts';
-import { exportList } from '../../services/handover/candidate-list.ts';
-import { openArchive } from '../../services/handover/open.ts';
-import { exportPackage, exportReview } from '../../services/handover/packages.ts';
-import { replay as replayCase } from '../../services/handover/replay.ts';
-import { planRestore, restore as restoreBackup } from '../../services/handover/restore.ts';
-import { perform } from '../action.ts';
+import { handleOf, perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, note, table } from '../output.ts';
 import { confirm, secret } from '../secrets.ts';
@@ -26,18 +20,22 @@ function ofSearch(name: string, description: string): Command {
 ofSearch('list', 'write the ranked list as CSV or XLSX')
   .option('--top <n>', 'how many faces to list', positiveInteger)
   .action((search: number, file: string, { top }: { top?: number }, command: Command) =>
-    perform(command, ({ workbench }) =>
-      workbench.run(exportList, search, file, top).then(() => done(`Wrote ${file}.`)),
+    perform(command, async ({ calls }) =>
+      calls.exportList({ searchId: search, file: handleOf(file), top }).then(() => done(`Wrote ${file}.`)),
     ),
   );
 
-for (const [name, description, useCase] of [
-  ['package', 'write the leads that wait for a second review, among other faces and with no scores', exportPackage],
-  ['review', 'write your judgements of a review package, to send back', exportReview],
+for (const [name, description, method] of [
+  ['package', 'write the leads that wait for a second review, among other faces and with no scores', 'exportPackage'],
+  ['review', 'write your judgements of a review package, to send back', 'exportReview'],
 ] as const) {
   ofSearch(name, `${description} ${PASSPHRASE}`).action((search: number, path: string, _: object, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      await workbench.run(useCase, search, { path, passphrase: await secret(command, 'Passphrase', true) });
+    perform(command, async ({ calls }) => {
+      await calls[method]({
+        searchId: search,
+        file: handleOf(path),
+        passphrase: await secret(command, 'Passphrase', true),
+      });
       return done(`Wrote ${path}.`);
     }),
   );
@@ -48,8 +46,10 @@ export const open = new Command('open')
   .argument('<file>')
   .option('--with-erased', 'for an admin: also bring back what was erased here since the file was made')
   .action((path: string, opening: { withErased?: true }, command: Command) =>
-    perform(command, async ({ workbench }) =>
-      done(await workbench.run(openArchive, { path, passphrase: await secret(command, 'Passphrase') }, opening)),
+    perform(command, async ({ calls }) =>
+      done(
+        await calls.openArchive({ file: handleOf(path), passphrase: await secret(command, 'Passphrase'), ...opening }),
+      ),
     ),
   );
 
@@ -57,12 +57,8 @@ export const replay = new Command('replay')
   .description(`work out an exported case's scores again, and compare them ${PASSPHRASE}`)
   .argument('<file>')
   .action((path: string, _: object, command: Command) =>
-    perform(command, async ({ workbench, progress }) => {
-      const searches = await workbench.run(
-        replayCase,
-        { path, passphrase: await secret(command, 'Passphrase') },
-        progress,
-      );
+    perform(command, async ({ calls }) => {
+      const searches = await calls.replay({ file: handleOf(path), passphrase: await secret(command, 'Passphrase') });
       const rows = searches.map((each) => [
         String(each.search),
         each.model,
@@ -82,8 +78,11 @@ export const backup = new Command('backup')
   .description(`write the whole workspace to one encrypted file ${PASSPHRASE}`)
   .argument('<file>')
   .action((path: string, _: object, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      const leftOut = await workbench.run(backUp, { path, passphrase: await secret(command, 'Passphrase', true) });
+    perform(command, async ({ calls }) => {
+      const leftOut = await calls.backUp({
+        file: handleOf(path),
+        passphrase: await secret(command, 'Passphrase', true),
+      });
       const lines = [`Wrote ${path}.`, ...leftOutOfBackupLines(leftOut)];
       return { json: { message: lines.join(' '), leftOut }, lines: () => lines };
     }),
@@ -94,12 +93,12 @@ export const restore = new Command('restore')
   .argument('<file>')
   .option('--yes', 'do not ask')
   .action((path: string, { yes }: { yes?: true }, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      const sealing = { path, passphrase: await secret(command, 'Passphrase') };
-      const plan = await workbench.run(planRestore, sealing);
+    perform(command, async ({ calls }) => {
+      const sealed = { file: handleOf(path), passphrase: await secret(command, 'Passphrase') };
+      const plan = await calls.planRestore(sealed);
       restorePlanLines(plan).forEach(note);
       if (!yes) await confirm(command, 'This cannot be undone. Restore?', '--yes', 'restored');
-      const restored = await workbench.run(restoreBackup, sealing, yes ? undefined : plan);
+      const restored = await calls.restore({ ...sealed, agreed: yes ? undefined : plan });
       const lines = restoredLines(restored);
       return { json: { message: lines.join(' '), ...restored }, lines: () => lines };
     }),

@@ -1,31 +1,26 @@
 import { Command, Option } from 'commander';
 import { importText } from '../../domain/cases/wording.ts';
+import type { Role } from '../../domain/faces/faces.ts';
 import { tallyText } from '../../domain/imports/wording.ts';
+import { unlessCancelled } from '../../domain/shared/errors.ts';
 import type { TypedDetails } from '../../domain/shared/origin.ts';
-import { EVERYTHING } from '../../domain/shared/records.ts';
-import { caseNamed, openOrCreateCase } from '../../services/cases/cases.ts';
-import { galleryFor } from '../../services/cases/galleries.ts';
-import * as jobs from '../../services/imports/jobs.ts';
-import { runImport } from '../../services/imports/run.ts';
-import { undoImport } from '../../services/imports/undo.ts';
-import { perform, type Tools } from '../action.ts';
-import { caseOption, positiveInteger, withProvenance, withSpan } from '../options.ts';
-import { receiptLines, table, type Report } from '../output.ts';
+import { handleOf, handleOfAll, perform, type Tools } from '../action.ts';
+import { caseOption, detailsIn, positiveInteger, withProvenance, withSpan } from '../options.ts';
+import { done, receiptLines, table, type Report } from '../output.ts';
 
 type Target = TypedDetails & { case: string; gallery?: string };
 
-function receiptsOf({ workbench: { run } }: Tools, id: number): Report {
-  const { state, counts, undone } = run(jobs.getImport, id);
-  const receipts = run(jobs.listReceipts, id, EVERYTHING).map(({ detectionId, image, ...receipt }) => receipt);
+async function receiptsOf({ calls }: Tools, id: number): Promise<Report> {
+  const { state, counts, undone } = await calls.getImport({ importId: id });
+  const receipts = (await calls.listAllReceipts({ importId: id })).map(({ detectionId, image, ...receipt }) => receipt);
   return {
     json: { import: id, state, counts, undone, receipts },
     lines: () => [`Import ${id}.`, ...receiptLines(receipts)],
   };
 }
 
-async function ran(tools: Tools, id: number, samePerson?: boolean): Promise<Report> {
-  await tools.workbench.run(runImport, id, tools.progress, { samePerson });
-  return receiptsOf(tools, id);
+async function galleryOf({ calls }: Tools, target: Target, role: Role): Promise<number> {
+  return (await calls.openOrCreateGallery({ caseName: target.case, role, name: target.gallery })).id;
 }
 
 const galleryOption = (): Option => new Option('--gallery <name>', 'the gallery to import into, created if need be');
@@ -38,9 +33,11 @@ export const importing = withSpan(withProvenance(new Command('import')))
   .addOption(new Option('--as <role>', 'ID photos, or stills and videos').choices(['id', 'spot']).default('spot'))
   .action((paths: string[], options: Target & { as: 'id' | 'spot' }, command: Command) =>
     perform(command, async (tools) => {
-      const { run } = tools.workbench;
-      const gallery = run(galleryFor, run(openOrCreateCase, options.case).id, options.as, options.gallery);
-      return ran(tools, await run(jobs.createImport, gallery.id, { paths }, options));
+      const galleryId = await galleryOf(tools, options, options.as);
+      return receiptsOf(
+        tools,
+        await tools.calls.importFiles({ galleryId, files: handleOfAll(paths), details: detailsIn(options) }),
+      );
     }),
   );
 
@@ -52,14 +49,16 @@ export const roster = withProvenance(new Command('roster'))
   .option('--same-person', 'rows that share only a name are one person, even if their photos do not look alike')
   .action((sheet: string, options: Target & { samePerson?: true }, command: Command) =>
     perform(command, async (tools) => {
-      const { run } = tools.workbench;
-      const gallery = run(galleryFor, run(openOrCreateCase, options.case).id, 'id', options.gallery);
-      return ran(tools, await run(jobs.createRosterImport, gallery.id, sheet, options), options.samePerson);
+      const request = { file: handleOf(sheet), details: detailsIn(options), samePerson: options.samePerson };
+      return receiptsOf(
+        tools,
+        await tools.calls.importRoster({ galleryId: await galleryOf(tools, options, 'id'), ...request }),
+      );
     }),
   );
 
 export const imports = new Command('imports').description(
-  'list, resume, retry and undo imports, and read their receipts',
+  'list, cancel, resume, retry and undo imports, and read their receipts',
 );
 
 imports
@@ -67,8 +66,8 @@ imports
   .description("list a case's imports, with the numbers that the other commands take")
   .addOption(caseOption())
   .action((options: { case: string }, command: Command) =>
-    perform(command, async ({ workbench: { run } }) => {
-      const all = run(jobs.listImports, run(caseNamed, options.case).id);
+    perform(command, async ({ calls }) => {
+      const all = await calls.listImports({ caseId: (await calls.caseNamed({ name: options.case })).id });
       const rows = all.map((job) => [String(job.id), job.createdAt, job.state, tallyText(job), importText(job)]);
       return { json: { imports: all }, lines: () => table(['Number', 'Made', 'State', 'Files', 'Origin'], rows) };
     }),
@@ -77,7 +76,7 @@ imports
 function onImport(
   name: string,
   description: string,
-  work: (tools: Tools, id: number, typed: TypedDetails) => Report | Promise<Report>,
+  work: (tools: Tools, id: number, typed: TypedDetails) => Promise<Report>,
 ): Command {
   return imports
     .command(name)
@@ -89,19 +88,29 @@ function onImport(
 }
 
 onImport('receipts', 'show what became of each file', receiptsOf);
-onImport('resume', 'go on with an import that was stopped', (tools, id) => ran(tools, id));
-onImport('retry', 'read the unreadable and refused files again, and bring back an undone import', (tools, id) => {
-  tools.workbench.run(jobs.retryImport, id);
-  return ran(tools, id);
-});
-onImport('undo', "take an import's faces back out of their gallery; its files stay in the case", (tools, id) => {
-  tools.workbench.run(undoImport, id);
-  return receiptsOf(tools, id);
+for (const [name, method, description] of [
+  ['resume', 'runImport', 'go on with an import that was stopped'],
+  ['retry', 'retryImport', 'read the unreadable and refused files again, and bring back an undone import'],
+  ['undo', 'undoImport', "take an import's faces back out of their gallery; its files stay in the case"],
+] as const) {
+  onImport(name, description, async (tools, importId) => {
+    await tools.calls[method]({ importId }).catch(unlessCancelled);
+    return receiptsOf(tools, importId);
+  });
+}
+onImport('cancel', 'stop an import, wherever it runs; what it has finished stays', async ({ calls }, importId) => {
+  const { state } = await calls.getImport({ importId });
+  await calls.cancelImport({ importId });
+  return done(
+    state === 'running'
+      ? `Import ${importId} stops at its next file. "likeness imports resume ${importId}" goes on.`
+      : `Import ${importId} is not running.`,
+  );
 });
 withProvenance(
-  onImport('set', "change an import's exhibit, camera or clock offset", ({ workbench: { run } }, id, typed) => {
-    run(jobs.setProvenance, id, typed);
-    const job = run(jobs.getImport, id);
+  onImport('set', "change an import's exhibit, camera or clock offset", async ({ calls }, id, typed) => {
+    await calls.setProvenance({ importId: id, provenance: typed });
+    const job = await calls.getImport({ importId: id });
     return { json: job, lines: () => [importText(job)] };
   }),
 );

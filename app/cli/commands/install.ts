@@ -1,10 +1,8 @@
 import { Command, Option } from 'commander';
 import { allows, kindOf, offerFor, USES, type Use } from '../../domain/models/models.ts';
-import type { Installation, ModelsStatus, ModelStatus } from '../../domain/models/system.ts';
+import type { ModelsStatus, ModelStatus } from '../../domain/models/system.ts';
 import { licenceText, modelCautions } from '../../domain/models/wording.ts';
-import { modelsStatus } from '../../services/models/doctor.ts';
-import { installModels } from '../../services/models/install.ts';
-import { perform } from '../action.ts';
+import { handleOf, perform } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
 import { note } from '../output.ts';
 import { acceptLicences, ask } from '../secrets.ts';
@@ -42,9 +40,9 @@ export const install = new Command('install')
   .option('--from <dir>', 'copy from this folder instead of downloading')
   .option('--accept-licence', 'accept the licences shown, without being asked')
   .action((name: string | undefined, options: InstallOptions, command: Command) =>
-    perform(command, async ({ workbench, bar }) => {
+    perform(command, async ({ calls }) => {
       const use = options.use ?? (await askUse(command));
-      const choices = choicesFor(await workbench.run(modelsStatus), use, name, options.from);
+      const choices = choicesFor(await calls.modelsStatus({}), use, name, options.from);
       note('Of each kind, the first model that can be had is installed.');
       for (const model of choices) {
         note(`  ${[`${model.title}, ${model.megabytes} MB`, ...modelCautions(model)].join(' · ')}`);
@@ -52,16 +50,10 @@ export const install = new Command('install')
       }
       if (!options.acceptLicence) await acceptLicences(command);
 
-      let noted = 0;
-      const onProgress = ({ download, notes }: Installation): void => {
-        if (download) return bar.show(`${download.title} (bytes)`, download.bytes, download.total ?? 0);
-        bar.stop();
-        for (; noted < notes.length; noted++) note(notes[noted]!);
-      };
       // Importing node:http loads its whole client, which every other command would wait for.
       process.getBuiltinModule('node:http').setGlobalProxyFromEnv();
       const names = choices.map((model) => model.name);
-      await workbench.run(installModels, { use, names, from: options.from }, { fetch, onProgress });
-      return modelListing(workbench);
+      (await calls.installModels({ use, names, from: handleOf(options.from) })).forEach(note);
+      return modelListing(calls);
     }),
   );

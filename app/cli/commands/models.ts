@@ -1,22 +1,14 @@
 import { Command, Option } from 'commander';
-import type { Reembedding } from '../../domain/training/retraining.ts';
-import { addModel, type AddRequest } from '../../services/models/add.ts';
-import { promote, reembed, rollBack } from '../../services/models/promotion.ts';
-import { perform, type Tools } from '../action.ts';
+import type { Input } from '../../contract/calls.ts';
+import { handleOf, perform, type Tools } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
 import { anyNumber, positiveNumber } from '../options.ts';
 import { note, type Report } from '../output.ts';
 import { install } from './install.ts';
 
-async function reembedAll({ workbench, bar }: Tools): Promise<Report> {
-  for (let after: number | null = 0, total = 0; after !== null;) {
-    const step: Reembedding = await workbench.run(reembed, after);
-    ({ after } = step);
-    total = Math.max(total, step.left);
-    step.problems.forEach(note);
-    if (total > 0) bar.show('Embedding faces again', total - step.left, total);
-  }
-  return modelListing(workbench);
+async function reembedAll({ calls }: Tools): Promise<Report> {
+  (await calls.reembed({})).forEach(note);
+  return modelListing(calls);
 }
 
 export const models = new Command('models').description('list, install and choose models').addCommand(install);
@@ -24,7 +16,7 @@ export const models = new Command('models').description('list, install and choos
 models
   .command('list')
   .description('show the catalogue, what of it is installed, and the models made or added here')
-  .action((_: object, command: Command) => perform(command, ({ workbench }) => modelListing(workbench)));
+  .action((_: object, command: Command) => perform(command, async ({ calls }) => modelListing(calls)));
 
 models
   .command('add')
@@ -44,10 +36,10 @@ models
     'then divides it: 127.5 for most, 1 if the network does so itself',
     positiveNumber,
   )
-  .action((name: string, file: string, options: AddRequest, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      await workbench.run(addModel, { ...options, name, file });
-      return modelListing(workbench);
+  .action((name: string, file: string, options: Input<'addModel'>, command: Command) =>
+    perform(command, async ({ calls }) => {
+      await calls.addModel({ ...options, name, file: handleOf(file) });
+      return modelListing(calls);
     }),
   );
 
@@ -58,7 +50,8 @@ models
   .option('--force', 'even if it was not shown to be better, or has no error rates')
   .action((name: string, { force }: { force?: true }, command: Command) =>
     perform(command, async (tools) => {
-      await tools.workbench.run(promote, name, force === true);
+      // It may be a trained model's folder.
+      await tools.calls.promote({ name: handleOf(name), force: force === true });
       return reembedAll(tools);
     }),
   );
@@ -67,8 +60,8 @@ models
   .command('rollback')
   .description('go back to the model that was in use before the last promotion')
   .action((_: object, command: Command) =>
-    perform(command, (tools) => {
-      tools.workbench.run(rollBack);
+    perform(command, async (tools) => {
+      await tools.calls.rollBack({});
       return reembedAll(tools);
     }),
   );

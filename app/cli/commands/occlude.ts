@@ -1,7 +1,7 @@
 import { Command } from 'commander';
+import type { Input } from '../../contract/calls.ts';
 import { count } from '../../domain/shared/wording.ts';
-import { occludeFolder, type PastingRequest } from '../../services/training/occlude.ts';
-import { perform } from '../action.ts';
+import { handleOf, perform } from '../action.ts';
 import { coverOption, seedOption, templatesOption } from '../options.ts';
 import { receiptLines } from '../output.ts';
 
@@ -12,10 +12,21 @@ export const occlude = new Command('occlude')
   .addOption(coverOption())
   .addOption(templatesOption())
   .addOption(seedOption())
-  .action((folder: string, output: string, options: PastingRequest, command: Command) =>
-    perform(command, async ({ workbench, progress }) => {
-      const receipts = await workbench.run(occludeFolder, { folder, output, ...options }, progress);
-      const written = count(receipts.filter(({ copy }) => copy).length, 'copy', 'copies');
-      return { json: { receipts }, lines: () => [`Wrote ${written} to ${output}.`, ...receiptLines(receipts)] };
-    }),
+  .action(
+    (
+      folder: string,
+      output: string,
+      options: Pick<Input<'occludeFolder'>, 'cover' | 'seed' | 'templates'>,
+      command: Command,
+    ) =>
+      perform(command, async ({ calls }) => {
+        const receipts = await calls.occludeFolder({
+          ...options,
+          folder: handleOf(folder),
+          output: handleOf(output),
+          templates: handleOf(options.templates),
+        });
+        const written = count(receipts.filter(({ copy }) => copy).length, 'copy', 'copies');
+        return { json: { receipts }, lines: () => [`Wrote ${written} to ${output}.`, ...receiptLines(receipts)] };
+      }),
   );

@@ -1,21 +1,17 @@
 import { Argument, Command } from 'commander';
+import type { Client } from '../../contract/calls.ts';
 import { count } from '../../domain/shared/wording.ts';
 import { LABELS, type Label, type PairsAdded } from '../../domain/training/pairs.ts';
 import { durationText, pairsText, tooFewText } from '../../domain/training/retraining-wording.ts';
-import { trainingPhotosNamed } from '../../services/erasure/targets.ts';
-import { addPairs } from '../../services/training/pairs/add.ts';
-import { labelPair, pairsToLabel, summarisePairs } from '../../services/training/pairs/labelling.ts';
-import { expectedTimes } from '../../services/training/retraining/jobs.ts';
-import type { Workbench } from '../../services/workbench.ts';
-import { perform } from '../action.ts';
+import { handleOf, handleOfAll, perform } from '../action.ts';
 import { eraseOnceConfirmed } from '../erasing.ts';
 import { positiveInteger } from '../options.ts';
 import { table, type Report } from '../output.ts';
 
-async function report({ run }: Workbench, added?: PairsAdded): Promise<Report> {
-  const { samples: _, ...summary } = await run(summarisePairs);
-  const expectedSeconds = run(expectedTimes);
-  const doubts = (await run(pairsToLabel, 'doubtful')).map(({ id, spot, label, doubt }) => ({
+async function report(calls: Client, added?: PairsAdded): Promise<Report> {
+  const { samples: _, ...summary } = await calls.summarisePairs({});
+  const expectedSeconds = await calls.expectedTimes({});
+  const doubts = (await calls.pairsToLabel({ queue: 'doubtful' })).map(({ id, spot, label, doubt }) => ({
     idFace: id.id,
     spotFace: spot.id,
     id: id.file,
@@ -47,15 +43,13 @@ pairs
   .description('copy photos and their labels into the workspace')
   .argument('<folder-or-sheet>', 'a folder with one subfolder a person, or a CSV or XLSX sheet: ID photo, spot, same')
   .action((path: string, _: object, command: Command) =>
-    perform(command, async ({ workbench, progress }) =>
-      report(workbench, await workbench.run(addPairs, path, progress)),
-    ),
+    perform(command, async ({ calls }) => report(calls, await calls.addPairs({ source: handleOf(path) }))),
   );
 
 pairs
   .command('show')
   .description('count the pairs, and list those whose labels look wrong')
-  .action((_: object, command: Command) => perform(command, ({ workbench }) => report(workbench)));
+  .action((_: object, command: Command) => perform(command, async ({ calls }) => report(calls)));
 
 pairs
   .command('label')
@@ -64,9 +58,9 @@ pairs
   .argument('<spot-face>', 'the second number', positiveInteger)
   .addArgument(new Argument('<label>', 'aside leaves the pair out').choices([...LABELS, 'aside']))
   .action((idFace: number, spotFace: number, label: Label | 'aside', _: object, command: Command) =>
-    perform(command, ({ workbench }) => {
-      workbench.run(labelPair, { idFace, spotFace, label: label === 'aside' ? null : label });
-      return report(workbench);
+    perform(command, async ({ calls }) => {
+      await calls.labelPair({ idFace, spotFace, label: label === 'aside' ? null : label });
+      return report(calls);
     }),
   );
 
@@ -78,11 +72,11 @@ pairs
   .option('--yes', 'do not ask')
   .action((paths: string[], { all = false }: { all?: boolean }, command: Command) => {
     if (all === paths.length > 0) command.error('error: name the photos, or give --all, but not both');
-    return perform(command, async ({ workbench: { run } }) =>
+    return perform(command, async ({ calls }) =>
       eraseOnceConfirmed(
-        run,
+        calls,
         command,
-        all ? { kind: 'training', photos: 'all' } : await run(trainingPhotosNamed, paths),
+        all ? { kind: 'training', photos: 'all' } : await calls.trainingPhotosNamed({ files: handleOfAll(paths) }),
       ),
     );
   });

@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { unlessCancelled } from '../../domain/shared/errors.ts';
 import {
   comparisonTable,
   durationText,
@@ -7,15 +8,7 @@ import {
   verdictText,
 } from '../../domain/training/retraining-wording.ts';
 import { PRESET_NAMES, type Preset, type Retraining } from '../../domain/training/retraining.ts';
-import {
-  createRetraining,
-  expectedTimes,
-  getRetraining,
-  listRetrainings,
-  stopRetraining,
-} from '../../services/training/retraining/jobs.ts';
-import { runRetraining } from '../../services/training/retraining/run.ts';
-import { perform, trainingWatcher, type Tools } from '../action.ts';
+import { perform, type Tools } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { note, table, type Report } from '../output.ts';
 
@@ -35,8 +28,8 @@ function report(job: Retraining): Report {
   };
 }
 
-async function work({ workbench, bar }: Tools, id: number): Promise<Report> {
-  const job = await workbench.run(runRetraining, id, trainingWatcher(bar));
+async function outcomeOf({ calls }: Tools, id: number): Promise<Report> {
+  const job = await calls.awaitRetraining({ retrainingId: id });
   if (job.state !== 'done') throw new Error(standing(job));
   return report(job);
 }
@@ -48,29 +41,40 @@ retrain
   .description('train, then test against the model in use on a quarter of the people, who are held out')
   .addOption(new Option('--preset <name>', 'quick trains the head only').choices(PRESET_NAMES).default('full'))
   .action(({ preset }: { preset: Preset }, command: Command) =>
-    perform(command, async (tools) => {
-      const id = await tools.workbench.run(createRetraining, preset);
-      note(`Retraining ${id} takes ${durationText(tools.workbench.run(expectedTimes)[preset])}. Ctrl+C pauses it.`);
-      return work(tools, id);
-    }),
+    perform(
+      command,
+      async (tools) => {
+        const id = await tools.calls.startRetraining({ preset });
+        note(
+          `Retraining ${id} takes ${durationText((await tools.calls.expectedTimes({}))[preset])}. Ctrl+C pauses it.`,
+        );
+        return outcomeOf(tools, id);
+      },
+      { stopsGently: true },
+    ),
   );
 
-function onOne(name: string, description: string, act: (tools: Tools, id: number) => Report | Promise<Report>): void {
+function onOne(name: string, description: string, act: (tools: Tools, id: number) => Promise<Report>): void {
   retrain
     .command(name)
     .description(description)
     .argument('<number>', 'from "retrain list"', positiveInteger)
-    .action((id: number, _: object, command: Command) => perform(command, async (tools) => act(tools, id)));
+    .action((id: number, _: object, command: Command) =>
+      perform(command, async (tools) => act(tools, id), { stopsGently: true }),
+    );
 }
 
-onOne('resume', 'go on from the last checkpoint, after a pause or a crash', work);
-onOne('show', 'show how far a retraining is, or its result', ({ workbench }, id) =>
-  report(workbench.run(getRetraining, id)),
+onOne('resume', 'go on from the last checkpoint, after a pause or a crash', async (tools, id) => {
+  await tools.calls.runRetraining({ retrainingId: id }).catch(unlessCancelled);
+  return outcomeOf(tools, id);
+});
+onOne('show', 'show how far a retraining is, or its result', async ({ calls }, id) =>
+  report(await calls.getRetraining({ retrainingId: id })),
 );
 for (const request of ['pause', 'cancel'] as const) {
-  onOne(request, `${request} a retraining, wherever it runs`, ({ workbench }, id) => {
-    workbench.run(stopRetraining, id, request);
-    return report(workbench.run(getRetraining, id));
+  onOne(request, `${request} a retraining, wherever it runs`, async ({ calls }, id) => {
+    await calls.stopRetraining({ retrainingId: id, request });
+    return report(await calls.getRetraining({ retrainingId: id }));
   });
 }
 
@@ -78,8 +82,8 @@ retrain
   .command('list')
   .description("list the workspace's retrainings")
   .action((_: object, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      const retrainings = workbench.run(listRetrainings);
+    perform(command, async ({ calls }) => {
+      const retrainings = await calls.listRetrainings({});
       const rows = retrainings.map((job) => [String(job.id), job.createdAt, job.preset, job.base, stateText(job)]);
       return { json: { retrainings }, lines: () => table(['Number', 'Started', 'Preset', 'From', 'State'], rows) };
     }),

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Results } from '../../contract/calls.ts';
 import { handlingText, placeText, timeText } from '../../domain/cases/wording.ts';
 import { COVERINGS, reported, type Filter } from '../../domain/faces/condition.ts';
 import { conditionText } from '../../domain/faces/wording.ts';
@@ -9,11 +10,19 @@ import { fullName, type TypedDetails } from '../../domain/shared/origin.ts';
 import { timeIn } from '../../domain/shared/times.ts';
 import { joined } from '../../domain/shared/wording.ts';
 import { chanceHitsText, rangeText, scoreText } from '../../domain/statistics/wording.ts';
-import { searchFiles, searchGallery, type FileSearch } from '../../services/imports/search-files.ts';
-import { noteModelLimits, perform } from '../action.ts';
-import { caseOption, checkedBy, positiveInteger, wholeNumber, withProvenance, withSpan } from '../options.ts';
+import { handleOf, handleOfAll, noteModelLimits, perform } from '../action.ts';
+import {
+  caseOption,
+  checkedBy,
+  detailsIn,
+  positiveInteger,
+  wholeNumber,
+  withProvenance,
+  withSpan,
+} from '../options.ts';
 import { note, receiptLines, table, type Report } from '../output.ts';
 
+type FileSearch = Results['searchFiles'];
 type Common = Filter & { case: string; top: number; subject?: string; samePerson?: true };
 
 function oneFile(path: string): string {
@@ -133,20 +142,20 @@ export const search = withFilters(withSpan(withProvenance(new Command('search'))
   .argument('<id-photo>', 'a portrait of the person sought, or a scan of their document', oneFile)
   .argument('<still-or-folder...>', 'images, PDFs, videos and ZIP files; folders are read with their subfolders')
   .action((photo: string, stills: string[], options: Common & TypedDetails, command: Command) =>
-    perform(command, async ({ workbench, bar, progress }) => {
-      await workbench.run(noteModelLimits);
+    perform(command, async ({ calls }) => {
+      await noteModelLimits(calls);
       const { case: caseName, top, subject, samePerson, exhibit, camera, clockOffset, from, to, ...filter } = options;
       const request = {
-        photo,
-        stills,
+        photo: handleOf(photo),
+        stills: handleOfAll(stills),
         caseName,
         top,
         filter,
         subject,
         samePerson,
-        details: { exhibit, camera, clockOffset, from, to },
+        details: detailsIn(options),
       };
-      return reportOf(await workbench.run(searchFiles, request, progress).finally(() => bar.stop()));
+      return reportOf(await calls.searchFiles(request));
     }),
   );
 
@@ -156,11 +165,11 @@ export const rank = withFilters(new Command('rank').option('--gallery <name>', "
   .option('--exhibit <reference>', 'list only the faces from this exhibit')
   .option('--camera <name>', 'list only the faces from this camera')
   .action((photo: string, options: Common & { gallery?: string }, command: Command) =>
-    perform(command, async ({ workbench }) => {
-      await workbench.run(noteModelLimits);
+    perform(command, async ({ calls }) => {
+      await noteModelLimits(calls);
       const { case: caseName, top, subject, samePerson, gallery, ...filter } = options;
       return reportOf(
-        await workbench.run(searchGallery, { photo, caseName, top, subject, samePerson, gallery, filter }),
+        await calls.searchGallery({ photo: handleOf(photo), caseName, top, subject, samePerson, gallery, filter }),
       );
     }),
   );

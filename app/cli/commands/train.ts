@@ -1,20 +1,9 @@
 import { Command, Option } from 'commander';
+import type { Input, Results } from '../../contract/calls.ts';
 import { count } from '../../domain/shared/wording.ts';
 import { percentText } from '../../domain/statistics/wording.ts';
-import {
-  ADAPTING,
-  DEPTHS,
-  POOLINGS,
-  PRETRAINING,
-  SHARINGS,
-  TRANSFER_PRESETS,
-  type Recipe,
-} from '../../domain/training/recipes.ts';
-import { adapt as adaptModel, type AdaptRequest } from '../../services/training/adapt.ts';
-import { pretrain as pretrainModel, type PretrainingRequest } from '../../services/training/pretrain.ts';
-import type { Trained } from '../../services/training/run.ts';
-import { transfer, type TransferRequest } from '../../services/training/transfer.ts';
-import { perform, trainingWatcher } from '../action.ts';
+import { DEPTHS, POOLINGS, SHARINGS, TRANSFER_PRESETS } from '../../domain/training/recipes.ts';
+import { handleOf, perform } from '../action.ts';
 import { metricRows } from '../figures.ts';
 import {
   coverOption,
@@ -26,11 +15,20 @@ import {
 } from '../options.ts';
 import { note, table, type Report } from '../output.ts';
 
-type Overrides = Partial<Recipe> & { steps?: number; epochs?: number };
+/** The options of a call, as they are typed: with paths, and with the changes to the preset among the rest. */
+type Typed<M extends 'train' | 'pretrain' | 'adapt'> = Input<M> & Input<'train'>['changes'];
 
-function recipeFrom(preset: Recipe, { steps, epochs, ...options }: Overrides): Recipe {
-  const length = steps ? { steps } : epochs ? { epochs } : preset.length;
-  return { ...preset, ...Object.fromEntries(Object.entries(options).filter(([name]) => name in preset)), length };
+/** What the three trainings' options have in common, as their calls take it. */
+function common<Options extends Typed<'adapt'>>(
+  folder: string,
+  { epochs, steps, batch, rate, pooling, towers, depth, ...rest }: Options,
+) {
+  return {
+    ...rest,
+    folder: handleOf(folder),
+    exclude: handleOf(rest.exclude),
+    changes: { epochs, steps, batch, rate, pooling, towers, depth },
+  };
 }
 
 const OUTPUT = 'where the model goes; a stopped training goes on from the checkpoint there';
@@ -50,7 +48,7 @@ function trainingCommand(name: string, output = new Option('--output <dir>', OUT
     .addOption(seedOption());
 }
 
-function report(runs: Trained[]): Report {
+function report(runs: Results['train']): Report {
   const accuracy = runs.reduce((sum, { kept }) => sum + kept.accuracy, 0) / runs.length;
   const lines = runs.flatMap(({ folder, leftOut, losses, kept }) => [
     `Step ${kept.step} of ${losses.length} is in ${folder}. Use it with --model.`,
@@ -73,16 +71,15 @@ export const train = trainingCommand('train')
   .option('--cross-validate', 'train once for each of five folds of people, instead of for the first')
   .addOption(coverOption())
   .addOption(templatesOption())
-  .action(
-    (
-      folder: string,
-      options: Overrides & TransferRequest & { preset: keyof typeof TRANSFER_PRESETS },
-      command: Command,
-    ) =>
-      perform(command, async ({ workbench, bar }) => {
-        const recipe = recipeFrom(TRANSFER_PRESETS[options.preset], options);
-        return report(await workbench.run(transfer, { ...options, folder, recipe }, trainingWatcher(bar)));
-      }),
+  .action((folder: string, options: Typed<'train'>, command: Command) =>
+    perform(
+      command,
+      async ({ calls }) => {
+        const paths = { output: handleOf(options.output), templates: handleOf(options.templates) };
+        return report(await calls.train({ ...common(folder, options), ...paths }));
+      },
+      { stopsGently: true },
+    ),
   );
 
 export const pretrain = trainingCommand('pretrain')
@@ -95,11 +92,13 @@ export const pretrain = trainingCommand('pretrain')
     positiveInteger,
     2000,
   )
-  .action((folder: string, options: Overrides & PretrainingRequest, command: Command) =>
-    perform(command, async ({ workbench, bar }) => {
-      const recipe = recipeFrom(PRETRAINING, options);
-      return report([await workbench.run(pretrainModel, { ...options, folder, recipe }, trainingWatcher(bar))]);
-    }),
+  .action((folder: string, options: Typed<'pretrain'>, command: Command) =>
+    perform(
+      command,
+      async ({ calls }) =>
+        report([await calls.pretrain({ ...common(folder, options), output: handleOf(options.output) })]),
+      { stopsGently: true },
+    ),
   );
 
 export const adapt = trainingCommand(
@@ -108,22 +107,29 @@ export const adapt = trainingCommand(
 )
   .description('make an adapter: teach the spot tower to see past masks, sunglasses and low resolution')
   .option('--from <dir>', 'go on from the adapter in this folder; give it the same --seed')
-  .action((folder: string, options: Overrides & AdaptRequest, command: Command) =>
-    perform(command, async ({ workbench, bar }) => {
-      const recipe = recipeFrom(ADAPTING, options);
-      const result = await workbench.run(adaptModel, { ...options, folder, recipe }, trainingWatcher(bar));
-      const rows = result.figures.map(({ condition, before, after }) => [
-        condition,
-        ...[before, after].map(({ tarAtFar }) => percentText(tarAtFar['0.001']!)),
-      ]);
-      const header = ['Held out, TAR at FAR 0.1%', 'Before', 'After'];
-      if (result.setAside) note('It is worse than the model as it was, so it is not installed. Train it for longer.');
-      else if (!options.output)
-        note(`Compare the figures, then choose it for this workspace with "likeness models use ${result.model}".`);
-      return {
-        json: result,
-        failed: result.setAside,
-        lines: () => [`${result.model} is in ${result.folder}.`, '', ...table(header, rows)],
-      };
-    }),
+  .action((folder: string, options: Typed<'adapt'>, command: Command) =>
+    perform(
+      command,
+      async ({ calls }) => {
+        const result = await calls.adapt({
+          ...common(folder, options),
+          output: handleOf(options.output),
+          from: handleOf(options.from),
+        });
+        const rows = result.figures.map(({ condition, before, after }) => [
+          condition,
+          ...[before, after].map(({ tarAtFar }) => percentText(tarAtFar['0.001']!)),
+        ]);
+        const header = ['Held out, TAR at FAR 0.1%', 'Before', 'After'];
+        if (result.setAside) note('It is worse than the model as it was, so it is not installed. Train it for longer.');
+        else if (!options.output)
+          note(`Compare the figures, then choose it for this workspace with "likeness models use ${result.model}".`);
+        return {
+          json: result,
+          failed: result.setAside,
+          lines: () => [`${result.model} is in ${result.folder}.`, '', ...table(header, rows)],
+        };
+      },
+      { stopsGently: true },
+    ),
   );

@@ -1,10 +1,7 @@
-import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { validationLines, validationTables } from '../../domain/models/validation-wording.ts';
 import { LACKED_FONTS } from '../../domain/shared/wording.ts';
-import { claimValidationFiles } from '../../services/models/export-validation.ts';
-import { runValidation } from '../../services/models/validate.ts';
-import { noteModelLimits, perform } from '../action.ts';
+import { handleOf, noteModelLimits, perform } from '../action.ts';
 import { note, table } from '../output.ts';
 
 export const validate = new Command('validate')
@@ -15,11 +12,13 @@ export const validate = new Command('validate')
   )
   .option('--output <file>', 'the PDF to write; the JSON goes beside it', 'validation.pdf')
   .action((data: string, { output }: { output: string }, command: Command) =>
-    perform(command, async ({ workbench, progress }) => {
-      const write = await workbench.run(claimValidationFiles, resolve(output));
-      await workbench.run(noteModelLimits);
-      const { validation, problems } = await workbench.run(runValidation, data, progress);
-      const { lackedFonts, ...files } = await write(validation.id);
+    perform(command, async ({ calls }) => {
+      await noteModelLimits(calls);
+      const { validation, problems, written } = await calls.validate({
+        source: handleOf(data),
+        output: handleOf(output),
+      });
+      const { lackedFonts, ...files } = written!;
       if (lackedFonts) note(LACKED_FONTS);
       return {
         json: { ...validation, files, problems },

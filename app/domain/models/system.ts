@@ -19,13 +19,6 @@ export interface ModelStatus extends ModelInfo {
   calibrated: boolean;
 }
 
-export interface Installation {
-  /** What is being fetched now, or null between files. */
-  download: { title: string; bytes: number; total: number | undefined } | null;
-  /** Each source that failed, and what was tried next. */
-  notes: string[];
-}
-
 export interface ModelsStatus {
   folder: string;
   /** The folder was named by the user, so nothing is installed into it. */

@@ -1,5 +1,5 @@
 // How a model does on a unit's own labelled photos. The findings name nobody, and nothing is inferred about a person.
-import { QUALITY_GROUPS, KINDS, type QualityGroup, type Kind } from '../faces/condition.ts';
+import { KINDS, QUALITY_GROUPS, type Kind, type QualityGroup } from '../faces/condition.ts';
 import type { Stamp } from '../shared/records.ts';
 import type { Calibration, Rule } from '../statistics/error-rates.ts';
 import { shuffled } from '../statistics/sampling.ts';

@@ -17,8 +17,11 @@ export const NOT_A_MEMBER = 'NOT_A_MEMBER';
 
 export const NOT_FOUND = 'NOT_FOUND';
 
+/** Somebody stopped the job. */
+export const CANCELLED = 'CANCELLED';
+
 /** The errors that the window answers by changing what it shows. */
-export const CODES = [SIGNED_OUT, NOT_A_MEMBER, NOT_FOUND] as const;
+export const CODES = [SIGNED_OUT, NOT_A_MEMBER, NOT_FOUND, CANCELLED] as const;
 export type Code = (typeof CODES)[number];
 
 export function codedError(message: string, code: Code | undefined): Error {
@@ -28,4 +31,9 @@ export function codedError(message: string, code: Code | undefined): Error {
 /** As in ENOENT or SQLITE_FULL. */
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
+/** For a `catch` to which a cancelled job is no failure. */
+export function unlessCancelled(error: unknown): undefined {
+  if (codeOf(error) !== CANCELLED) throw error;
 }

@@ -1,2 +1,2 @@
 /** The number of the database's migrations. Exported files and backups carry it too. */
-export const SCHEMA = 8;
+export const SCHEMA = 9;

@@ -2,12 +2,12 @@
 // search's faces are parted into quality groups by their condition, each quality group's scores are standardised by what is usual among
 // them, and the rate is read from a calibration standardised in the same way.
 import {
-  qualityGroupOf,
-  QUALITY_GROUPS,
   poorestOf,
+  QUALITY_GROUPS,
+  qualityGroupOf,
   type Condition,
-  type QualityGroup,
   type Kind,
+  type QualityGroup,
 } from '../faces/condition.ts';
 import type { Role } from '../faces/faces.ts';
 import { byKey } from '../shared/keyed.ts';

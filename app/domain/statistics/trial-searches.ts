@@ -3,9 +3,9 @@ import { scoreOf } from '../faces/embeddings.ts';
 import {
   errorRatesOf,
   missRangeOf,
+  probeCalibrationOf,
   ratingAmong,
   standsOut,
-  probeCalibrationOf,
   type Calibration,
   type ErrorRates,
   type ProbeState,

@@ -4,7 +4,7 @@ import { scoreOf } from '../faces/embeddings.ts';
 import { byKey } from '../shared/keyed.ts';
 import { seeded } from '../shared/random.ts';
 import { pooled, quantile } from '../statistics/baselines.ts';
-import { strangerScores, type Labelled, type CalibrationSet } from '../statistics/calibration.ts';
+import { strangerScores, type CalibrationSet, type Labelled } from '../statistics/calibration.ts';
 import { rateAtFar, RESAMPLINGS, type Genuine, type Interval } from '../statistics/verification.ts';
 
 export type Age = 'before' | 'after';

@@ -74,13 +74,3 @@ export function retrainedName(id: number): string {
 export interface Promotion extends Stamp {
   model: string;
 }
-
-/** How far the faces of the workspace have been embedded by the model in use. */
-export interface Reembedding {
-  /** Where the next step goes on, or null at the end. */
-  after: number | null;
-  /** At most. 0 if this step found nothing to do. */
-  left: number;
-  /** Of this step: each names a face that could not be embedded, and why. */
-  problems: string[];
-}

@@ -1,6 +1,6 @@
 // A worker's part: it starts every network on its own core, and offers the GPU those that turn out to be worth it.
 import { hash } from 'node:crypto';
-import { parentPort } from 'node:worker_threads';
+import { MessageChannel, parentPort } from 'node:worker_threads';
 import type { Backend, Input, Network } from '../backends/backend.ts';
 import { writeOnnx } from '../onnx/file.ts';
 import type { Graph } from '../onnx/graph.ts';

@@ -1,5 +1,7 @@
 // What leaves a workspace: a tar file, encrypted in the age format under a passphrase. Its last entry is a manifest with
 // the SHA-256 of each other one. The standard `age` and `tar` open it too.
+
+import { ReadableStream as NodeStream } from 'node:stream/web';
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -38,7 +40,7 @@ export async function* entriesOf({ path, passphrase }: Sealing): AsyncGenerator<
   const tar = extract();
   const file = createReadStream(path);
   try {
-    const opened = await decrypter.decrypt(ReadableStream.from<Uint8Array>(file));
+    const opened = await decrypter.decrypt(webStreamOf(file));
     const piped = pipeline(opened, tar);
     // A failure also ends the loop below, and a reader that stops early causes one.
     piped.catch(() => {});
@@ -55,4 +57,10 @@ export async function* entriesOf({ path, passphrase }: Sealing): AsyncGenerator<
 
 export function kindBeginningWith(name: string): ArchiveKind | undefined {
   return ARCHIVE_KINDS.find((kind) => FIRST_ENTRIES[kind] === name);
+}
+
+/** The page's type check reads this file too, and there Node's ReadableStream and the global one count as two types. */
+export function webStreamOf(source: Readable): ReadableStream<Uint8Array>;
+export function webStreamOf(source: Readable): unknown {
+  return NodeStream.from(source);
 }

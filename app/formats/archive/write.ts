@@ -5,7 +5,7 @@ import { checkSecret, type Sealing } from '../../domain/accounts/access.ts';
 import { SCHEMA } from '../../domain/shared/schema.ts';
 import { hashing } from '../files/files.ts';
 import { claimOutput, type Placing } from '../files/outputs.ts';
-import { entriesOf, kindBeginningWith, MANIFEST, type ArchiveKind } from './format.ts';
+import { entriesOf, kindBeginningWith, MANIFEST, webStreamOf, type ArchiveKind } from './format.ts';
 
 /** A path, or what to write as JSON. */
 export type Entry = { name: string } & ({ path: string } | { json: unknown });
@@ -47,7 +47,7 @@ async function sealed(passphrase: string, kind: ArchiveKind, entries: Iterable<E
     tar.finalize();
   }
 
-  const stream = await encrypter.encrypt(ReadableStream.from<Uint8Array>(Readable.from(tar)));
+  const stream = await encrypter.encrypt(webStreamOf(Readable.from(tar)));
   fill().catch((error: Error) => tar.destroy(error));
   return stream;
 }

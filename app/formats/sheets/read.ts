@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { formatOf, MOST } from '../../domain/shared/file-kinds.ts';
-import { byKey } from '../../domain/shared/keyed.ts';
+import { byKey, keysOf } from '../../domain/shared/keyed.ts';
 import { letters } from '../../domain/shared/names.ts';
 import { isRejection } from '../../domain/shared/receipts.ts';
 import { readSource } from '../files/sources.ts';
@@ -89,7 +89,7 @@ export async function readSheet<Column extends string>(
 ): Promise<{ rows: SheetRow<Column>[]; unknown: string[] }> {
   const bytes = await readSource(path, MOST.sheetMegabytes);
   if (isRejection(bytes)) throw new Error(`${path} cannot be read. ${bytes.reason}`);
-  const names = Object.keys(columns).filter((name): name is Column => name in columns);
+  const names = keysOf(columns);
   const headings = new Map(names.toReversed().flatMap((name) => columns[name].map((each) => [keyOf(each), name])));
   const columnOf = (heading: string): Column | undefined => headings.get(keyOf(heading));
 

@@ -1,36 +1,41 @@
 import type { NamedEntry, Verification } from '../../domain/accounts/audit.ts';
-import type { Page } from '../../domain/shared/records.ts';
 import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
 import { claimSheet } from '../../formats/sheets/write.ts';
-import type { Context } from '../workbench.ts';
+import type { StoreContext } from '../context.ts';
+import { defineJob } from '../jobs/define.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID, NAME, PAGE } from '../shared/fields.ts';
+import { PATH } from '../shared/grants.ts';
 
 const HEADER = ['Number', 'Time', 'Actor', 'Account', 'Action', 'Ids', 'Hash'];
 
 /** How many entries the workspace's own log has, then each that a restore has put beside it. `log` counts those from 1. */
-export function countAudit(context: Context): number[] {
-  context.permit('administer');
-  return context.read((store) => [store.audit.log().count(), ...store.audit.others().map(({ entries }) => entries)]);
-}
+export const countAudit = defineCall('administer', {}, (context): number[] =>
+  context.read((store) => [store.audit.log().count(), ...store.audit.others().map(({ entries }) => entries)]),
+);
 
-export function listAudit(context: Context, page: Page, log?: number): NamedEntry[] {
-  context.permit('administer');
-  return context.read((store) => store.audit.log(log).list(page));
-}
+export const listAudit = defineCall(
+  'administer',
+  { offset: PAGE.offset, limit: ID, log: ID.optional() },
+  (context, { log, ...page }): NamedEntry[] => context.read((store) => store.audit.log(log).list(page)),
+);
 
-/** @param head from a report, which shows a log that was cut off or rewritten since */
-export function verifyAudit(context: Context, head?: string): Verification {
-  context.permit('administer');
-  if (head !== undefined && !/^\d+:[\da-f]{64}$/.test(head))
-    throw new Error('A head is a number, a colon and 64 hexadecimal digits.');
+export function checkChain(context: StoreContext, head?: string): Verification {
   return context.read((store) => store.audit.verify(head));
 }
 
-export async function exportAudit(context: Context, path: string, other?: number): Promise<void> {
-  context.permit('administer');
+/** `head` is from a report, and shows a log that was cut off or rewritten since. */
+export const verifyAudit = defineCall('administer', { head: NAME.optional() }, (context, { head }) => {
+  if (head !== undefined && !/^\d+:[\da-f]{64}$/.test(head))
+    throw new Error('A head is a number, a colon and 64 hexadecimal digits.');
+  return context.offThread(import.meta.url, checkChain, head);
+});
+
+export async function writeLog(context: StoreContext, path: string, other?: number): Promise<void> {
   const sheet = await claimSheet(path, 'an audit log that Likeness wrote', HEADER);
-  const rows = context.write((store, _, log) => {
-    log('export-log', { other });
-    return Array.from(store.audit.log(other).all(), ({ number, at, actor, name, action, ids, hash }) => [
+  context.write((_, __, log) => log('export-log', { other }));
+  const rows = context.read((store) =>
+    Array.from(store.audit.log(other).all(), ({ number, at, actor, name, action, ids, hash }) => [
       number,
       at,
       actor,
@@ -38,7 +43,14 @@ export async function exportAudit(context: Context, path: string, other?: number
       action,
       ids,
       hash,
-    ]);
-  });
+    ]),
+  );
   await sheet.write([...rows, [LEAD_NOTICE]]);
 }
+
+export const exportAudit = defineJob(
+  { kind: 'export' },
+  'administer',
+  { file: PATH, log: ID.optional() },
+  (context, { file, log }) => context.offThread(import.meta.url, writeLog, file, log),
+);

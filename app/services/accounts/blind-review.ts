@@ -8,7 +8,9 @@ import { found } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
 import type { Placing } from '../../formats/files/outputs.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context } from '../workbench.ts';
+import type { StoreContext } from '../context.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID } from '../shared/fields.ts';
 
 export function awaitingReview(store: Store, searchId: number): number[] {
   const byFace = Map.groupBy(store.judgements.list(searchId), ({ faceId }) => faceId);
@@ -92,8 +94,7 @@ export function revealedTo(store: Store, actor: Actor, searchId: number): number
 }
 
 /** The actor chooses to see a list, and so gives up any blind review that it unblinds. */
-export function revealList(context: Context, searchId: number): void {
-  context.permit('look', { searchId });
+function reveal(context: StoreContext, searchId: number): void {
   const { actor } = context;
   context.write((store, _, log) => {
     const unblinded = reviewsUnblindedBy(store, actor, searchId);
@@ -103,8 +104,10 @@ export function revealList(context: Context, searchId: number): void {
   });
 }
 
+export const revealList = defineCall('look', { searchId: ID }, (context, { searchId }) => reveal(context, searchId));
+
 /** Fails for somebody with a blind review to give, and records nothing. */
-export function requireVisibleList(context: Context, searchId: number): ListVisibility {
+export function requireVisibleList(context: StoreContext, searchId: number): ListVisibility {
   context.permit('look', { searchId });
   const visibility = context.read((store) =>
     listVisibilityOf(store, context.actor, found(store.searches.get(searchId), 'search').id),
@@ -116,15 +119,15 @@ export function requireVisibleList(context: Context, searchId: number): ListVisi
 }
 
 /** The same, and for anybody else it records that they have seen the search. */
-export function lookAt(context: Context, searchId: number): void {
-  if (requireVisibleList(context, searchId) === 'unseen') revealList(context, searchId);
+export function lookAt(context: StoreContext, searchId: number): void {
+  if (requireVisibleList(context, searchId) === 'unseen') reveal(context, searchId);
 }
 
 /**
  * For a file that gives these searches away. It fails at once if one is withheld.
  * @returns what records them as seen together with the file, so that an export that fails ends nobody's blindness
  */
-export function revealedByFile(context: Context, searchIds: number[]): Placing {
+export function revealedByFile(context: StoreContext, searchIds: number[]): Placing {
   for (const id of searchIds) requireVisibleList(context, id);
   return (place) =>
     context.write(() => {

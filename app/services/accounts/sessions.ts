@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { checkSecret, waitAfter, type Account, type Session } from '../../domain/accounts/access.ts';
+import { checkSecret, waitAfter, type Account, type Actor, type Session } from '../../domain/accounts/access.ts';
 import { sameName } from '../../domain/shared/names.ts';
 import { explainLoadFailure } from '../../engine/native-code.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context, Log } from '../workbench.ts';
+import type { Context, Log } from '../context.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID, NAME, SECRET } from '../shared/fields.ts';
 import { digestOf, NOBODY } from './access.ts';
 
 const LONGEST_DAYS = 366;
@@ -28,13 +30,11 @@ export function startSession(store: Store, log: Log, account: Account, days?: nu
   return token;
 }
 
-export function whoAmI(context: Context): Session {
-  context.permit('anybody');
-  return {
-    actor: context.actor === NOBODY ? null : context.actor,
-    policy: context.read((store) => store.accounts.policy()),
-  };
+export function sessionOf(store: Store, actor: Actor): Session {
+  return { actor: actor === NOBODY ? null : actor, policy: store.accounts.policy() };
 }
+
+export const whoAmI = defineCall('anybody', {}, (context) => context.read((store) => sessionOf(store, context.actor)));
 
 async function verified(context: Context, name: string, password: string): Promise<Account> {
   // A try counts as failed before it is checked, so that tries at the same time are slowed down too.
@@ -56,35 +56,49 @@ async function verified(context: Context, name: string, password: string): Promi
   return account;
 }
 
-/** @returns the token that later calls act by */
-export async function signIn(context: Context, name: string, password: string, days?: number): Promise<string> {
-  context.permit('anybody');
-  if (days && days > LONGEST_DAYS) throw new Error(`A token can last at most ${LONGEST_DAYS} days.`);
+async function tokenFor(context: Context, name: string, password: string, days?: number): Promise<string> {
   const account = await verified(context, name, password);
   return context.write((store, _, log) => startSession(store, log, account, days));
 }
 
-/** The window calls this while its user is at work. Nothing else holds the idle lock off. */
-export function stayAwake(context: Context): void {
-  context.permit('signedIn');
-  const { id } = context.actor;
-  if (id !== null) context.write((store) => store.accounts.putSession(digestOf(context.token), id, idleEnd(store)));
-}
+/** @returns the token that later calls act by. The main process keeps it from the page. */
+export const signIn = defineCall('anybody', { name: NAME, password: SECRET }, (context, { name, password }) =>
+  tokenFor(context, name, password),
+);
 
-export function signOut(context: Context): void {
-  context.permit('signedIn');
+/** A token for a script, which no idleness ends. */
+export const issueToken = defineCall(
+  'console',
+  { name: NAME, password: SECRET, days: ID },
+  (context, { name, password, days }) => {
+    if (days > LONGEST_DAYS) throw new Error(`A token can last at most ${LONGEST_DAYS} days.`);
+    return tokenFor(context, name, password, days);
+  },
+);
+
+/** The window calls this while its user is at work. Nothing else holds the idle lock off. */
+export const stayAwake = defineCall('signedIn', {}, (context) => {
+  const { id } = context.actor;
+  if (id !== null)
+    context.writeQuietly((store) => store.accounts.putSession(digestOf(context.token), id, idleEnd(store)));
+});
+
+export const signOut = defineCall('signedIn', {}, (context) => {
   context.write((store, _, log) => {
     store.accounts.endSession(digestOf(context.token), Date.now());
     log('sign-out');
   });
-}
+});
 
-export async function changePassword(context: Context, old: string, password: string): Promise<void> {
-  context.permit('signedIn');
-  const hashed = await hashPassword(password);
-  const { id } = await verified(context, context.actor.name, old);
-  context.write((store, _, log) => {
-    store.accounts.setPassword(id, hashed, digestOf(context.token));
-    log('password', { account: id });
-  });
-}
+export const changePassword = defineCall(
+  'signedIn',
+  { old: SECRET, password: SECRET },
+  async (context, { old, password }) => {
+    const hashed = await hashPassword(password);
+    const { id } = await verified(context, context.actor.name, old);
+    context.write((store, _, log) => {
+      store.accounts.setPassword(id, hashed, digestOf(context.token));
+      log('password', { account: id });
+    });
+  },
+);

@@ -1,5 +1,6 @@
+import { z } from 'zod';
 import { may, type Account } from '../../domain/accounts/access.ts';
-import type { Case, CaseDetails } from '../../domain/cases/records.ts';
+import type { Case } from '../../domain/cases/records.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { cleanName } from '../../domain/shared/names.ts';
 import type { Stamp } from '../../domain/shared/records.ts';
@@ -7,11 +8,17 @@ import { zoneIn } from '../../domain/shared/times.ts';
 import type { Store } from '../../store/workspace.ts';
 import { belongsTo } from '../accounts/access.ts';
 import { accountNamed } from '../accounts/accounts.ts';
-import type { Context, Log } from '../workbench.ts';
+import type { Context, Log } from '../context.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID, NAME } from '../shared/fields.ts';
 
 const LONGEST_DETAIL = 2000;
+const TEXT = z.string().max(10_000);
+const CASE_DETAILS = z
+  .strictObject({ reference: TEXT, purpose: TEXT, retainUntil: NAME.nullable(), zone: NAME.nullable() })
+  .partial().shape;
 
-export function join({ actor }: Context, store: Store, caseId: number): void {
+export function addActorTo({ actor }: Context, store: Store, caseId: number): void {
   if (actor.id !== null) store.accounts.setMember(caseId, actor.id, true);
 }
 
@@ -19,14 +26,13 @@ function addCase(context: Context, store: Store, name: string, stamp: Stamp, log
   const id = store.cases.add(name, stamp);
   store.galleries.add(id, 'id', 'ID photos');
   store.galleries.add(id, 'spot', 'Stills');
-  join(context, store, id);
+  addActorTo(context, store, id);
   log('case', { case: id });
   return store.cases.get(id)!;
 }
 
 /** The actor's own, and for an admin all. One that they cannot look inside is not `open` to them. */
-export function listCases(context: Context): (Case & { open: boolean })[] {
-  context.permit('signedIn');
+export const listCases = defineCall('signedIn', {}, (context): (Case & { open: boolean })[] => {
   const { actor } = context;
   return context.read((store) =>
     store.cases
@@ -34,26 +40,29 @@ export function listCases(context: Context): (Case & { open: boolean })[] {
       .map((each) => ({ ...each, open: may(actor, 'look') && belongsTo(store, actor, each.id) }))
       .filter(({ open }) => open || may(actor, 'administer')),
   );
-}
+});
 
-export function caseNamed(context: Context, typed: string): Case {
+export const caseNamed = defineCall('signedIn', { name: NAME }, (context, { name: typed }): Case => {
   const name = cleanName(typed);
   return found(
-    listCases(context).find((each) => each.name === name),
+    listCases(context, {}).find((each) => each.name === name),
     `case of yours as ${name}`,
   );
-}
+});
 
-export function createCase(context: Context, typed: string, details?: Partial<CaseDetails>): Case {
-  context.permit('investigate');
-  const name = cleanName(typed);
-  return context.write((store, stamp, log) => {
-    if (store.cases.named(name)) throw new Error(`There is already a case named ${name}.`);
-    const { id } = addCase(context, store, name, stamp, log);
-    if (details) setCaseDetails(context, id, details);
-    return store.cases.get(id)!;
-  });
-}
+export const createCase = defineCall(
+  'investigate',
+  { name: NAME, ...CASE_DETAILS },
+  (context, { name: typed, ...details }): Case => {
+    const name = cleanName(typed);
+    return context.write((store, stamp, log) => {
+      if (store.cases.named(name)) throw new Error(`There is already a case named ${name}.`);
+      const { id } = addCase(context, store, name, stamp, log);
+      if (Object.keys(details).length > 0) setCaseDetails(context, { caseId: id, ...details });
+      return store.cases.get(id)!;
+    });
+  },
+);
 
 export function openOrCreateCase(context: Context, typed: string): Case {
   context.permit('investigate');
@@ -67,26 +76,29 @@ function checkedDate(typed: string | null): string | null {
   throw new Error(`A retention date is written year first, as in 2030-01-31, and "${typed}" is no such date.`);
 }
 
-export function setCaseDetails(context: Context, caseId: number, changes: Partial<CaseDetails>): void {
-  context.permit('manage', { caseId });
-  context.write((store, _, log) => {
-    const before = found(store.cases.get(caseId), 'case');
-    const [reference = '', purpose = ''] = [
-      changes.reference ?? before.reference,
-      changes.purpose ?? before.purpose,
-    ].map((text) => text.trim());
-    if (Math.max(reference.length, purpose.length) > LONGEST_DETAIL)
-      throw new Error(`A detail can have at most ${LONGEST_DETAIL} characters.`);
-    const retainUntil = changes.retainUntil === undefined ? before.retainUntil : checkedDate(changes.retainUntil);
-    const zone = changes.zone === undefined ? before.zone : changes.zone?.trim() ? zoneIn(changes.zone) : null;
-    store.cases.setDetails(caseId, { reference, purpose, retainUntil, zone });
-    log('case-details', {
-      case: caseId,
-      zoneChanged: zone !== before.zone || undefined,
-      retainUntil: retainUntil === null ? null : Number(retainUntil.replaceAll('-', '')),
+export const setCaseDetails = defineCall(
+  'manage',
+  { caseId: ID, ...CASE_DETAILS },
+  (context, { caseId, ...changes }) => {
+    context.write((store, _, log) => {
+      const before = found(store.cases.get(caseId), 'case');
+      const [reference = '', purpose = ''] = [
+        changes.reference ?? before.reference,
+        changes.purpose ?? before.purpose,
+      ].map((text) => text.trim());
+      if (Math.max(reference.length, purpose.length) > LONGEST_DETAIL)
+        throw new Error(`A detail can have at most ${LONGEST_DETAIL} characters.`);
+      const retainUntil = changes.retainUntil === undefined ? before.retainUntil : checkedDate(changes.retainUntil);
+      const zone = changes.zone === undefined ? before.zone : changes.zone?.trim() ? zoneIn(changes.zone) : null;
+      store.cases.setDetails(caseId, { reference, purpose, retainUntil, zone });
+      log('case-details', {
+        case: caseId,
+        zoneChanged: zone !== before.zone || undefined,
+        retainUntil: retainUntil === null ? null : Number(retainUntil.replaceAll('-', '')),
+      });
     });
-  });
-}
+  },
+);
 
 /** Fails where the policy wants details that the case lacks. With no case, there are none. */
 export function requireDetails(store: Store, caseId?: number): void {
@@ -98,24 +110,25 @@ export function requireDetails(store: Store, caseId?: number): void {
   );
 }
 
-export function listMembers(context: Context, caseId: number): Account[] {
-  context.permit('manage', { caseId });
-  return context.read((store) => store.accounts.members(caseId));
-}
+export const listMembers = defineCall('manage', { caseId: ID }, (context, { caseId }): Account[] =>
+  context.read((store) => store.accounts.members(caseId)),
+);
 
-export function setMember(context: Context, caseId: number, name: string, member: boolean): void {
-  context.permit('manage', { caseId });
-  context.write((store, _, log) => {
-    const { id } = accountNamed(store, name);
-    store.accounts.setMember(found(store.cases.get(caseId), 'case').id, id, member);
-    log('membership', { case: caseId, account: id, member });
-  });
-}
+export const setMember = defineCall(
+  'manage',
+  { caseId: ID, name: NAME, member: z.boolean() },
+  (context, { caseId, name, member }) => {
+    context.write((store, _, log) => {
+      const { id } = accountNamed(store, name);
+      store.accounts.setMember(found(store.cases.get(caseId), 'case').id, id, member);
+      log('membership', { case: caseId, account: id, member });
+    });
+  },
+);
 
-export function setLegalHold(context: Context, caseId: number, held: boolean): void {
-  context.permit('administer');
+export const setLegalHold = defineCall('administer', { caseId: ID, held: z.boolean() }, (context, { caseId, held }) => {
   context.write((store, _, log) => {
     store.cases.setLegalHold(found(store.cases.get(caseId), 'case').id, held);
     log('legal-hold', { case: caseId, held });
   });
-}
+});

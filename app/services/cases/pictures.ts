@@ -1,11 +1,14 @@
+import { z } from 'zod';
 import { may } from '../../domain/accounts/access.ts';
 import type { TrackFrame } from '../../domain/cases/records.ts';
-import type { View } from '../../domain/faces/faces.ts';
+import { VIEWS, type View } from '../../domain/faces/faces.ts';
 import { found } from '../../domain/shared/errors.ts';
-import type { Context } from '../workbench.ts';
+import { formatOf } from '../../domain/shared/file-kinds.ts';
+import type { Context } from '../context.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID } from '../shared/fields.ts';
 
-export async function pictureOf(context: Context, faceId: number, view: View): Promise<Uint8Array> {
-  context.permit('signedIn');
+async function viewOf(context: Context, faceId: number, view: View): Promise<Uint8Array> {
   const forTraining = may(context.actor, 'administer') && context.read((store) => store.pairs.holds(faceId));
   if (!forTraining) context.permit('look', { faceId });
   const stored = view === 'thumbnail' && context.read((store) => found(store.faces.thumbnail(faceId), 'face'));
@@ -16,18 +19,30 @@ export async function pictureOf(context: Context, faceId: number, view: View): P
 }
 
 /** A whole image, in which there may be no face. */
-export async function stillOf(context: Context, detectionId: number): Promise<Uint8Array> {
+async function stillOf(context: Context, detectionId: number): Promise<Uint8Array> {
   context.permit('look', { detectionId });
   const { sha256 } = context.read((store) => found(store.faces.originalOf(detectionId), 'image'));
   return context.engine.run('previewOf', { bytes: await context.originals.read(sha256) });
 }
 
-export function listTrackFrames(context: Context, faceId: number): TrackFrame[] {
-  context.permit('look', { faceId });
-  return context.read((store) => store.faces.trackFrames(faceId)).map(({ image: _, ...frame }) => frame);
-}
+export const listTrackFrames = defineCall('look', { faceId: ID }, (context, { faceId }): TrackFrame[] =>
+  context.read((store) => store.faces.trackFrames(faceId)).map(({ image: _, ...frame }) => frame),
+);
 
-export function trackFrameOf(context: Context, faceId: number, position: number): Uint8Array {
+function trackFrameOf(context: Context, faceId: number, position: number): Uint8Array {
   context.permit('look', { faceId });
   return context.read((store) => found(store.faces.trackFrames(faceId)[position], 'frame').image);
 }
+
+/** A view of a face, a frame of its track by its position or, where the id is a detection's, the whole `still`. */
+export const picture = defineCall(
+  'signedIn',
+  { id: ID, view: z.union([z.enum([...VIEWS, 'still']), z.int().nonnegative()]) },
+  async (context, { id, view }) => {
+    const bytes =
+      typeof view === 'number'
+        ? trackFrameOf(context, id, view)
+        : await (view === 'still' ? stillOf(context, id) : viewOf(context, id, view));
+    return new Blob([new Uint8Array(bytes)], { type: formatOf(bytes) === 'PNG' ? 'image/png' : 'image/jpeg' });
+  },
+);

@@ -4,7 +4,7 @@ import type { Page } from '../../domain/shared/records.ts';
 import { instantFinder } from '../../domain/shared/times.ts';
 import type { Member } from '../../store/cases/galleries.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
 
 /** Times are read for so many positions without a pause. */
 const AT_ONCE = 2048;
@@ -27,7 +27,9 @@ async function upToDate(context: Context, id: number, before?: Order): Promise<O
     const { epoch, joined: all } = store.galleries.state(id);
     // An import can bring a clock for a file that was there before, so its end counts too.
     const caseId = store.galleries.caseOf(id)!;
-    const clocks = store.imports.list(caseId).map(({ clockOffset, runner }) => [clockOffset, runner]);
+    const clocks = store.imports
+      .list(caseId)
+      .map((each) => [each.clockOffset, store.jobs.on('import', each.id)?.state]);
     const caseZone = store.cases.zoneOf(caseId);
     return { joined: all, zone: caseZone, key: JSON.stringify([id, epoch, clocks, caseZone]) };
   });

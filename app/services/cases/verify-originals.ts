@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { OriginalsCheck } from '../../domain/cases/records.ts';
-import type { Context, Progress } from '../workbench.ts';
+import type { Context, Progress } from '../context.ts';
+import { counter, defineJob } from '../jobs/define.ts';
 
 const FILES_AT_ONCE = 4;
 
@@ -26,10 +27,14 @@ export async function faultsAmong(
 }
 
 /** Hashes every stored original again, and the pages and frames made of them. */
-export async function verifyOriginals(context: Context, onProgress?: Progress): Promise<OriginalsCheck> {
-  context.permit('administer');
-  const stored = context.read((store) => store.erasure.originals());
-  const faults = await faultsAmong(context, stored, onProgress);
-  context.write((_, __, log) => log('verify', { files: stored.length, faults: faults.length }));
-  return { files: stored.length, faults };
-}
+export const verifyOriginals = defineJob(
+  { kind: 'check' },
+  'administer',
+  {},
+  async (context, _, job): Promise<OriginalsCheck> => {
+    const stored = context.read((store) => store.erasure.originals());
+    const faults = await faultsAmong(context, stored, counter(job));
+    context.write((_store, _stamp, log) => log('verify', { files: stored.length, faults: faults.length }));
+    return { files: stored.length, faults };
+  },
+);

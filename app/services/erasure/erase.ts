@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Case } from '../../domain/cases/records.ts';
 import type { Erased, ErasurePlan, ErasureTarget } from '../../domain/erasure/erasure.ts';
 import { isSurely } from '../../domain/rosters/subjects.ts';
@@ -7,20 +8,34 @@ import { baseName, fullName } from '../../domain/shared/origin.ts';
 import { count } from '../../domain/shared/wording.ts';
 import type { HeldReceipt } from '../../store/erasure/erasure.ts';
 import type { Store } from '../../store/workspace.ts';
-import { requireQuiet } from '../shared/runners.ts';
-import { tidyUp } from '../training/retraining/jobs.ts';
-import type { Context } from '../workbench.ts';
-import { carryOut, NOTHING, removalOf, type Scope } from './removal.ts';
+import type { StoreContext } from '../context.ts';
+import { defineJob } from '../jobs/define.ts';
+import { discardIfCancelled } from '../models/retrained.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID, NAME } from '../shared/fields.ts';
+import { carryOut, NOTHING, removalOf, type ErasureScope } from './removal.ts';
 import { thingsIn, wholeCase } from './repeating.ts';
 
-type Named = Pick<ErasurePlan, 'what' | 'confirmation'> & { scope: Scope };
+const SHA256 = z.hash('sha256');
+
+/** Each says what it is, so that nothing that is left out can come to mean the whole case. */
+const TARGET = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('case'), caseId: ID }),
+  z.strictObject({ kind: z.literal('subject'), caseId: ID, subjectId: ID }),
+  z.strictObject({ kind: z.literal('file'), caseId: ID, sha256: SHA256 }),
+  z.strictObject({ kind: z.literal('rows'), caseId: ID, name: NAME }),
+  z.strictObject({ kind: z.literal('path'), caseId: ID, name: z.string().max(100_000) }),
+  z.strictObject({ kind: z.literal('training'), photos: z.union([z.literal('all'), z.array(SHA256)]) }),
+]);
+
+type Named = Pick<ErasurePlan, 'what' | 'confirmation'> & { scope: ErasureScope };
 
 /** Some originals with every receipt of theirs, among them those of the same paths that gave nothing. */
 function withReceipts(
   all: HeldReceipt[],
   images: string[],
   named: HeldReceipt[] = [],
-): Pick<Scope, 'images' | 'receipts'> {
+): Pick<ErasureScope, 'images' | 'receipts'> {
   const erased = new Set(images);
   const pathOf = ({ file, entry }: HeldReceipt): string => JSON.stringify([file, entry]);
   const paths = new Set(all.filter(({ sha256 }) => erased.has(sha256 ?? '')).map(pathOf));
@@ -40,7 +55,7 @@ function inCase(store: Store, from: Case, target: Exclude<ErasureTarget, { kind:
   if (target.kind === 'case')
     return { scope: wholeCase(store, from), what: `the whole case “${from.name}”`, confirmation: from.name };
   const receipts = store.erasure.receiptsOf(from.id);
-  const named = (kind: string, name: string, confirmation: string, part: Partial<Scope>): Named => {
+  const named = (kind: string, name: string, confirmation: string, part: Partial<ErasureScope>): Named => {
     found(part.images?.[0] ?? part.receipts?.[0], `${kind} in this case`);
     return {
       scope: { ...NOTHING, ...part, from },
@@ -114,9 +129,7 @@ function planned(store: Store, target: ErasureTarget) {
   return { ...words, removal: removalOf(store, scope) };
 }
 
-/** What an erasure would take, for the admin to confirm. */
-export function planErasure(context: Context, target: ErasureTarget): ErasurePlan {
-  context.permit('administer');
+export function planOf(context: StoreContext, target: ErasureTarget): ErasurePlan {
   return context.read((store) => {
     const { removal, ...words } = planned(store, target);
     const images = new Set(removal.images);
@@ -130,9 +143,12 @@ export function planErasure(context: Context, target: ErasureTarget): ErasurePla
   });
 }
 
-/** Erases a case, a part of one, or training photos, with all that was made of them. */
-export function erase(context: Context, target: ErasureTarget): Erased {
-  context.permit('administer');
+export function requireQuiet(store: Store): void {
+  if (store.jobs.isUsingOriginals())
+    throw new Error('An import or a retraining is running. Wait for it to end, or stop it.');
+}
+
+export function eraseNow(context: StoreContext, target: ErasureTarget): Erased {
   const { counts, unfinished } = context.write((store, { createdAt }, log) => {
     const { removal } = planned(store, target);
     requireQuiet(store);
@@ -143,14 +159,24 @@ export function erase(context: Context, target: ErasureTarget): Erased {
     const things = thingsIn(store, removal);
     carryOut(store, removal);
     store.erasure.dropUnheld();
+    store.jobs.removeStopped();
     store.erasureRecords.add(createdAt, things);
     const { models, cancelled, heldElsewhere, ...amounts } = removal.counts;
     log('erasure', { case: removal.from?.id, subject: removal.subjectIds[0], whole: removal.whole, ...amounts });
     for (const id of removal.unfinished) log('retraining-cancelled', { retraining: id });
     return removal;
   });
-  for (const id of unfinished) tidyUp(context, id);
-  context.codes.forget();
+  for (const id of unfinished) discardIfCancelled(context, id);
   context.sweep();
   return counts;
 }
+
+/** What an erasure would take, for the admin to confirm. */
+export const planErasure = defineCall('administer', { target: TARGET }, (context, { target }) =>
+  context.offThread(import.meta.url, planOf, target),
+);
+
+/** Erases a case, a part of one, or training photos, with all that was made of them. Once it has begun, it cannot be stopped. */
+export const erase = defineJob({ kind: 'erasure' }, 'administer', { target: TARGET }, (context, { target }) =>
+  context.offThread(import.meta.url, eraseNow, target).finally(() => context.codes.forget()),
+);

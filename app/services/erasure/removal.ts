@@ -7,7 +7,7 @@ import type { Store } from '../../store/workspace.ts';
 import { summariseAfterLoss } from '../search/summary.ts';
 
 /** What was named. */
-export interface Scope extends Part {
+export interface ErasureScope extends Part {
   /** Absent where only the training set is touched. */
   from?: Case;
   whole: boolean;
@@ -15,13 +15,13 @@ export interface Scope extends Part {
   trainingPhotos: string[];
 }
 
-export const NOTHING: Scope = { whole: false, images: [], receipts: [], subjectIds: [], trainingPhotos: [] };
+export const NOTHING: ErasureScope = { whole: false, images: [], receipts: [], subjectIds: [], trainingPhotos: [] };
 
 /**
  * A photo leaves the training set with the last case that holds it. While another does, only the pairs go that this
  * case alone could have given.
  */
-function trainingLosses(store: Store, { from, images, trainingPhotos }: Scope, shared: Set<string>) {
+function trainingLosses(store: Store, { from, images, trainingPhotos }: ErasureScope, shared: Set<string>) {
   const erased = new Set(images);
   const leaving = erased.difference(shared).union(new Set(trainingPhotos));
   const faces = store.pairs.faces();
@@ -58,7 +58,7 @@ function modelsTrainedOn(store: Store, ids: number[]): string[] {
 
 export type Removal = ReturnType<typeof removalOf>;
 
-export function removalOf(store: Store, scope: Scope) {
+export function removalOf(store: Store, scope: ErasureScope) {
   const { from, images, receipts } = scope;
   const caseId = from?.id ?? 0;
   const shared = new Set(store.erasure.heldElsewhere(caseId, [...images, ...scope.trainingPhotos]));

@@ -3,7 +3,7 @@ import type { Case } from '../../domain/cases/records.ts';
 import type { ErasureRecord } from '../../store/erasure/erasure-records.ts';
 import type { HeldReceipt } from '../../store/erasure/erasure.ts';
 import type { Store } from '../../store/workspace.ts';
-import { carryOut, NOTHING, removalOf, type Removal, type Scope } from './removal.ts';
+import { carryOut, NOTHING, removalOf, type ErasureScope, type Removal } from './removal.ts';
 
 /** How an erasure's record describes each kind of thing, before it is hashed. These texts are part of the stored format. */
 const THINGS = {
@@ -43,13 +43,13 @@ export function isWholeCase(record: ErasureRecord): boolean {
   return record.covers(THINGS.whole);
 }
 
-export function wholeCase(store: Store, from: Case): Scope {
+export function wholeCase(store: Store, from: Case): ErasureScope {
   const images = store.cases.files(from.id).map(({ sha256 }) => sha256);
   return { ...NOTHING, from, whole: true, images, receipts: store.erasure.receiptsOf(from.id) };
 }
 
 /** What an erasure names of an older state of its case. */
-function scopeIn(store: Store, from: Case, record: ErasureRecord): Scope {
+function scopeIn(store: Store, from: Case, record: ErasureRecord): ErasureScope {
   const all = wholeCase(store, from);
   if (isWholeCase(record)) return all;
   const images = new Set(all.images.filter((sha256) => record.covers(THINGS.file(sha256))));
@@ -69,7 +69,7 @@ function scopeIn(store: Store, from: Case, record: ErasureRecord): Scope {
 }
 
 /** @returns whether there was anything to remove */
-function remove(store: Store, scope: Scope): boolean {
+function remove(store: Store, scope: ErasureScope): boolean {
   const { whole, images, receipts, trainingPhotos } = scope;
   if (!whole && images.length + receipts.length + trainingPhotos.length === 0) return false;
   carryOut(store, removalOf(store, scope));

@@ -1,12 +1,16 @@
 // What there is to erase, and what is meant by a name that somebody types.
 import { statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
+import { z } from 'zod';
 import type { ErasureTarget, Holding } from '../../domain/erasure/erasure.ts';
 import { cleanName, letters, nameKey } from '../../domain/shared/names.ts';
 import { baseName, fullName } from '../../domain/shared/origin.ts';
 import { sha256OfFile } from '../../formats/files/files.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context } from '../workbench.ts';
+import type { Context, StoreContext } from '../context.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID, NAME } from '../shared/fields.ts';
+import { FILES, PATH } from '../shared/grants.ts';
 
 const MOST_LISTED = 50;
 
@@ -61,15 +65,16 @@ function trainingPhotosIn(store: Store): Holding[] {
   }));
 }
 
-export type HoldingsWanted = { of: 'subjects' | 'files'; caseId: number } | { of: 'training' };
+const WANTED = z.union([
+  z.strictObject({ of: z.enum(['subjects', 'files']), caseId: ID }),
+  z.strictObject({ of: z.literal('training') }),
+]);
 
-/** The first few whose name holds a text, and how many do. */
-export function listHoldings(
-  context: Context,
-  wanted: HoldingsWanted,
+export function holdingsWith(
+  context: StoreContext,
+  wanted: z.infer<typeof WANTED>,
   text: string,
 ): { first: Holding[]; all: number } {
-  context.permit('administer');
   return context.read((store) => {
     const all =
       wanted.of === 'training'
@@ -82,6 +87,13 @@ export function listHoldings(
     return { first: matching.slice(0, MOST_LISTED).map((each) => ({ ...each })), all: matching.length };
   });
 }
+
+/** The first few whose name holds a text, and how many do. */
+export const listHoldings = defineCall(
+  'administer',
+  { wanted: WANTED, text: z.string().max(100_000) },
+  (context, { wanted, text }) => context.offThread(import.meta.url, holdingsWith, wanted, text),
+);
 
 function subjectNamed(store: Store, caseId: number, typed: string): ErasureTarget {
   const subjects = subjectsIn(store, caseId);
@@ -122,30 +134,32 @@ async function fileNamed(context: Context, caseId: number, typed: string): Promi
   );
 }
 
-export async function targetNamed(
-  context: Context,
-  caseId: number,
-  { file, subject }: { file?: string; subject?: string },
-): Promise<ErasureTarget> {
-  context.permit('administer');
-  if (subject !== undefined) return context.read((store) => subjectNamed(store, caseId, subject));
-  return file === undefined ? { kind: 'case', caseId } : fileNamed(context, caseId, file);
-}
+export const targetNamed = defineCall(
+  'administer',
+  { caseId: ID, file: PATH.optional(), subject: NAME.optional() },
+  async (context, { caseId, file, subject }): Promise<ErasureTarget> => {
+    if (subject !== undefined) return context.read((store) => subjectNamed(store, caseId, subject));
+    return file === undefined ? { kind: 'case', caseId } : fileNamed(context, caseId, file);
+  },
+);
 
-/** @param paths each a photo, a copy of one, its SHA-256, or a folder that photos were added from */
-export async function trainingPhotosNamed(context: Context, paths: string[]): Promise<ErasureTarget> {
-  context.permit('administer');
-  const faces = context.read((store) => store.pairs.faces());
-  const photos: string[] = [];
-  for (const typed of paths) {
-    const path = typed && resolve(typed);
-    const named = faces.filter(
-      ({ file, sha256 }) => file === path || (path && file.startsWith(path + sep)) || sha256 === typed,
-    );
-    const copy = named.length === 0 && (await sha256At(typed));
-    const own = copy ? faces.filter(({ sha256 }) => sha256 === copy) : named;
-    if (own.length === 0) throw new Error(`The training set has no photo from ${typed}.`);
-    photos.push(...own.map(({ sha256 }) => sha256));
-  }
-  return { kind: 'training', photos };
-}
+/** Each is a photo, a copy of one, its SHA-256, or a folder that photos were added from */
+export const trainingPhotosNamed = defineCall(
+  'administer',
+  { files: FILES },
+  async (context, { files: { paths } }): Promise<ErasureTarget> => {
+    const faces = context.read((store) => store.pairs.faces());
+    const photos: string[] = [];
+    for (const typed of paths) {
+      const path = typed && resolve(typed);
+      const named = faces.filter(
+        ({ file, sha256 }) => file === path || (path && file.startsWith(path + sep)) || sha256 === typed,
+      );
+      const copy = named.length === 0 && (await sha256At(typed));
+      const own = copy ? faces.filter(({ sha256 }) => sha256 === copy) : named;
+      if (own.length === 0) throw new Error(`The training set has no photo from ${typed}.`);
+      photos.push(...own.map(({ sha256 }) => sha256));
+    }
+    return { kind: 'training', photos };
+  },
+);

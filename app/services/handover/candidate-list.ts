@@ -2,6 +2,7 @@ import { markingText } from '../../domain/cases/wording.ts';
 import { repairsText } from '../../domain/faces/repairs.ts';
 import { conditionText } from '../../domain/faces/wording.ts';
 import { leftOutText } from '../../domain/imports/wording.ts';
+import type { Licence } from '../../domain/models/models.ts';
 import { modelTermsText } from '../../domain/models/wording.ts';
 import { standingText } from '../../domain/review/judgements.ts';
 import { outcomeText } from '../../domain/search/outcome-wording.ts';
@@ -12,10 +13,13 @@ import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
 import { rateCells } from '../../domain/statistics/wording.ts';
 import { claimSheet, type Cell } from '../../formats/sheets/write.ts';
 import type { Store } from '../../store/workspace.ts';
-import { revealedByFile } from '../accounts/blind-review.ts';
+import { requireVisibleList, revealedByFile } from '../accounts/blind-review.ts';
+import type { StoreContext } from '../context.ts';
+import { defineJob } from '../jobs/define.ts';
 import { describeSearch, pageOf } from '../search/candidates.ts';
-import { listMore } from '../search/scoring.ts';
-import type { Context } from '../workbench.ts';
+import { listDownTo } from '../search/scoring.ts';
+import { ID } from '../shared/fields.ts';
+import { ABSOLUTE_PATH } from '../shared/grants.ts';
 import { licenceOf } from './licence.ts';
 
 // prettier-ignore
@@ -48,16 +52,23 @@ function rowOf({ face, ...each }: Candidate, { rarestRate }: Search): Cell[] {
   ];
 }
 
-/** A search's ranked faces as CSV or XLSX. */
-export async function exportList(context: Context, searchId: number, path: string, top = MOST_ROWS): Promise<void> {
+interface Listing {
+  searchId: number;
+  path: string;
+  limit: number;
+  licence: Licence | null;
+}
+
+function claimList(path: string) {
+  return claimSheet(path, 'a list that Likeness wrote', [LEAD_NOTICE]);
+}
+
+export async function writeList(context: StoreContext, { searchId, path, limit, licence }: Listing): Promise<void> {
   const placing = revealedByFile(context, [searchId]);
-  const sheet = await claimSheet(path, 'a list that Likeness wrote', [LEAD_NOTICE]);
+  const sheet = await claimList(path);
   const stored = (store: Store) => found(store.searches.get(searchId), 'search');
-  const licence = await licenceOf(context, context.read(stored));
-  const limit = Math.min(top, MOST_ROWS);
-  await listMore(context, searchId, { rows: limit });
-  const rows = context.write((store, _, log) => {
-    log('export-list', { search: searchId });
+  context.write((_, __, log) => log('export-list', { search: searchId }));
+  const rows = context.read((store) => {
     const search = describeSearch(store, stored(store));
     const { headline, detail } = outcomeText(search);
     return [
@@ -72,3 +83,22 @@ export async function exportList(context: Context, searchId: number, path: strin
   });
   await sheet.write(rows, placing);
 }
+
+/** A search's ranked faces as CSV or XLSX. */
+export const exportList = defineJob(
+  { kind: 'list' },
+  'look',
+  { searchId: ID, file: ABSOLUTE_PATH, top: ID.optional() },
+  async (context, { searchId, file: path, top = MOST_ROWS }, job) => {
+    requireVisibleList(context, searchId);
+    await claimList(path);
+    const licence = await licenceOf(
+      context,
+      context.read((store) => store.searches.get(searchId)!),
+    );
+    const limit = Math.min(top, MOST_ROWS);
+    await listDownTo(context, searchId, { rows: limit });
+    job.signal.throwIfAborted();
+    await context.withStaging(() => context.offThread(import.meta.url, writeList, { searchId, path, limit, licence }));
+  },
+);

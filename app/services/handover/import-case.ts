@@ -7,10 +7,10 @@ import type { Unpacked } from '../../formats/archive/read.ts';
 import { filesIn, ROWS, TABLE_NAMES, type Tables } from '../../store/handover/case-rows.ts';
 import { Database } from '../../store/shared/database.ts';
 import { storeOn, type Store } from '../../store/workspace.ts';
-import { join } from '../cases/cases.ts';
+import { addActorTo } from '../cases/cases.ts';
+import type { Context, Log, StoreContext } from '../context.ts';
 import { erasuresInCopies, isWholeCase, repeatInCopy } from '../erasure/repeating.ts';
 import { regroupCase } from '../search/summary.ts';
-import type { Context, Log } from '../workbench.ts';
 
 export function tablesIn(archive: Unpacked): Tables {
   const entries = Map.groupBy(
@@ -36,7 +36,7 @@ export function tablesIn(archive: Unpacked): Tables {
 
 /** Copies those of these stored files that an archive has into the workspace. */
 export async function keepOriginals(
-  { originals }: Context,
+  { originals }: StoreContext,
   { folder, names }: Unpacked,
   wanted: string[],
 ): Promise<void> {
@@ -97,7 +97,7 @@ export function addCaseFrom(context: Context, store: Store, tables: Tables) {
   for (let copy = 2; store.cases.named(name); copy++) name = `${row.name} (${copy})`;
   const idOf = store.rows.insert({ ...tables, cases: [{ ...row, name }] });
   const caseId = idOf('cases', Number(row.id));
-  join(context, store, caseId);
+  addActorTo(context, store, caseId);
   return { caseId, name, idOf };
 }
 

@@ -1,7 +1,7 @@
 // A second review on another machine: the faces go out with no score or judgement, and the judgements come back.
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Actor, Sealing } from '../../domain/accounts/access.ts';
+import type { Actor } from '../../domain/accounts/access.ts';
 import { FINDINGS, OUTCOMES, STORED_FEATURES } from '../../domain/review/judgements.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
@@ -12,8 +12,10 @@ import { claimArchive } from '../../formats/archive/write.ts';
 import type { Row, Tables } from '../../store/handover/case-rows.ts';
 import type { Store } from '../../store/workspace.ts';
 import { awaitingReview, hasSeen, mayKnow, revealedByFile, unfinished } from '../accounts/blind-review.ts';
+import type { Context } from '../context.ts';
+import { defineJob } from '../jobs/define.ts';
 import { lineUp, record } from '../review/judging.ts';
-import type { Context } from '../workbench.ts';
+import { ID, SEALED } from '../shared/fields.ts';
 import { entriesOf } from './export-case.ts';
 import { addCaseFrom, tablesIn, takeIn, type Opening } from './import-case.ts';
 
@@ -86,24 +88,29 @@ function blinded({ originals }: Context, store: Store, searchId: number, faceIds
   };
 }
 
-export async function exportPackage(context: Context, searchId: number, sealing: Sealing): Promise<void> {
-  const revealing = revealedByFile(context, [searchId]);
-  const archive = await claimArchive(sealing, 'review package');
-  const id = randomUUID();
-  const { faces, tables } = context.write((store, _, log) => {
-    const leads = awaitingReview(store, searchId);
-    if (leads.length === 0) throw new Error('No candidate of this search waits for a second review.');
-    const faceIds = lineUp(store, searchId, leads);
-    log('export-package', { search: searchId });
-    return { faces: faceIds, tables: blinded(context, store, searchId, faceIds, id) };
-  });
-  await archive.write([{ name: LINE_UP, json: faces }, ...entriesOf(context, tables)], (place) =>
-    context.write((store) => {
-      store.assignments.addPackage(id, searchId, faces);
-      revealing(place);
-    }),
-  );
-}
+export const exportPackage = defineJob(
+  { kind: 'export' },
+  'look',
+  { searchId: ID, ...SEALED },
+  async (context, { searchId, file: path, passphrase }) => {
+    const revealing = revealedByFile(context, [searchId]);
+    const archive = await claimArchive({ path, passphrase }, 'review package');
+    const id = randomUUID();
+    const { faces, tables } = context.write((store, _, log) => {
+      const leads = awaitingReview(store, searchId);
+      if (leads.length === 0) throw new Error('No candidate of this search waits for a second review.');
+      const faceIds = lineUp(store, searchId, leads);
+      log('export-package', { search: searchId });
+      return { faces: faceIds, tables: blinded(context, store, searchId, faceIds, id) };
+    });
+    await archive.write([{ name: LINE_UP, json: faces }, ...entriesOf(context, tables)], (place) =>
+      context.write((store) => {
+        store.assignments.addPackage(id, searchId, faces);
+        revealing(place);
+      }),
+    );
+  },
+);
 
 export async function importPackage(context: Context, archive: Unpacked, opening: Opening): Promise<string> {
   context.permit('judge');
@@ -125,26 +132,30 @@ export async function importPackage(context: Context, archive: Unpacked, opening
   });
 }
 
-export async function exportReview(context: Context, searchId: number, sealing: Sealing): Promise<void> {
-  context.permit('judge', { searchId });
-  const { actor } = context;
-  const archive = await claimArchive(sealing, 'review');
-  const review = context.write((store, _, log): z.infer<typeof returned> => {
-    const id = found(store.searches.get(searchId)?.package ?? undefined, 'review package');
-    const own = store.judgements
-      .list(searchId)
-      .filter(({ createdBy, superseded }) => sameName(createdBy, actor.name) && !superseded);
-    if (own.length === 0 || unfinished(store, actor, searchId).length > 0) throw new Error('Judge every face first.');
-    const positions = new Map(store.assignments.packaged(id).map(({ faceId, position }) => [faceId, position]));
-    log('export-review', { search: searchId });
-    return returned.parse({
-      package: id,
-      reviewer: actor.name,
-      judgements: own.map((each) => ({ ...each, position: positions.get(each.faceId) })),
+export const exportReview = defineJob(
+  { kind: 'export' },
+  'judge',
+  { searchId: ID, ...SEALED },
+  async (context, { searchId, file: path, passphrase }) => {
+    const { actor } = context;
+    const archive = await claimArchive({ path, passphrase }, 'review');
+    const review = context.write((store, _, log): z.infer<typeof returned> => {
+      const id = found(store.searches.get(searchId)?.package ?? undefined, 'review package');
+      const own = store.judgements
+        .list(searchId)
+        .filter(({ createdBy, superseded }) => sameName(createdBy, actor.name) && !superseded);
+      if (own.length === 0 || unfinished(store, actor, searchId).length > 0) throw new Error('Judge every face first.');
+      const positions = new Map(store.assignments.packaged(id).map(({ faceId, position }) => [faceId, position]));
+      log('export-review', { search: searchId });
+      return returned.parse({
+        package: id,
+        reviewer: actor.name,
+        judgements: own.map((each) => ({ ...each, position: positions.get(each.faceId) })),
+      });
     });
-  });
-  await archive.write([{ name: REVIEW, json: review }]);
-}
+    await archive.write([{ name: REVIEW, json: review }]);
+  },
+);
 
 /** Fails for somebody who has seen the list, or whose own leads these are. Another face that they judged before is no bar. */
 function requireSecondPerson(store: Store, person: Actor, searchId: number, faceIds: number[]): void {

@@ -1,7 +1,6 @@
 // Works out an exported case's scores again, from its originals and frozen landmarks alone.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Sealing } from '../../domain/accounts/access.ts';
 import { meanOf, scoreOf } from '../../domain/faces/embeddings.ts';
 import { OTHER_ROLE } from '../../domain/faces/faces.ts';
 import type { NetworkSpec } from '../../domain/models/models.ts';
@@ -10,9 +9,11 @@ import { EVERYTHING } from '../../domain/shared/records.ts';
 import { unpack } from '../../formats/archive/read.ts';
 import { Database } from '../../store/shared/database.ts';
 import { storeOn, type Store } from '../../store/workspace.ts';
+import type { Context, Progress } from '../context.ts';
+import { counter, defineJob } from '../jobs/define.ts';
 import { embeddingsOf, type Holder } from '../models/embeddings.ts';
 import { modelOf } from '../search/scoring.ts';
-import type { Context, Progress } from '../workbench.ts';
+import { SEALED } from '../shared/fields.ts';
 import { tablesIn } from './import-case.ts';
 
 /** Another processor, or another build of the image library, rounds differently by less than this. */
@@ -33,7 +34,7 @@ async function replayAll(context: Context, store: Store, folder: string, onProgr
   const holder: Holder = {
     engine: context.engine,
     read: (work) => work(store),
-    write: (work) => work(store),
+    writeQuietly: (work) => work(store),
     originals: { read: (sha256) => readFile(join(folder, 'originals', sha256)) },
   };
   const embedded = (ids: number[], tower: NetworkSpec) => embeddingsOf(holder, ids, tower, onProgress);
@@ -64,15 +65,18 @@ async function replayAll(context: Context, store: Store, folder: string, onProgr
 }
 
 /** Nothing of the case stays in the workspace. */
-export function replay(context: Context, sealing: Sealing, onProgress?: Progress): Promise<Replayed[]> {
-  context.permit('signedIn');
-  return context.withStaging(async (folder) => {
-    const archive = await unpack(sealing, folder);
-    if (archive.kind !== 'case') throw new Error(`${sealing.path} is a ${archive.kind}, not an exported case.`);
-    context.write((_, __, log) => log('replay'));
-    using database = new Database(':memory:');
-    const store = storeOn(database);
-    store.rows.insert(tablesIn(archive));
-    return await replayAll(context, store, archive.folder, onProgress);
-  });
-}
+export const replay = defineJob(
+  { kind: 'check' },
+  'signedIn',
+  SEALED,
+  (context, { file: path, passphrase }, job): Promise<Replayed[]> =>
+    context.withStaging(async (folder) => {
+      const archive = await unpack({ path, passphrase }, folder);
+      if (archive.kind !== 'case') throw new Error(`${path} is a ${archive.kind}, not an exported case.`);
+      context.write((_, __, log) => log('replay'));
+      using database = new Database(':memory:');
+      const store = storeOn(database);
+      store.rows.insert(tablesIn(archive));
+      return await replayAll(context, store, archive.folder, counter(job));
+    }),
+);

@@ -14,15 +14,20 @@ import { csvOf } from '../../formats/sheets/write.ts';
 import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Store } from '../../store/workspace.ts';
 import { revealedByFile } from '../accounts/blind-review.ts';
+import type { Context } from '../context.ts';
+import { counter, defineJob, type Watcher } from '../jobs/define.ts';
 import { candidatesOf, describeSearch, pageOf } from '../search/candidates.ts';
+import type { InputOf } from '../shared/call.ts';
+import { FLAG, ID } from '../shared/fields.ts';
+import { ABSOLUTE_PATH } from '../shared/grants.ts';
 import { isOwnPdf } from '../shared/own-pdf.ts';
 import { VERSION } from '../shared/settings.ts';
-import type { Context } from '../workbench.ts';
 import { licenceOf } from './licence.ts';
 
 /** Each search lists its best rows, those that stand out up to a limit, and every face that somebody worked on. */
 const LISTED = { best: 20, standingOut: 200 };
 
+const REQUEST = { caseId: ID, file: ABSOLUTE_PATH, showAllFaces: FLAG };
 const TITLE = 'Facial search report: ';
 
 function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): SearchRecord {
@@ -64,14 +69,11 @@ function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): 
   };
 }
 
-/** @returns whether some characters had no font on this machine */
-export async function writeReport(
+async function write(
   context: Context,
-  caseId: number,
-  path: string,
-  showAllFaces = false,
+  { caseId, file: path, showAllFaces = false }: InputOf<typeof REQUEST>,
+  job: Watcher,
 ): Promise<boolean> {
-  context.permit('look', { caseId });
   const searches = context.read((store) => store.searches.scored(caseId));
   const placing = revealedByFile(
     context,
@@ -104,6 +106,7 @@ export async function writeReport(
 
   const blocks: Block[] = caseBlocks({ ...facts, records, version: VERSION, showAllFaces });
   for (const [i, record] of records.entries()) {
+    counter(job, 'Searches')(i, records.length);
     const faces = [
       ...record.search.probes,
       ...record.candidates.filter((each) => isLead(each, record.judgements)).map(({ face }) => face),
@@ -120,6 +123,13 @@ export async function writeReport(
     blocks: [...blocks, ...fileBlocks(records, facts.files, facts.leftOut, csvOf)],
   };
   const { pdf, lackedFonts } = await context.engine.run('print', document);
+  job.signal.throwIfAborted();
   await output.write(pdf, placing);
   return lackedFonts;
 }
+
+/** @returns whether some characters had no font on this machine */
+export const writeReport = defineJob({ kind: 'report' }, 'look', REQUEST, (context, request, job) =>
+  // Staging keeps an erasure out while the report holds what it has read.
+  context.withStaging(() => write(context, request, job)),
+);

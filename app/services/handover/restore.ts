@@ -2,6 +2,7 @@
 import { readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
 import type { Sealing } from '../../domain/accounts/access.ts';
 import type { Restored, RestorePlan } from '../../domain/handover/backups.ts';
 import { retrainedName } from '../../domain/training/retraining.ts';
@@ -10,11 +11,30 @@ import { unpack, unpackFirst } from '../../formats/archive/read.ts';
 import { makeFolder } from '../../formats/files/files.ts';
 import { STAGED_MODELS } from '../../formats/files/workspace-layout.ts';
 import { withStoreAt, type Store } from '../../store/workspace.ts';
+import type { StoreContext } from '../context.ts';
+import { requireQuiet } from '../erasure/erase.ts';
 import { carryOut, removalOf } from '../erasure/removal.ts';
 import { repeatInBackup, wholeCase } from '../erasure/repeating.ts';
-import { requireQuiet } from '../shared/runners.ts';
-import type { Context } from '../workbench.ts';
+import { defineJob } from '../jobs/define.ts';
+import { defineCall } from '../shared/call.ts';
+import { NAME, SEALED } from '../shared/fields.ts';
+import { PATH_TO_PREVIEW } from '../shared/grants.ts';
 import { keepOriginals } from './import-case.ts';
+
+const AMOUNT = z.int().nonnegative();
+
+/** What the admin was shown. If more would be lost by now, nothing is restored. */
+const AGREED = z.object({
+  madeAt: NAME,
+  lost: z.strictObject({
+    cases: z.array(NAME),
+    files: AMOUNT,
+    searches: AMOUNT,
+    judgements: AMOUNT,
+    pairs: AMOUNT,
+    retrainings: AMOUNT,
+  }),
+});
 
 function requireRestorable(store: Store): void {
   requireQuiet(store);
@@ -39,7 +59,7 @@ function repeatFromLog(store: Store, backup: Store): Record<'repeated' | 'unrepe
 }
 
 /** Takes what was erased since out of a backup's unpacked database, and reads what it then holds. */
-function prepare(context: Context, { path }: Sealing, kind: ArchiveKind, folder: string) {
+function prepare(context: StoreContext, { path }: Sealing, kind: ArchiveKind, folder: string) {
   if (kind !== 'backup') throw new Error(`${path} is a ${kind}, not a backup.`);
   const database = join(folder, FIRST_ENTRIES.backup);
   return context.read((store) =>
@@ -69,9 +89,7 @@ function planOf(store: Store, { figures }: ReturnType<typeof prepare>): RestoreP
   return { ...figures, lost: store.restore.losses(), takesOver: store.restore.isEmpty() };
 }
 
-/** What restoring a backup would do, for the admin to confirm. It reads only the backup's database. */
-export function planRestore(context: Context, sealing: Sealing): Promise<RestorePlan> {
-  context.permit('administer');
+export function previewRestore(context: StoreContext, sealing: Sealing): Promise<RestorePlan> {
   context.read(requireRestorable);
   return context.withStaging(async (folder) => {
     const backup = prepare(context, sealing, await unpackFirst(sealing, folder), folder);
@@ -88,18 +106,13 @@ function takeOver(store: Store): number | undefined {
   return log;
 }
 
-/**
- * Puts a backup's cases, pairs and retrained models in the place of the workspace's.
- * @param agreed what the admin was shown. If more would be lost by now, nothing is restored.
- */
-export async function restore(
-  context: Context,
+export function restoreNow(
+  context: StoreContext,
   sealing: Sealing,
-  agreed?: Pick<RestorePlan, 'madeAt' | 'lost'>,
+  agreed?: z.infer<typeof AGREED>,
 ): Promise<Restored> {
-  context.permit('administer');
   context.read(requireRestorable);
-  const restored = await context.withStaging(async (folder) => {
+  return context.withStaging(async (folder) => {
     const archive = await unpack(sealing, folder);
     const backup = prepare(context, sealing, archive.kind, folder);
     const models = join(folder, STAGED_MODELS);
@@ -126,6 +139,7 @@ export async function restore(
         if (!plan.takesOver) store.restore.keepPeople();
         const beside = plan.takesOver ? takeOver(store) : store.restore.keepLog('other', backup.head);
         store.restore.replaceContents(basename(folder));
+        store.jobs.removeStopped();
         const { cases, ...lost } = plan.lost;
         log('restore', {
           backupOf: Date.parse(plan.madeAt),
@@ -138,7 +152,24 @@ export async function restore(
       }),
     );
   });
-  context.codes.forget();
-  context.models.refresh();
-  return restored;
 }
+
+/** What restoring a backup would do, for the admin to confirm. It reads only the backup's database. */
+export const planRestore = defineCall(
+  'administer',
+  { ...SEALED, file: PATH_TO_PREVIEW },
+  (context, { file: path, passphrase }) => context.offThread(import.meta.url, previewRestore, { path, passphrase }),
+);
+
+/** Puts a backup's cases, pairs and retrained models in the place of the workspace's. Once it has begun, it cannot be stopped. */
+export const restore = defineJob(
+  { kind: 'restore' },
+  'administer',
+  { ...SEALED, agreed: AGREED.optional() },
+  async (context, { file: path, passphrase, agreed }) => {
+    const restored = await context.offThread(import.meta.url, restoreNow, { path, passphrase }, agreed);
+    context.codes.forget();
+    context.models.refresh();
+    return restored;
+  },
+);

@@ -1,18 +1,16 @@
-// What becomes of a file before any row is written: it is analysed, stored as a video, listed as a ZIP file, or rejected.
+// The first step of a file's way: it is a picture to analyse, a video to search, a ZIP file to list, or rejected.
 import { createReadStream } from 'node:fs';
 import type { Role } from '../../domain/faces/faces.ts';
 import type { Inside } from '../../domain/imports/imports.ts';
-import { isSystemFile, SYSTEM_FILE, MOST, tooLarge } from '../../domain/shared/file-kinds.ts';
-import { fullName } from '../../domain/shared/origin.ts';
+import { MOST, tooLarge, whyNoPicture, type Format } from '../../domain/shared/file-kinds.ts';
 import { isRejection, type Rejection } from '../../domain/shared/receipts.ts';
 import { sha256OfFile } from '../../formats/files/files.ts';
-import { inspectSource, unreadable } from '../../formats/files/sources.ts';
+import { inspectSource, readWhole, unreadable } from '../../formats/files/sources.ts';
 import type { ZipFiles } from '../../formats/zip.ts';
 import { probeVideo, type Video } from '../../imaging/video/probe.ts';
 import type { PendingFile } from '../../store/imports/imports.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
 import { lackOfDiskSpace } from './disk-space.ts';
-import type { Contents, ImageAnalyser } from './image-analyser.ts';
 
 export interface StoredVideo {
   video: Video;
@@ -25,12 +23,17 @@ export interface Returning {
   detectionId: number;
 }
 
-export type ClassifiedFile = Contents | Returning | StoredVideo | { files: Inside[] } | Rejection;
+/** The bytes of an image or a PDF. */
+export interface Picture {
+  picture: Buffer;
+}
+
+export type ClassifiedFile = Picture | Returning | StoredVideo | { files: Inside[] } | Rejection;
 
 export interface ClassifyContext {
   context: Context;
   role: Role;
-  analyser: ImageAnalyser;
+
   zips: ZipFiles;
   /** Set if something was erased from the case after this import was made. */
   wasErased?: (sha256: string) => boolean;
@@ -45,6 +48,16 @@ const ERASED: Rejection = {
   status: 'refused',
   reason: 'An admin erased this file from the case after this import began.',
 };
+
+export async function readPicture(
+  path: string,
+  inspected?: { size: number; format?: Format },
+): Promise<Picture | Rejection> {
+  const source = inspected ?? (await inspectSource(path));
+  if (isRejection(source)) return source;
+  const picture = whyNoPicture(source.format) ?? (await readWhole(path, source.size));
+  return isRejection(picture) ? picture : { picture };
+}
 
 async function classifyVideo({ context, role }: ClassifyContext, path: string, bytes: number): Promise<ClassifiedFile> {
   const megabytes = `${Math.ceil(bytes / 1e6)} MB`;
@@ -74,7 +87,7 @@ async function classifyPath(classifying: ClassifyContext, pending: PendingFile, 
   if (isRejection(source)) return source;
   if (classifying.wasErased?.(await sha256OfFile(path))) return ERASED;
   if (source.format === undefined) return classifyVideo(classifying, path, source.size);
-  if (source.format !== 'ZIP' || pending.row || pending.inboxKey) return classifying.analyser.analyseFile(path, source);
+  if (source.format !== 'ZIP' || pending.row || pending.inboxKey) return readPicture(path, source);
   const listed = await classifying.zips.list(pending.file, pending.inside);
   if (isRejection(listed)) return listed;
   const lack = lackOfDiskSpace(classifying.context, listed.bytes);
@@ -97,8 +110,7 @@ export async function classifyFile(classifying: ClassifyContext, pending: Pendin
   const { file, inside, inboxKey, detectionId } = pending;
   if (pending.row && inside) return NOT_BESIDE_ROSTER;
   if (detectionId) return classifyStored(classifying, detectionId);
-  const classified = await (inside
+  return inside
     ? zips.withEntry(file, inside, (path) => classifyPath(classifying, pending, path))
-    : classifyPath(classifying, pending, inboxKey ? context.inbox.path(inboxKey) : file));
-  return isRejection(classified) && isSystemFile(fullName({ file, ...inside })) ? SYSTEM_FILE : classified;
+    : classifyPath(classifying, pending, inboxKey ? context.inbox.path(inboxKey) : file);
 }

@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { MOST } from '../../domain/shared/file-kinds.ts';
 import { sizeText } from '../../domain/shared/wording.ts';
 import { freeBytesIn } from '../../formats/files/files.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
 
 /** For a file's rows, thumbnails and embeddings, and its last block. */
 const BYTES_A_FILE = 20_000;

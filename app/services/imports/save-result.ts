@@ -1,23 +1,60 @@
-// Writes what became of a file. Its rows and its receipt are stored together.
+// The last step of a file's way. Its rows and its receipt are stored together.
 import type { Face, Gallery } from '../../domain/cases/records.ts';
+import type { Role } from '../../domain/faces/faces.ts';
 import { repairsNote } from '../../domain/faces/repairs.ts';
+import type { Model } from '../../domain/models/models.ts';
+import { isSystemFile, SYSTEM_FILE } from '../../domain/shared/file-kinds.ts';
 import { fullName, isWhole, positionText } from '../../domain/shared/origin.ts';
 import { isRejection, receiptFor, type Findings, type Rejection } from '../../domain/shared/receipts.ts';
 import { sentences } from '../../domain/shared/wording.ts';
+import type { StoredDetection } from '../../store/cases/faces.ts';
 import type { ImportRow, PendingFile } from '../../store/imports/imports.ts';
 import type { Store } from '../../store/workspace.ts';
-import { asMarked } from '../cases/galleries.ts';
+import { asMarked } from '../cases/faces.ts';
+import type { Context } from '../context.ts';
 import { nameFromRoster } from '../rosters/rosters.ts';
-import type { ClassifiedFile, ClassifyContext, StoredVideo } from './classify-file.ts';
+import type { ClassifiedFile, Picture, StoredVideo } from './classify-file.ts';
 import { admit } from './gallery-membership.ts';
+import type { Contents, Pages } from './image-analyser.ts';
 import { searchVideo } from './search-video.ts';
 
 /** One run of an import. */
-export interface Work extends ClassifyContext {
+export interface ImportRun {
+  context: Context;
   job: ImportRow;
   gallery: Gallery;
-  goesOn: () => boolean;
+  model: Model;
+  signal: AbortSignal;
+  /** @param detail how far a video has been searched */
   report: (done: number, added: number, detail?: string) => void;
+}
+
+/** All but a video, which is saved segment by segment. */
+export type FileResult = Contents | Exclude<ClassifiedFile, Picture | StoredVideo>;
+
+/** Stores a picture's faces and embeddings, unless the workspace has them. */
+export function saveAnalysis(
+  { originals }: Context,
+  store: Store,
+  { detector, towers }: Model,
+  role: Role,
+  { sha256, bytes, pages }: Contents,
+): StoredDetection {
+  originals.require(sha256);
+  if (pages && !store.faces.detectionId(sha256, detector.key)) {
+    const first = isRejection(pages[0]!)
+      ? { width: 0, height: 0, takenAt: null }
+      : { ...pages[0]!, ...pages[0]!.stored };
+    const id = store.faces.addDetection({ ...first, sha256, bytes, caveat: caveatOf(pages) }, detector.key);
+    for (const [i, page] of pages.entries()) {
+      if (isRejection(page)) continue;
+      const { faces, picture } = page;
+      if (picture) originals.require(picture);
+      const place = picture ? { ...page, picture, page: i + 1, boxes: faces.map(({ box }) => box) } : undefined;
+      for (const face of faces) store.faces.addEmbedding(store.faces.add(id, face, place), towers[role].key, face);
+    }
+  }
+  return store.faces.detection(sha256, detector.key)!;
 }
 
 function nameOf({ file, inside }: PendingFile): string {
@@ -25,7 +62,7 @@ function nameOf({ file, inside }: PendingFile): string {
 }
 
 function settle(
-  { job }: Work,
+  { job }: ImportRun,
   store: Store,
   pending: PendingFile,
   outcome: Findings | Rejection,
@@ -62,24 +99,20 @@ function admitAll(store: Store, gallery: Gallery, detectionId: number, detected:
 }
 
 /** @returns by how many files the import has grown, if this one was a ZIP file */
-export function record(
-  work: Work,
-  store: Store,
-  pending: PendingFile,
-  classified: Exclude<ClassifiedFile, StoredVideo>,
-): number | void {
-  const { job, gallery, analyser } = work;
+export function saveResult(work: ImportRun, store: Store, pending: PendingFile, result: FileResult): number | void {
+  const { context, job, gallery, model } = work;
   if (!store.imports.isPending(job.id, pending.position)) return;
-  if (isRejection(classified)) return settle(work, store, pending, classified);
-  if ('files' in classified) {
+  if (isRejection(result)) return settle(work, store, pending, isSystemFile(nameOf(pending)) ? SYSTEM_FILE : result);
+  if ('files' in result) {
     store.imports.append(
       job.id,
-      classified.files.map((inside) => ({ file: pending.file, inside })),
+      result.files.map((inside) => ({ file: pending.file, inside })),
     );
     store.imports.remove(job.id, pending.position);
-    return classified.files.length;
+    return result.files.length;
   }
-  const id = 'detectionId' in classified ? classified.detectionId : analyser.record(store, classified).id;
+  const id =
+    'detectionId' in result ? result.detectionId : saveAnalysis(context, store, model, gallery.role, result).id;
   const { sha256, caveat } = store.faces.originalOf(id)!;
   const duplicateOf = hold(store, gallery.caseId, sha256, pending);
   const faces = store.faces.ofDetection(id);
@@ -88,20 +121,19 @@ export function record(
   settle(work, store, pending, { ...counted, caveat, duplicateOf, note }, id);
 }
 
-export async function recordVideo(
-  work: Work,
+export async function searchAndSaveVideo(
+  work: ImportRun,
   pending: PendingFile,
   { video, sha256, bytes }: StoredVideo,
 ): Promise<void> {
-  const { context, job, gallery, goesOn } = work;
-  const model = await work.context.models.model();
+  const { context, job, gallery, model, signal } = work;
   const detectionId = context.write((store) => {
     context.originals.require(sha256);
     const original = { sha256, bytes, width: 0, height: 0, caveat: null, takenAt: null };
     const id =
       store.faces.detectionId(sha256, model.detector.key) ?? store.faces.addDetection(original, model.detector.key);
     hold(store, gallery.caseId, sha256, pending);
-    store.imports.setProgress(job.id, pending.position, id, 'Searching a video.');
+    store.imports.setProgress(job.id, pending.position, id, null);
     return id;
   });
   const searched = await searchVideo({
@@ -110,7 +142,7 @@ export async function recordVideo(
     video,
     sha256,
     detectionId,
-    goesOn,
+    goesOn: () => !signal.aborted,
     span: job,
     onSegment(store, faces, stream, reached) {
       const { length } = video.streams[stream - 1]!;
@@ -132,4 +164,15 @@ export async function recordVideo(
     settle(work, store, pending, { ...searched, ...counted, note, duplicateOf, inPart: !isWhole(job) }, detectionId);
   });
   work.report(1, 0);
+}
+
+const PAGES_NAMED = 3;
+
+function caveatOf(pages: Pages): string | null {
+  const losses = pages.flatMap((page, i) => {
+    const loss = isRejection(page) ? page.reason : page.caveat;
+    return loss ? `${pages.length > 1 ? `Page ${i + 1}: ` : ''}${loss}` : [];
+  });
+  const more = losses.length > PAGES_NAMED ? [`${losses.length - PAGES_NAMED} more pages were not read whole.`] : [];
+  return [...losses.slice(0, PAGES_NAMED), ...more].join(' ') || null;
 }

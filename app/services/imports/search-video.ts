@@ -16,7 +16,7 @@ import type { Video } from '../../imaging/video/probe.ts';
 import { rejectionOfFfmpeg } from '../../imaging/video/programs.ts';
 import type { Place } from '../../store/cases/faces.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
 
 /** In seconds. Somebody who stays in view for longer than the longest gets a track in each. */
 const SEGMENT = { shortest: 5, longest: 120 };

@@ -1,13 +1,18 @@
 // Takes a mistaken import back out of its gallery. Nothing is destroyed: the files stay in the case, their receipts and
 // every search say that they were taken back, and a retry brings them back as they were, from the stored originals.
-import { found } from '../../domain/shared/errors.ts';
+import { existsSync } from 'node:fs';
+import { found, unlessCancelled } from '../../domain/shared/errors.ts';
 import { fullName } from '../../domain/shared/origin.ts';
 import { EVERYTHING } from '../../domain/shared/records.ts';
+import { fileFinder } from '../../formats/sheets/paths.ts';
 import type { Store } from '../../store/workspace.ts';
+import type { StoreContext } from '../context.ts';
 import { regroupCase, summariseAfterLoss } from '../search/summary.ts';
-import { isAlive } from '../shared/runners.ts';
-import type { Context } from '../workbench.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID } from '../shared/fields.ts';
 import { inSamePlace } from './gallery-membership.ts';
+import { isImporting } from './receipts.ts';
+import { runImport } from './run.ts';
 
 /** A file that another import brought too is now known by that one's name for it. */
 function handNamesOn(store: Store, caseId: number, importId: number): void {
@@ -18,11 +23,10 @@ function handNamesOn(store: Store, caseId: number, importId: number): void {
   }
 }
 
-export function undoImport(context: Context, id: number): void {
-  context.permit('investigate', { importId: id });
+export function takeBack(context: StoreContext, id: number): void {
   context.write((store, _, log) => {
-    const { galleryId, runner } = found(store.imports.get(id), 'import');
-    if (isAlive(runner)) throw new Error('Cancel this import first.');
+    const { galleryId } = found(store.imports.get(id), 'import');
+    if (isImporting(store, id)) throw new Error('Cancel this import first.');
     const caseId = store.galleries.caseOf(galleryId)!;
     if (store.cases.get(caseId)!.legalHold)
       throw new Error('This case is under a legal hold, so no import can be undone.');
@@ -52,11 +56,15 @@ export function undoImport(context: Context, id: number): void {
   });
 }
 
+export const undoImport = defineCall('investigate', { importId: ID }, (context, { importId }) =>
+  context.offThread(import.meta.url, takeBack, importId),
+);
+
 /**
  * Puts an undone import's faces back, with their names, picks and marks. Its next run writes the receipts again.
  * @returns how many files that run has
  */
-export function bringBack(store: Store, id: number): number {
+function bringBack(store: Store, id: number): number {
   const { galleryId } = store.imports.get(id)!;
   const { caseId, role } = store.galleries.get(galleryId)!;
   for (const { faceId, undecided } of store.undo.membersToBringBack(id)) {
@@ -74,3 +82,35 @@ export function bringBack(store: Store, id: number): number {
   store.subjects.bringBack(id);
   return store.undo.reopen(id);
 }
+
+/** For the photos that a roster names by a Windows path, and that were not there. */
+function lookAgain(store: Store, id: number): void {
+  let find;
+  for (const { position, file: sheet, row, inside } of store.imports.pending(id, EVERYTHING.limit)) {
+    if (!row || !inside) continue;
+    const file = (find ??= fileFinder(sheet))(inside.entry);
+    if (existsSync(file)) store.imports.setFile(id, position, file);
+  }
+}
+
+/**
+ * Reads the files again that were unreadable, refused or taken back.
+ * @returns how many they were
+ */
+export const retryImport = defineCall(
+  'investigate',
+  { importId: ID, watched: ID.optional() },
+  async (context, input) => {
+    const { importId: id } = input;
+    const reopened = context.write((store, _, log) => {
+      if (isImporting(store, found(store.imports.get(id), 'import').id))
+        throw new Error('Wait for this import to end.');
+      const files = store.imports.reopen(id) + bringBack(store, id);
+      lookAgain(store, id);
+      log('retry', { import: id, files });
+      return files;
+    });
+    await runImport(context, input).catch(unlessCancelled);
+    return reopened;
+  },
+);

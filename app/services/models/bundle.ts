@@ -2,14 +2,17 @@
 import { createReadStream, existsSync, globSync, readdirSync, statSync } from 'node:fs';
 import { chmod, cp, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import { z } from 'zod';
 import { checkFfmpeg, copyFfmpeg } from '../../formats/bundle/ffmpeg.ts';
 import { readManifest, writeManifest, type Manifest } from '../../formats/bundle/manifest.ts';
 import { OWNER_ONLY, writeDurably } from '../../formats/files/files.ts';
 import { outsideWorkspaces } from '../../formats/files/outputs.ts';
+import type { Context } from '../context.ts';
+import { defineJob } from '../jobs/define.ts';
+import { defineCall } from '../shared/call.ts';
+import { PATH, PATH_TO_PREVIEW } from '../shared/grants.ts';
 import { VERSION, type Settings } from '../shared/settings.ts';
-import type { Context } from '../workbench.ts';
-
-export type { Manifest };
+import { INSTALLING } from './install.ts';
 
 const SYSTEM = `${process.platform}-${process.arch}`;
 
@@ -55,30 +58,37 @@ async function fill({ models, settings }: Context, folder: string, withFfmpeg: b
 }
 
 /** Packs this machine's models, with their adapters and calibrations. It takes nothing from a workspace. */
-export async function packBundle(context: Context, path: string, withFfmpeg: boolean): Promise<Manifest> {
-  context.permit('administer');
-  const folder = outsideWorkspaces(path);
-  if (existsSync(folder) && readdirSync(folder).length > 0)
-    throw new Error(`${folder} is not empty. Name a new folder.`);
-  return fill(context, folder, withFfmpeg).catch(async (error: unknown) => {
-    for (const name of Object.keys(placesOf(context.settings)))
-      await rm(join(folder, name), { recursive: true, force: true });
-    throw error;
-  });
-}
+export const packBundle = defineJob(
+  { kind: 'export' },
+  'administer',
+  { folder: PATH, withFfmpeg: z.boolean() },
+  async (context, { folder: path, withFfmpeg }): Promise<Manifest> => {
+    const folder = outsideWorkspaces(path);
+    if (existsSync(folder) && readdirSync(folder).length > 0)
+      throw new Error(`${folder} is not empty. Name a new folder.`);
+    return fill(context, folder, withFfmpeg).catch(async (error: unknown) => {
+      for (const name of Object.keys(placesOf(context.settings)))
+        await rm(join(folder, name), { recursive: true, force: true });
+      throw error;
+    });
+  },
+);
 
-/** @param accept is shown the checked bundle, and throws if its licences are not accepted */
-export async function installBundle(
-  context: Context,
-  folder: string,
-  accept: (manifest: Manifest) => Promise<void>,
-): Promise<void> {
-  context.permit('administer');
+async function checkedManifest(folder: string): Promise<Manifest> {
   const manifest = await readManifest(resolve(folder));
   if (manifest.ffmpeg && manifest.ffmpeg !== SYSTEM) {
     throw new Error(`The bundle's ffmpeg is for ${manifest.ffmpeg}, and this is ${SYSTEM}. Pack it without --ffmpeg.`);
   }
-  await accept(manifest);
+  return manifest;
+}
+
+/** Checks a bundle, and gives its licences to accept. */
+export const readBundle = defineCall('administer', { folder: PATH_TO_PREVIEW }, (_, { folder }) =>
+  checkedManifest(folder),
+);
+
+export const installBundle = defineJob(INSTALLING, 'administer', { folder: PATH }, async (context, { folder }) => {
+  const manifest = await checkedManifest(folder);
 
   const places = placesOf(context.settings);
   for (const [name, place] of Object.entries(places)) {
@@ -91,4 +101,4 @@ export async function installBundle(
   }
   if (manifest.ffmpeg) checkFfmpeg(places.ffmpeg!);
   context.models.refresh();
-}
+});

@@ -1,16 +1,17 @@
 import type { DeviceStatus, Diagnosis, ModelsStatus } from '../../domain/models/system.ts';
 import { missingCudaLibraries, nvidiaCards } from '../../engine/gpu/cuda.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
+import { defineCall } from '../shared/call.ts';
 
-export function modelsStatus(context: Context): Promise<ModelsStatus> {
-  context.permit('signedIn');
-  return context.models.status();
-}
+export const modelsStatus = defineCall('signedIn', {}, (context): Promise<ModelsStatus> => context.models.status());
 
-export function deviceAtWork(context: Context): Promise<DeviceStatus> {
-  context.permit('signedIn');
-  return context.engine.device();
-}
+/** What a user should know of the model in use before relying on it. */
+export const modelInUse = defineCall('signedIn', {}, async ({ models }) => {
+  const { name, licence, tested, calibration } = await models.model();
+  return { name, licence, tested, calibrated: calibration !== null };
+});
+
+export const deviceAtWork = defineCall('signedIn', {}, (context): Promise<DeviceStatus> => context.engine.device());
 
 /** The device once a GPU, if there is one, has been tried on the model in use. */
 async function triedDevice({ engine, models }: Context): Promise<DeviceStatus> {
@@ -19,13 +20,12 @@ async function triedDevice({ engine, models }: Context): Promise<DeviceStatus> {
   return engine.device();
 }
 
-export async function diagnose(context: Context): Promise<Diagnosis> {
-  context.permit('signedIn');
+export const diagnose = defineCall('signedIn', {}, async (context): Promise<Diagnosis> => {
   const { engine, settings } = context;
   const [backends, gpus, models] = await Promise.all([
     context.trainingEngine.backends(),
     nvidiaCards(),
-    modelsStatus(context),
+    context.models.status(),
   ]);
   const { backend, workers } = engine;
   return {
@@ -39,4 +39,4 @@ export async function diagnose(context: Context): Promise<Diagnosis> {
     missingForCuda: await missingCudaLibraries(),
     models,
   };
-}
+});

@@ -7,7 +7,7 @@ import type { Model, NetworkSpec } from '../../domain/models/models.ts';
 import { isRejection, receiptFor, type Receipt } from '../../domain/shared/receipts.ts';
 import type { FacePick, Found } from '../../engine/tasks/data-sets.ts';
 import { readSource } from '../../formats/files/sources.ts';
-import type { Context, Progress } from '../workbench.ts';
+import type { Context, Progress } from '../context.ts';
 
 export interface Embedded {
   receipt: Receipt;

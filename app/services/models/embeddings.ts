@@ -2,11 +2,11 @@ import pMap from 'p-map';
 import type { NetworkSpec } from '../../domain/models/models.ts';
 import { found } from '../../domain/shared/errors.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context, Progress } from '../workbench.ts';
+import type { Context, Progress } from '../context.ts';
 
 /** A workspace, or an exported case that is being replayed. */
 export interface Holder extends Pick<Context, 'engine' | 'read'> {
-  write<T>(work: (store: Store) => T): T;
+  writeQuietly<T>(work: (store: Store) => T): T;
   originals: Pick<Context['originals'], 'read'>;
 }
 
@@ -32,7 +32,9 @@ export async function embeddingsOf(
         faces: faces.map((face) => ({ ...face, crops: face.track ? cropsOf(face.id) : [] })),
         tower,
       });
-      holder.write((store) => faces.forEach(({ id }, i) => store.faces.addEmbedding(id, tower.key, embeddings[i]!)));
+      holder.writeQuietly((store) =>
+        faces.forEach(({ id }, i) => store.faces.addEmbedding(id, tower.key, embeddings[i]!)),
+      );
       onProgress?.(++done, pictures.size);
     },
     { concurrency: holder.engine.capacity },

@@ -1,16 +1,20 @@
 import { basename, dirname, resolve } from 'node:path';
-import type { Treatment } from '../../domain/faces/occlusion.ts';
+import { z } from 'zod';
+import { TEST_CONDITIONS, treatmentFor } from '../../domain/faces/occlusion.ts';
 import { unchecked, type Model } from '../../domain/models/models.ts';
+import { keysOf } from '../../domain/shared/keyed.ts';
 import type { Receipt } from '../../domain/shared/receipts.ts';
 import { measure, type Metrics } from '../../domain/statistics/metrics.ts';
 import { filesOf, type Trial } from '../../domain/statistics/trials.ts';
 import { fingerprint } from '../../formats/datasets/people.ts';
 import { PROTOCOLS } from '../../formats/datasets/protocols.ts';
-import type { Context, Progress } from '../workbench.ts';
+import type { Context, Progress } from '../context.ts';
+import { counter, defineJob } from '../jobs/define.ts';
+import { FLAG } from '../shared/fields.ts';
+import { PATH } from '../shared/grants.ts';
 import { embedFiles, type Embedded, type Reading } from './embed-files.ts';
 
-export type Protocol = keyof typeof PROTOCOLS;
-export const PROTOCOL_NAMES = Object.keys(PROTOCOLS);
+export const PROTOCOL_NAMES = keysOf(PROTOCOLS);
 
 /** Every score of a trial is held at once, in 4 bytes, and then sorted in a copy. */
 const MOST_PAIRS = 250e6;
@@ -61,16 +65,30 @@ export async function runTrial(
 }
 
 /** @returns also how many of the protocol's people the model was trained on, which flatter its figures */
-export async function evaluate(
-  context: Context,
-  { protocol, folder, treatment }: { protocol: Protocol; folder: string; treatment?: Treatment },
-  onProgress?: Progress,
-): Promise<Evaluation & { model: string; trainedOn: number }> {
-  context.permit('administer');
-  const trial = await PROTOCOLS[protocol](resolve(folder));
-  const model = await context.models.model();
-  const known = new Set(model.trainedOn);
-  const people = new Set([...trial.id, ...trial.spot].map(({ file }) => fingerprint(basename(dirname(file)))));
-  const trainedOn = people.intersection(known).size;
-  return { model: model.name, trainedOn, ...(await runTrial(context, model, trial, { treatment }, onProgress)) };
-}
+export const evaluate = defineJob(
+  { kind: 'measurement' },
+  'administer',
+  {
+    protocol: z.enum(PROTOCOL_NAMES),
+    folder: PATH,
+    condition: z.enum(TEST_CONDITIONS),
+    beforeDetection: FLAG,
+    unseenStyle: FLAG,
+  },
+  async (
+    context,
+    { protocol, folder, condition, ...style },
+    job,
+  ): Promise<Evaluation & { model: string; trainedOn: number }> => {
+    const trial = await PROTOCOLS[protocol](resolve(folder));
+    const model = await context.models.model();
+    const known = new Set(model.trainedOn);
+    const people = new Set([...trial.id, ...trial.spot].map(({ file }) => fingerprint(basename(dirname(file)))));
+    const trainedOn = people.intersection(known).size;
+    return {
+      model: model.name,
+      trainedOn,
+      ...(await runTrial(context, model, trial, { treatment: treatmentFor(condition, style) }, counter(job))),
+    };
+  },
+);

@@ -5,9 +5,12 @@ import { falseMatchPlot, validationBlocks } from '../../domain/models/validation
 import { found } from '../../domain/shared/errors.ts';
 import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
 import { claimOutput } from '../../formats/files/outputs.ts';
+import type { Context } from '../context.ts';
+import { defineJob } from '../jobs/define.ts';
+import { ID } from '../shared/fields.ts';
+import { PATH } from '../shared/grants.ts';
 import { isOwnPdf } from '../shared/own-pdf.ts';
 import { svgOf } from '../shared/plots.ts';
-import type { Context } from '../workbench.ts';
 
 const TITLE = 'Validation of facial search: ';
 const KIND = 'a validation as Likeness wrote it';
@@ -21,7 +24,6 @@ function isFindings(path: string): boolean {
  * @param path the PDF's; the JSON takes the same name
  */
 export async function claimValidationFiles(context: Context, path: string) {
-  context.permit('administer');
   const stem = /^\.(pdf|json)$/i.test(extname(path)) ? path.slice(0, -extname(path).length) : path;
   const paths = { pdf: /\.pdf$/i.test(path) ? path : `${stem}.pdf`, json: `${stem}.json` };
   const pdf = await claimOutput(paths.pdf, KIND, (there) => isOwnPdf(there, TITLE));
@@ -43,6 +45,9 @@ export async function claimValidationFiles(context: Context, path: string) {
   };
 }
 
-export async function exportValidation(context: Context, id: number, path: string) {
-  return (await claimValidationFiles(context, path))(id);
-}
+export const exportValidation = defineJob(
+  { kind: 'export' },
+  'administer',
+  { validationId: ID, file: PATH },
+  async (context, { validationId, file }) => (await claimValidationFiles(context, file))(validationId),
+);

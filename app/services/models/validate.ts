@@ -1,4 +1,5 @@
 // Measures the model in use on a unit's own labelled photos. No photo, name or embedding is stored.
+import { resolve } from 'node:path';
 import pMap from 'p-map';
 import { towerKeys, type Model } from '../../domain/models/models.ts';
 import type { Validation, ValidationPhoto } from '../../domain/models/validation.ts';
@@ -14,9 +15,13 @@ import {
 import { sha256OfFile } from '../../formats/files/files.ts';
 import { inspectSource } from '../../formats/files/sources.ts';
 import { retrainedModelsIn } from '../../formats/files/workspace-layout.ts';
+import type { Context, Progress } from '../context.ts';
+import { counter, defineJob, oneAtATime } from '../jobs/define.ts';
+import { defineCall } from '../shared/call.ts';
+import { PATH } from '../shared/grants.ts';
 import { VERSION } from '../shared/settings.ts';
-import type { Context, Progress } from '../workbench.ts';
 import { embedFiles, type Embedded } from './embed-files.ts';
+import { claimValidationFiles } from './export-validation.ts';
 
 const MOST_PHOTOS = 50_000;
 
@@ -70,8 +75,7 @@ function usablePhotos(
     .map((person) => ({ ...person, stills: person.stills.filter(isUsable) }));
 }
 
-export async function runValidation(context: Context, path: string, onProgress?: Progress): Promise<Validated> {
-  context.permit('administer');
+async function measure(context: Context, path: string, onProgress: Progress): Promise<Validated> {
   const model = await context.models.model();
   const { calibration } = model;
   if (!calibration)
@@ -121,7 +125,7 @@ export async function runValidation(context: Context, path: string, onProgress?:
   const used = people.reduce((sum, { stills }) => sum + 1 + stills.length, 0);
   const leftOut = { trainedOn: listed.length - unseen.length, photos: unseen.flatMap(photosOf).length - used };
   const findings = await context.engine.run('validate', { people, columns, calibration });
-  onProgress?.(results.size, results.size);
+  onProgress(results.size, results.size);
   return context.write((store, stamp, log) => {
     const about = { model: model.name, towers: towerKeys(model.towers), rule: RULE, appVersion: VERSION, ...stamp };
     const validation = { ...about, leftOut, ...findings };
@@ -131,7 +135,18 @@ export async function runValidation(context: Context, path: string, onProgress?:
   });
 }
 
-export function listValidations(context: Context): Validated['validation'][] {
-  context.permit('administer');
-  return context.read((store) => store.validations.list());
-}
+/** With an `output`, it also writes the PDF and the JSON, whose places it checks first. */
+export const validate = defineJob(
+  oneAtATime('validation', 'A validation is under way. Wait for it, or cancel it.'),
+  'administer',
+  { source: PATH, output: PATH.optional() },
+  async (context, { source, output }, job) => {
+    const write = output === undefined ? undefined : await claimValidationFiles(context, resolve(output));
+    const validated = await measure(context, source, counter(job));
+    return { ...validated, written: await write?.(validated.validation.id) };
+  },
+);
+
+export const listValidations = defineCall('administer', {}, (context): Validated['validation'][] =>
+  context.read((store) => store.validations.list()),
+);

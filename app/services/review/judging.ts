@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Role } from '../../domain/faces/faces.ts';
-import { standingOf, type Adjustment, type Judgement, type Opinion } from '../../domain/review/judgements.ts';
+import { z } from 'zod';
+import { FEATURES, FINDINGS, OUTCOMES, standingOf, type Judgement } from '../../domain/review/judgements.ts';
 import type { QueueEntry, Review, ReviewItem } from '../../domain/search/reviews.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
@@ -19,12 +19,28 @@ import {
   waitingIn,
 } from '../accounts/blind-review.ts';
 import { listCases } from '../cases/cases.ts';
-import { caseFace } from '../cases/galleries.ts';
+import { caseFace } from '../cases/faces.ts';
+import type { Context, Log } from '../context.ts';
 import { candidatesOf, listedAs } from '../search/candidates.ts';
-import type { Context, Log } from '../workbench.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID, ROLE } from '../shared/fields.ts';
 
 /** A first review takes this many rows at a time. A blind one hides each lead among so many others from near the top. */
 const ROWS = { first: 20, besideEachLead: 4, drawnFrom: 12 };
+
+const CANDIDATE = { searchId: ID, faceId: ID };
+const OPINION = {
+  outcome: z.enum(OUTCOMES),
+  features: z.partialRecord(z.enum(FEATURES), z.enum(FINDINGS)),
+  notes: z.string().max(20_000),
+};
+const FACTOR = z.number().min(0).max(10);
+const ADJUSTMENT = z.strictObject({
+  brightness: FACTOR,
+  contrast: FACTOR,
+  rotation: z.number().min(-180).max(180),
+  mirrored: z.boolean(),
+});
 
 /** The best rows that pass a test, those that stand out first. */
 function bestRows(store: Store, searchId: number, count: number, wanted: (faceId: number) => boolean): number[] {
@@ -50,16 +66,15 @@ export function lineUp(
 }
 
 /** The searches in which a blind review waits for the actor. */
-export function listQueue(context: Context): QueueEntry[] {
-  context.permit('judge');
+export const listQueue = defineCall('judge', {}, (context): QueueEntry[] => {
   const { actor } = context;
-  const cases = listCases(context).filter(({ open }) => open);
+  const cases = listCases(context, {}).filter(({ open }) => open);
   return context.read((store) =>
     cases.flatMap(({ id: caseId, name: caseName }) =>
       waitingIn(store, actor, caseId).map((searchId) => ({ caseId, caseName, searchId })),
     ),
   );
-}
+});
 
 /** Goes on with the actor's review, or deals them a new one: the leads that wait for them, or else the next best rows. */
 function deal(context: Context, searchId: number): void {
@@ -87,18 +102,16 @@ function deal(context: Context, searchId: number): void {
 }
 
 /** @returns the search to review: this one, unless that would unblind a blind review that waits in another */
-export function openReview(context: Context, searchId: number): number {
-  context.permit('judge', { searchId });
+export const openReview = defineCall('judge', { searchId: ID }, (context, { searchId }): number => {
   const waiting = context.read((store) =>
     reviewsUnblindedBy(store, context.actor, found(store.searches.get(searchId), 'search').id),
   );
   const id = waiting.includes(searchId) ? searchId : (waiting[0] ?? searchId);
   deal(context, id);
   return id;
-}
+});
 
-export function getReview(context: Context, searchId: number): Review {
-  context.permit('judge', { searchId });
+export const getReview = defineCall('judge', { searchId: ID }, (context, { searchId }): Review => {
   const { actor } = context;
   return context.read((store) => {
     const { caseId } = found(store.searches.get(searchId), 'search');
@@ -126,7 +139,7 @@ export function getReview(context: Context, searchId: number): Review {
     }
     return { blind, items: given.map(({ faceId }) => itemOf(faceId)) };
   });
-}
+});
 
 function requireCandidate(store: Store, { actor }: Context, searchId: number, shownId: number) {
   const faceId = listedAs(store, searchId, shownId);
@@ -145,48 +158,53 @@ export function record(
   log('judgement', { search: searchId, judgement: store.judgements.add(searchId, judgement) });
 }
 
-export function judge(context: Context, searchId: number, shownId: number, opinion: Opinion): void {
-  context.permit('judge', { searchId });
-  const { actor } = context;
-  context.write((store, stamp, log) => {
-    const { faceId, dealt } = requireCandidate(store, context, searchId, shownId);
-    const sawList = hasSeen(store, actor, searchId, faceId);
-    if (!dealt && !sawList) throw new Error('Open the review first, so that this face comes among others.');
-    if (opinion.outcome === 'potential' && !Object.values(opinion.features).includes('similar')) {
-      throw new Error('A potential candidate needs at least one feature marked as similar.');
-    }
-    const earlier = store.judgements.list(searchId, faceId);
-    const own = earlier.findLast(({ createdBy }) => sameName(createdBy, actor.name));
-    if (own && isDeepStrictEqual(opinion, { outcome: own.outcome, features: own.features, notes: own.notes })) return;
-    // A first opinion has no other to lean on. Any later one must be made without the score, and without the others.
-    const independent = earlier.length === 0 || !mayKnow(store, actor, searchId, faceId);
-    record(store, log, searchId, { ...opinion, ...stamp, faceId, sawList, independent });
-  });
-}
+export const judge = defineCall(
+  'judge',
+  { ...CANDIDATE, ...OPINION },
+  (context, { searchId, faceId: shownId, ...opinion }) => {
+    const { actor } = context;
+    context.write((store, stamp, log) => {
+      const { faceId, dealt } = requireCandidate(store, context, searchId, shownId);
+      const sawList = hasSeen(store, actor, searchId, faceId);
+      if (!dealt && !sawList) throw new Error('Open the review first, so that this face comes among others.');
+      if (opinion.outcome === 'potential' && !Object.values(opinion.features).includes('similar')) {
+        throw new Error('A potential candidate needs at least one feature marked as similar.');
+      }
+      const earlier = store.judgements.list(searchId, faceId);
+      const own = earlier.findLast(({ createdBy }) => sameName(createdBy, actor.name));
+      if (own && isDeepStrictEqual(opinion, { outcome: own.outcome, features: own.features, notes: own.notes })) return;
+      // A first opinion has no other to lean on. Any later one must be made without the score, and without the others.
+      const independent = earlier.length === 0 || !mayKnow(store, actor, searchId, faceId);
+      record(store, log, searchId, { ...opinion, ...stamp, faceId, sawList, independent });
+    });
+  },
+);
 
-export function listJudgements(context: Context, searchId: number, faceId: number): Judgement[] {
+export const listJudgements = defineCall('look', CANDIDATE, (context, { searchId, faceId }): Judgement[] => {
   lookAt(context, searchId);
   return context.read((store) => store.judgements.list(searchId, faceId));
-}
+});
 
-export function viewCandidate(context: Context, searchId: number, faceId: number): void {
-  context.permit('look', { searchId });
+export const viewCandidate = defineCall('look', CANDIDATE, (context, { searchId, faceId }) => {
   context.write((_, __, log) => log('view-candidate', { search: searchId, face: faceId }));
-}
+});
 
-export function adjust(context: Context, searchId: number, shownId: number, role: Role, settings: Adjustment): void {
-  context.permit('look', { searchId });
-  context.write((store, stamp, log) => {
-    const { faceId } = requireCandidate(store, context, searchId, shownId);
-    log('adjustment', {
-      search: searchId,
-      adjustment: store.judgements.addAdjustment(searchId, faceId, role, settings, stamp),
+export const adjust = defineCall(
+  'look',
+  { ...CANDIDATE, role: ROLE, settings: ADJUSTMENT },
+  (context, { searchId, faceId: shownId, role, settings }) => {
+    context.write((store, stamp, log) => {
+      const { faceId } = requireCandidate(store, context, searchId, shownId);
+      log('adjustment', {
+        search: searchId,
+        adjustment: store.judgements.addAdjustment(searchId, faceId, role, settings, stamp),
+      });
     });
-  });
-}
+  },
+);
 
 /** Puts a peer-reviewed pair before the admin. Nothing is trained on it unless they take it. */
-export function offerPair(context: Context, searchId: number, faceId: number): void {
+export const offerPair = defineCall('look', CANDIDATE, (context, { searchId, faceId }) => {
   lookAt(context, searchId);
   context.write((store, _, log) => {
     const {
@@ -204,4 +222,4 @@ export function offerPair(context: Context, searchId: number, faceId: number): v
     store.pairs.offer(caseId, { idFace, spotFace, label: standing.outcome === 'potential' ? 'same' : 'different' });
     log('offer', { search: searchId, face: faceId });
   });
-}
+});

@@ -1,9 +1,9 @@
 // Landmarks set by hand. They make a new face, which replaces the one that it lies on, or else joins the gallery. The
 // detector's face is kept, so the change can be taken back. No call here gives a score.
 import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
 import type { Face, Gallery } from '../../domain/cases/records.ts';
 import { checkLandmarks, isSameFace, OTHER_ROLE } from '../../domain/faces/faces.ts';
-import type { Point } from '../../domain/faces/geometry.ts';
 import type { NetworkSpec } from '../../domain/models/models.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { withMark } from '../../domain/shared/receipts.ts';
@@ -11,21 +11,26 @@ import { BY_HAND } from '../../store/cases/markings.ts';
 import type { Store } from '../../store/workspace.ts';
 import { unfinished } from '../accounts/blind-review.ts';
 import { requireDetails } from '../cases/cases.ts';
-import { caseFace, standingFace } from '../cases/galleries.ts';
+import { caseFace, standingFace } from '../cases/faces.ts';
+import type { Context } from '../context.ts';
 import { nameFromRoster } from '../rosters/rosters.ts';
-import { listMore, modelOf, scoreAll } from '../search/scoring.ts';
+import { listDownTo, modelOf, scoreAll } from '../search/scoring.ts';
 import { summariseAfterLoss } from '../search/summary.ts';
+import { defineCall, type InputOf } from '../shared/call.ts';
+import { ID } from '../shared/fields.ts';
 import { VERSION } from '../shared/settings.ts';
-import type { Context } from '../workbench.ts';
 import { figuresOf, prepareReplacement, recordChange, takeIn } from './rescoring.ts';
 
-export interface Points {
+const LANDMARKS = z.array(z.tuple([z.number(), z.number()]).readonly()).length(5);
+
+const POINTS = {
   /** Names the image. */
-  detectionId: number;
+  detectionId: ID,
   /** A face on the same page or frame. */
-  beside?: number;
-  landmarks: Point[];
-}
+  beside: ID.optional(),
+  landmarks: LANDMARKS,
+};
+type Points = InputOf<typeof POINTS>;
 
 const CHANGED = 'Somebody has just changed this face. Look at it again.';
 
@@ -116,15 +121,17 @@ async function mark(context: Context, gallery: Gallery, drawn: Drawn, watched?: 
 }
 
 /** Adds a face that the detector missed to a gallery, whose searches then take it in. */
-export async function markInGallery(context: Context, galleryId: number, points: Points): Promise<void> {
-  context.permit('look', { galleryId });
-  const gallery = context.read((store) => found(store.galleries.get(galleryId), 'gallery'));
-  const { towers } = await context.models.model();
-  await mark(context, gallery, await draw(context, gallery.caseId, points, towers[gallery.role]));
-}
+export const markInGallery = defineCall(
+  'look',
+  { galleryId: ID, ...POINTS },
+  async (context, { galleryId, ...points }) => {
+    const gallery = context.read((store) => found(store.galleries.get(galleryId), 'gallery'));
+    const { towers } = await context.models.model();
+    await mark(context, gallery, await draw(context, gallery.caseId, points, towers[gallery.role]));
+  },
+);
 
 function correctable(context: Context, searchId: number) {
-  context.permit('look', { searchId });
   return context.read((store) => {
     const search = found(store.searches.get(searchId), 'search');
     if (search.package) throw new Error('A review package has no scores to correct. Say so in the notes.');
@@ -137,66 +144,64 @@ function correctable(context: Context, searchId: number) {
  * Gives a candidate corrected landmarks or, with no `faceId`, adds a face that the detector missed.
  * @returns the new face, which is in the actor's review if they have one
  */
-export async function correctCandidate(
-  context: Context,
-  searchId: number,
-  faceId: number | null,
-  points: Points,
-): Promise<number> {
-  const search = correctable(context, searchId);
-  const { caseId, galleryId, role } = search;
-  const { towers } = await modelOf(context, search);
-  if (faceId !== null) {
-    const old = context.read((store) =>
-      store.faces.get(found(store.scores.get(searchId, faceId), 'candidate').faceId)!,
-    );
-    return replace(context, caseId, old, await draw(context, caseId, { ...points, beside: faceId }, towers[role]));
-  }
+export const correctCandidate = defineCall(
+  'look',
+  { searchId: ID, faceId: ID.nullable(), ...POINTS },
+  async (context, { searchId, faceId, ...points }): Promise<number> => {
+    const search = correctable(context, searchId);
+    const { caseId, galleryId, role } = search;
+    const { towers } = await modelOf(context, search);
+    if (faceId !== null) {
+      const old = context.read((store) =>
+        store.faces.get(found(store.scores.get(searchId, faceId), 'candidate').faceId)!,
+      );
+      return replace(context, caseId, old, await draw(context, caseId, { ...points, beside: faceId }, towers[role]));
+    }
 
-  const gallery = context.read((store) => store.galleries.get(galleryId)!);
-  const id = await mark(context, gallery, await draw(context, caseId, points, towers[role]), searchId);
-  context.write((store) => {
-    const { actor } = context;
-    const given = store.assignments.list(searchId, actor.name).map((each) => each.faceId);
-    if (given.length === 0 || given.includes(id)) return;
-    store.assignments.replace(searchId, actor.name, [...given, id], unfinished(store, actor, searchId).length > 0);
-  });
-  return id;
-}
+    const gallery = context.read((store) => store.galleries.get(galleryId)!);
+    const id = await mark(context, gallery, await draw(context, caseId, points, towers[role]), searchId);
+    context.write((store) => {
+      const { actor } = context;
+      const given = store.assignments.list(searchId, actor.name).map((each) => each.faceId);
+      if (given.length === 0 || given.includes(id)) return;
+      store.assignments.replace(searchId, actor.name, [...given, id], unfinished(store, actor, searchId).length > 0);
+    });
+    return id;
+  },
+);
 
 /**
  * Corrects the face searched with, searches again, and records what that does to one candidate. The earlier search stays.
  * @returns the new search
  */
-export async function correctProbe(
-  context: Context,
-  searchId: number,
-  faceId: number,
-  landmarks: Point[],
-): Promise<number> {
-  const search = correctable(context, searchId);
-  const { caseId, galleryId } = search;
-  const role = OTHER_ROLE[search.role];
-  const model = await modelOf(context, search);
-  const { old, others, before } = context.read((store) => {
-    const [first, ...rest] = search.probeFaceIds.map((id) => standingFace(store, caseId, id));
-    return { old: first!, others: rest.map(({ id }) => id), before: figuresOf(store, searchId, faceId) };
-  });
-  const points = { detectionId: old.detectionId, beside: old.id, landmarks };
-  const faces = [
-    await replace(context, caseId, old, await draw(context, caseId, points, model.towers[role])),
-    ...others,
-  ];
-  const again = context.write((store, stamp, log) => {
-    const id = store.searches.add(search, faces, model, VERSION, stamp);
-    log('search', { case: caseId, search: id, gallery: galleryId, faces });
-    return id;
-  });
-  await scoreAll(context, again);
-  await listMore(context, again, { faceId });
-  context.write((store, stamp) => recordChange(store, again, { ...stamp, faceId, role, before }));
-  return again;
-}
+export const correctProbe = defineCall(
+  'look',
+  { searchId: ID, faceId: ID, landmarks: LANDMARKS },
+  async (context, { searchId, faceId, landmarks }): Promise<number> => {
+    const search = correctable(context, searchId);
+    const { caseId, galleryId } = search;
+    const role = OTHER_ROLE[search.role];
+    const model = await modelOf(context, search);
+    const { old, others, before } = context.read((store) => {
+      const [first, ...rest] = search.probeFaceIds.map((id) => standingFace(store, caseId, id));
+      return { old: first!, others: rest.map(({ id }) => id), before: figuresOf(store, searchId, faceId) };
+    });
+    const points = { detectionId: old.detectionId, beside: old.id, landmarks };
+    const faces = [
+      await replace(context, caseId, old, await draw(context, caseId, points, model.towers[role])),
+      ...others,
+    ];
+    const again = context.write((store, stamp, log) => {
+      const id = store.searches.add(search, faces, model, VERSION, stamp);
+      log('search', { case: caseId, search: id, gallery: galleryId, faces });
+      return id;
+    });
+    await scoreAll(context, again);
+    await listDownTo(context, again, { faceId });
+    context.write((store, stamp) => recordChange(store, again, { ...stamp, faceId, role, before }));
+    return again;
+  },
+);
 
 /** Takes a face that replaced none out of its galleries and searches. */
 function unmark(store: Store, caseId: number, faceId: number, source: number | null): void {
@@ -218,8 +223,7 @@ function unmark(store: Store, caseId: number, faceId: number, source: number | n
 }
 
 /** Puts back the face that a corrected one replaced, or takes a marked one away. Searches made with it stay. */
-export async function takeBackMarking(context: Context, caseId: number, faceId: number): Promise<void> {
-  context.permit('look', { caseId });
+export const takeBackMarking = defineCall('look', { caseId: ID, faceId: ID }, async (context, { caseId, faceId }) => {
   function standingMarking(store: Store) {
     const { id, marking } = standingFace(store, caseId, faceId);
     if (id !== faceId) throw new Error(CHANGED);
@@ -234,4 +238,4 @@ export async function takeBackMarking(context: Context, caseId: number, faceId: 
     else unmark(store, caseId, faceId, detectionId);
     log('correction-undone', { case: caseId, face: faceId });
   });
-}
+});

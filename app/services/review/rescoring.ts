@@ -6,10 +6,10 @@ import { found } from '../../domain/shared/errors.ts';
 import type { Stamp } from '../../domain/shared/records.ts';
 import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Store } from '../../store/workspace.ts';
+import type { Context } from '../context.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
-import { listMore, modelOf, probeOf, scoreAll } from '../search/scoring.ts';
+import { listDownTo, modelOf, probeOf, scoreAll } from '../search/scoring.ts';
 import { summarise } from '../search/summary.ts';
-import type { Context } from '../workbench.ts';
 
 type Figures = Record<'score' | 'rank', number>;
 
@@ -58,7 +58,7 @@ export async function takeIn(context: Context, galleryId: number, faceId: number
   for (const { search } of await withModels(context, searches)) {
     const { id, role } = search;
     await scoreAll(context, id, id !== watched);
-    await listMore(context, id, { faceId });
+    await listDownTo(context, id, { faceId });
     context.write((store, stamp) => {
       if (store.scores.get(id, faceId)) recordChange(store, id, { ...stamp, faceId, role, before: null });
     });
@@ -86,7 +86,7 @@ export async function prepareReplacement(context: Context, caseId: number, oldId
     const [before = 0, after = 0] = embeddings.map((embedding) => scoreOf(probe, embedding));
     // A large search lists only its best, and has no row to change if both lie below those.
     if (Math.max(before, after) < (search.floor ?? -1)) continue;
-    await listMore(context, search.id, { faceId: before < after ? oldId : newId });
+    await listDownTo(context, search.id, { faceId: before < after ? oldId : newId });
     scores.set(search.id, after);
   }
 

@@ -1,14 +1,17 @@
 // Subjects who share a name or a reference. They become one only if their photos look alike, or the user says so.
+import { z } from 'zod';
 import type { Subject } from '../../domain/cases/records.ts';
-import { qualityGroupOf, QUALITY_GROUPS, type QualityGroup } from '../../domain/faces/condition.ts';
+import { QUALITY_GROUPS, qualityGroupOf, type QualityGroup } from '../../domain/faces/condition.ts';
 import { meanOf, scoreOf } from '../../domain/faces/embeddings.ts';
 import { best } from '../../domain/faces/faces.ts';
 import type { Model } from '../../domain/models/models.ts';
 import { looksAlike, mayBeOne, MOST_NAMESAKES, type Looks } from '../../domain/rosters/subjects.ts';
 import { found } from '../../domain/shared/errors.ts';
 import type { Store } from '../../store/workspace.ts';
+import type { Context, Log } from '../context.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
-import type { Context, Log } from '../workbench.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID } from '../shared/fields.ts';
 
 const MOST_GROUPS_LISTED = 50;
 
@@ -79,9 +82,8 @@ export async function settleNamesakes(
 }
 
 /** The groups of subjects who might be one, the newest first. */
-export function listNamesakes(context: Context, caseId: number): Subject[][] {
-  context.permit('look', { caseId });
-  return context.read((store) =>
+export const listNamesakes = defineCall('look', { caseId: ID }, (context, { caseId }): Subject[][] =>
+  context.read((store) =>
     Iterator.from(store.subjects.shared(caseId))
       .map((shared) =>
         store.subjects.sharing(caseId, shared, MOST_NAMESAKES + 1).filter((each) => mayBeOne(shared, each)),
@@ -89,14 +91,17 @@ export function listNamesakes(context: Context, caseId: number): Subject[][] {
       .filter(({ length }) => length > 1 && length <= MOST_NAMESAKES)
       .take(MOST_GROUPS_LISTED)
       .toArray(),
-  );
-}
+  ),
+);
 
 /** The user says that these are one person. */
-export function joinSubjects(context: Context, caseId: number, ids: number[]): void {
-  context.permit('investigate', { caseId });
-  context.write((store, _, log) => {
-    for (const id of ids) found(store.subjects.get(caseId, id), 'subject in this case');
-    join(store, log, caseId, [...new Set(ids)], false);
-  });
-}
+export const joinSubjects = defineCall(
+  'investigate',
+  { caseId: ID, subjectIds: z.array(ID).min(2) },
+  (context, { caseId, subjectIds: ids }) => {
+    context.write((store, _, log) => {
+      for (const id of ids) found(store.subjects.get(caseId, id), 'subject in this case');
+      join(store, log, caseId, [...new Set(ids)], false);
+    });
+  },
+);

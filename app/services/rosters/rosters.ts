@@ -4,7 +4,7 @@ import type { RosterRow } from '../../domain/imports/imports.ts';
 import { isSurely, labelOf } from '../../domain/rosters/subjects.ts';
 import { sameName } from '../../domain/shared/names.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
 import { settleNamesakes } from './namesakes.ts';
 
 const KEPT_APART =

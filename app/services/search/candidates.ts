@@ -10,8 +10,8 @@ import { errorRatesOf, missRangeOf, rarestRate, UNKNOWN } from '../../domain/sta
 import type { Listed } from '../../store/search/scores.ts';
 import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Store } from '../../store/workspace.ts';
-import { caseFace } from '../cases/galleries.ts';
-import { probeStateOf, probeCalibrationFor } from './summary.ts';
+import { caseFace } from '../cases/faces.ts';
+import { probeCalibrationFor, probeStateOf } from './summary.ts';
 
 export function describeSearch(store: Store, search: StoredSearch): Search {
   const { caseId, probeFaceIds, model, rating, probeState, extendedAt, through, floor, depth, ...rest } = search;

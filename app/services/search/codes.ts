@@ -21,7 +21,7 @@ export interface Codes {
 
 interface Access {
   read<T>(work: (store: Store) => T): T;
-  write<T>(work: (store: Store) => T): T;
+  writeQuietly<T>(work: (store: Store) => T): T;
 }
 
 export class CodeCache {
@@ -48,7 +48,7 @@ export class CodeCache {
       this.#held = { key, codes };
       if (worthStoring) {
         const { blocks, through } = codes;
-        access.write((store) => {
+        access.writeQuietly((store) => {
           if (stateIn(store).key === key)
             store.codeBlocks.put(galleryId, tower, blocks.length - 1, blocks.at(-1)!, through);
         });

@@ -3,17 +3,18 @@ import { scoreOf } from '../../domain/faces/embeddings.ts';
 import type { Receipt } from '../../domain/shared/receipts.ts';
 import {
   errorRatesOf,
+  probeCalibrationOf,
   rarestRate,
   ratingAmong,
   stateOf,
   UNKNOWN,
-  probeCalibrationOf,
   type ErrorRates,
 } from '../../domain/statistics/error-rates.ts';
 import { requireDetails } from '../cases/cases.ts';
+import { counter, defineJob } from '../jobs/define.ts';
 import { embedFiles, type Embedded } from '../models/embed-files.ts';
 import { listGiven } from '../shared/given-files.ts';
-import type { Context, Progress } from '../workbench.ts';
+import { PATH } from '../shared/grants.ts';
 
 export interface Pair extends Pick<ErrorRates, 'falseMatchRate' | 'falseMatchRange' | 'standsOut'> {
   id: string;
@@ -40,61 +41,63 @@ function withFaces(files: Embedded[]) {
 }
 
 /** Every ID photo against every spot, by each image's main face. Each ID photo's row is rated as a search would be. */
-export async function compare(
-  context: Context,
-  idPath: string,
-  spotPath: string,
-  onProgress?: Progress,
-): Promise<Comparison> {
-  context.permit('investigate');
-  context.write((store, _, log) => {
-    requireDetails(store);
-    log('compare');
-  });
-  const model = await context.models.model();
-  const { id, spot } = await embedFiles(
-    context,
-    model,
-    { id: await listGiven(context, [idPath]), spot: await listGiven(context, [spotPath]) },
-    { pick: 'main' },
-    onProgress,
-  );
-  const { calibration } = model;
-  const ids = withFaces(id);
-  const spots = withFaces(spot);
-  // Copies of one photo count once towards the error rates, as they do in a search.
-  const distinct = [
-    ...new Map(spots.map(({ embedding }, i) => [Buffer.from(embedding.buffer).toString('latin1'), i])).values(),
-  ];
+export const compare = defineJob(
+  { kind: 'comparison' },
+  'investigate',
+  { ids: PATH, spots: PATH },
+  async (context, paths, job): Promise<Comparison> => {
+    context.write((store, _, log) => {
+      requireDetails(store);
+      log('compare');
+    });
+    const { workspace } = context.settings;
+    const model = await context.models.model();
+    const { id, spot } = await embedFiles(
+      context,
+      model,
+      { id: await listGiven(workspace, [paths.ids]), spot: await listGiven(workspace, [paths.spots]) },
+      { pick: 'main' },
+      counter(job),
+    );
+    const { calibration } = model;
+    const ids = withFaces(id);
+    const spots = withFaces(spot);
+    // Copies of one photo count once towards the error rates, as they do in a search.
+    const distinct = [
+      ...new Map(spots.map(({ embedding }, i) => [Buffer.from(embedding.buffer).toString('latin1'), i])).values(),
+    ];
 
-  function* pairs(): Generator<Pair> {
-    for (const photo of ids) {
-      const scores = spots.map((each) => scoreOf(photo.embedding, each.embedding));
-      const probeCalibration = calibration && probeCalibrationOf(calibration, stateOf([photo.condition]), 'spot');
-      const faces = distinct.map((i) => ({
-        score: scores[i]!,
-        group: spots[i]!.group,
-        embedding: spots[i]!.embedding,
-      }));
-      const rating = probeCalibration && ratingAmong(faces, probeCalibration);
-      for (const [i, score] of scores.entries()) {
-        const { file, group } = spots[i]!;
-        const { falseMatchRate, falseMatchRange, standsOut } = rating
-          ? errorRatesOf(score, group, rating, probeCalibration)
-          : UNKNOWN;
-        const unsuitable = [photo.group, group].includes('unsuitable');
-        yield { id: photo.file, spot: file, score, falseMatchRate, falseMatchRange, standsOut, unsuitable };
+    function* pairs(): Generator<Pair> {
+      for (const photo of ids) {
+        const scores = spots.map((each) => scoreOf(photo.embedding, each.embedding));
+        const probeCalibration = calibration && probeCalibrationOf(calibration, stateOf([photo.condition]), 'spot');
+        const faces = distinct.map((i) => ({
+          score: scores[i]!,
+          group: spots[i]!.group,
+          embedding: spots[i]!.embedding,
+        }));
+        const rating = probeCalibration && ratingAmong(faces, probeCalibration);
+        for (const [i, score] of scores.entries()) {
+          const { file, group } = spots[i]!;
+          const { falseMatchRate, falseMatchRange, standsOut } = rating
+            ? errorRatesOf(score, group, rating, probeCalibration)
+            : UNKNOWN;
+          const unsuitable = [photo.group, group].includes('unsuitable');
+          yield { id: photo.file, spot: file, score, falseMatchRate, falseMatchRange, standsOut, unsuitable };
+        }
       }
     }
-  }
 
-  const conditions = new Map([...ids, ...spots].map(({ file, condition }) => [file, { file, ...reported(condition) }]));
-  const receipts = new Map([...id, ...spot].map(({ receipt }) => [receipt.file, receipt]));
-  return {
-    model: model.name,
-    rarestRate: calibration && rarestRate(calibration),
-    pairs: pairs(),
-    conditions: [...conditions.values()],
-    receipts: [...receipts.values()],
-  };
-}
+    const conditions = new Map(
+      [...ids, ...spots].map(({ file, condition }) => [file, { file, ...reported(condition) }]),
+    );
+    const receipts = new Map([...id, ...spot].map(({ receipt }) => [receipt.file, receipt]));
+    return {
+      model: model.name,
+      rarestRate: calibration && rarestRate(calibration),
+      pairs: pairs(),
+      conditions: [...conditions.values()],
+      receipts: [...receipts.values()],
+    };
+  },
+);

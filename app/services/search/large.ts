@@ -10,9 +10,9 @@ import { ratingOf, tailOf } from '../../domain/statistics/error-rates.ts';
 import { MOST_TAIL_FACES, TAIL_PEOPLE, type Ranked } from '../../domain/statistics/upper-tail.ts';
 import type { Scored } from '../../store/search/scores.ts';
 import type { StoredSearch } from '../../store/search/searches.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
 import type { Codes } from './codes.ts';
-import { summarise, withEmbeddings, probeCalibrationFor } from './summary.ts';
+import { probeCalibrationFor, summarise, withEmbeddings } from './summary.ts';
 
 /** A gallery of stills with more faces than this is large. */
 export const LARGE = 10_000;

@@ -1,16 +1,18 @@
-import { qualityGroupOf, flawOf } from '../../domain/faces/condition.ts';
+import { setImmediate } from 'node:timers/promises';
+import { qualityGroupOf } from '../../domain/faces/condition.ts';
 import { meanOf, scoreOf } from '../../domain/faces/embeddings.ts';
 import { OTHER_ROLE } from '../../domain/faces/faces.ts';
 import type { Model, NetworkSpec } from '../../domain/models/models.ts';
 import { found } from '../../domain/shared/errors.ts';
 import type { Stamp } from '../../domain/shared/records.ts';
-import type { NewSearch, StoredSearch } from '../../store/search/searches.ts';
+import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Store } from '../../store/workspace.ts';
 import { requireDetails } from '../cases/cases.ts';
-import { standingFace } from '../cases/galleries.ts';
+import type { Context, Log, StoreContext } from '../context.ts';
+import { counter, defineJob } from '../jobs/define.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
-import { VERSION } from '../shared/settings.ts';
-import type { Context, Log } from '../workbench.ts';
+import { defineCall } from '../shared/call.ts';
+import { ID } from '../shared/fields.ts';
 import { LARGE, listLarge } from './large.ts';
 import { summarise } from './summary.ts';
 
@@ -31,36 +33,6 @@ export async function modelOf(context: Context, search: Pick<StoredSearch, 'mode
 /** What a search scores its gallery against. */
 export async function probeOf(context: Context, search: StoredSearch, { towers }: Model): Promise<Float32Array> {
   return meanOf(await embeddingsOf(context, search.probeFaceIds, towers[OTHER_ROLE[search.role]]));
-}
-
-/** The face with its subject's other ID photos, less those too poor to compare. It comes first. */
-function withSubject(store: Store, caseId: number, faceId: number): number[] {
-  const others = store.subjects.of(caseId, faceId)?.faceIds ?? [];
-  // A photo counts once. Schema 6 kept a corrected face beside the detector's.
-  const photos = Map.groupBy(
-    [faceId, ...others.toReversed()].map((id) => store.faces.get(id)!),
-    ({ picture }) => picture,
-  );
-  const suitable = [...photos.values()].flatMap(([face]) =>
-    face!.condition && flawOf(face!.condition) ? [] : face!.id,
-  );
-  return suitable.length > 0 ? suitable : [faceId];
-}
-
-/** Stores a search with no scores yet. `extendSearch` fills it. */
-export async function createSearch(context: Context, { probeFaceId, ...scope }: NewSearch): Promise<number> {
-  context.permit('investigate', { galleryId: scope.galleryId });
-  const model = await context.models.model();
-  return context.write((store, stamp, log) => {
-    const { caseId, role } = found(store.galleries.get(scope.galleryId), 'gallery');
-    requireDetails(store, caseId);
-    const probe = standingFace(store, caseId, probeFaceId).id;
-    const faces = role === 'spot' ? withSubject(store, caseId, probe) : [probe];
-    if (model.defaultOf) store.promotions.keep(model.defaultOf);
-    const id = store.searches.add(scope, faces, model, VERSION, stamp);
-    log('search', { case: caseId, search: id, gallery: scope.galleryId, faces });
-    return id;
-  });
 }
 
 function noteExtension(store: Store, stamp: Stamp, log: Log, { id, caseId }: StoredSearch, faces: number): void {
@@ -84,6 +56,27 @@ async function codesOf(context: Context, galleryId: number, tower: NetworkSpec, 
     if (codes.unembedded.length === 0 || (steps > 0 && codes.through >= through)) return codes;
     await embeddingsOf(context, codes.unembedded.slice(0, STEP.embedded), tower);
   }
+}
+
+/** Gives a row to each unscored face that has an embedding, and rates the search again. */
+export function addScores(
+  context: StoreContext,
+  { search, probe, tower, fresh }: { search: StoredSearch; probe: Float32Array; tower: string; fresh: boolean },
+): number {
+  const { id } = search;
+  return context.write((store, stamp, log) => {
+    if (store.searches.get(id)!.through !== null) return store.searches.countUnscored(search);
+    const faces = store.searches
+      .unscored(search, tower, STEP.scored)
+      .flatMap(({ faceId, made }) =>
+        made ? { faceId, score: scoreOf(probe, made.embedding), group: qualityGroupOf(made.condition) } : [],
+      );
+    for (const face of faces) store.scores.add(id, face, fresh);
+    if (search.role === 'id' && search.package === null) store.scores.dropReplaced(id, search.galleryId);
+    summarise(store, search);
+    noteExtension(store, stamp, log, search, faces.length);
+    return store.searches.countUnscored(search);
+  });
 }
 
 /** @returns how many faces are still unscored */
@@ -120,32 +113,44 @@ async function scoreMore(context: Context, id: number, fresh = false): Promise<n
     tower,
   );
 
-  return context.write((store, stamp, log) => {
-    if (store.searches.get(id)!.through !== null) return store.searches.countUnscored(search);
-    const faces = store.searches
-      .unscored(search, tower.key, STEP.scored)
-      .flatMap(({ faceId, made }) =>
-        made ? { faceId, score: scoreOf(probe, made.embedding), group: qualityGroupOf(made.condition) } : [],
-      );
-    for (const face of faces) store.scores.add(id, face, fresh);
-    if (search.role === 'id' && search.package === null) store.scores.dropReplaced(id, search.galleryId);
-    summarise(store, search);
-    noteExtension(store, stamp, log, search, faces.length);
-    return store.searches.countUnscored(search);
-  });
+  const step = { search, probe, tower: tower.key, fresh };
+  const members = context.read((store) => store.galleries.get(search.galleryId)!.faces);
+  return members > LARGE ? context.offThread(import.meta.url, addScores, step) : addScores(context, step);
 }
 
-export async function scoreAll(context: Context, id: number, fresh = false): Promise<void> {
-  while ((await scoreMore(context, id, fresh)) > 0);
+/** @param onStep is told how many faces are left */
+export async function scoreAll(
+  context: Context,
+  id: number,
+  fresh = false,
+  onStep?: (left: number) => void,
+): Promise<void> {
+  for (let left; (left = await scoreMore(context, id, fresh)) > 0;) {
+    onStep?.(left);
+    await setImmediate();
+  }
 }
+
+/** Scores the faces that a search lacks. An import that is under way then goes on feeding it. */
+export const extendSearch = defineJob(
+  { kind: 'scoring', target: ({ searchId }) => searchId },
+  'look',
+  { searchId: ID },
+  async (context, { searchId }, job) => {
+    const total = context.writeQuietly((store, stamp) => {
+      store.searches.setExtended(searchId, stamp);
+      return store.searches.countUnscored(found(store.searches.get(searchId), 'search'));
+    });
+    await scoreAll(context, searchId, false, (left) => counter(job, 'Faces')(Math.max(0, total - left), total));
+  },
+);
 
 /** Has a search list at least so many rows, or every row down to a face's. */
-export async function listMore(
+export async function listDownTo(
   context: Context,
   id: number,
   wanted: { rows: number } | { faceId: number },
 ): Promise<void> {
-  context.permit('look', { searchId: id });
   for (;;) {
     const search = context.read((store) => found(store.searches.get(id), 'search'));
     const { through, faces, unlisted } = search;
@@ -166,8 +171,6 @@ export async function listMore(
   }
 }
 
-/** Scores more of the gallery's faces. */
-export function extendSearch(context: Context, id: number): Promise<number> {
-  context.permit('look', { searchId: id });
-  return scoreMore(context, id);
-}
+export const listMore = defineCall('look', { searchId: ID, rows: ID }, (context, { searchId, rows }) =>
+  listDownTo(context, searchId, { rows }),
+);

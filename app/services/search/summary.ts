@@ -3,14 +3,14 @@ import { GROUPED, leadersOf, sourceOf, type Whereabouts } from '../../domain/sea
 import { EVERYTHING } from '../../domain/shared/records.ts';
 import {
   byQualityGroup,
+  probeCalibrationOf,
   ratingOf,
   standsOut,
   stateOf,
   tailOf,
-  probeCalibrationOf,
+  type ProbeCalibration,
   type ProbeState,
   type Rating,
-  type ProbeCalibration,
 } from '../../domain/statistics/error-rates.ts';
 import type { Ranked } from '../../domain/statistics/upper-tail.ts';
 import type { Scored } from '../../store/search/scores.ts';

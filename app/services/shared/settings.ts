@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { BACKENDS, DEVICES, type BackendName, type Device, type Framing } from '../../domain/models/models.ts';
 
-const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
+export const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
 
 export const { version: VERSION, description: DESCRIPTION }: Record<'version' | 'description', string> = JSON.parse(
   readFileSync(PACKAGE_JSON, 'utf8'),
@@ -19,6 +19,8 @@ export interface Settings {
   /** A read-only folder to take models from instead. */
   models?: string;
   catalogue: string;
+  /** Where the diagnostic log is kept. */
+  logs: string;
   /** Where installing a bundle puts ffmpeg. */
   bundledFfmpeg: string;
   /** The folder with ffmpeg and ffprobe. Without it, the system's are used. */
@@ -41,11 +43,20 @@ function folderAt(path: string): string {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path;
 }
 
+function homeOf(env: NodeJS.ProcessEnv): string {
+  return resolve(env.LIKENESS_HOME || envPaths('likeness', { suffix: '' }).data);
+}
+
+/** It does not depend on the other settings, which may be what is wrong. */
+export function logsFolder(env = process.env): string {
+  return join(homeOf(env), 'logs');
+}
+
 /** An option outranks its environment variable, which outranks the default. An empty variable counts as unset. */
 export function resolveSettings(options: Options, env = process.env): Settings {
   const given = (name: keyof Options): string | undefined =>
     options[name] || env[`LIKENESS_${name.toUpperCase()}`] || undefined;
-  const home = resolve(env.LIKENESS_HOME || envPaths('likeness', { suffix: '' }).data);
+  const home = homeOf(env);
   const bundledFfmpeg = join(home, 'ffmpeg');
   const models = given('models');
   const backend = BACKENDS.find((name) => name === (given('backend') ?? BACKENDS[0]));
@@ -56,6 +67,7 @@ export function resolveSettings(options: Options, env = process.env): Settings {
     workspace: resolve(given('workspace') ?? join(home, 'workspace')),
     installedModels: join(home, 'models'),
     addedModels: join(home, 'added-models'),
+    logs: logsFolder(env),
     models: models && resolve(models),
     catalogue: resolve(env.LIKENESS_CATALOGUE || join(dirname(PACKAGE_JSON), 'models', 'catalogue.json')),
     ffmpeg: env.LIKENESS_FFMPEG ? folderAt(resolve(env.LIKENESS_FFMPEG)) : [bundledFfmpeg].find(existsSync),

@@ -4,12 +4,15 @@ import type { Detection, Role } from '../../domain/faces/faces.ts';
 import { AS_KIND, type Treatment } from '../../domain/faces/occlusion.ts';
 import { towerKeys, unchecked, type Model } from '../../domain/models/models.ts';
 import { byKey } from '../../domain/shared/keyed.ts';
-import type { Labelled, CalibrationSet } from '../../domain/statistics/calibration.ts';
+import type { CalibrationSet, Labelled } from '../../domain/statistics/calibration.ts';
 import type { Calibration } from '../../domain/statistics/error-rates.ts';
 import { fingerprint, readTrainingPeople, type Population } from '../../formats/datasets/people.ts';
 import { calibrationPath, claimCalibration, saveCalibration } from '../../formats/models/calibrations.ts';
+import type { Context, Progress } from '../context.ts';
+import { counter, defineJob } from '../jobs/define.ts';
 import { findFaces, type Located } from '../models/embed-files.ts';
-import type { Context, Progress } from '../workbench.ts';
+import { PATH } from '../shared/grants.ts';
+import { POPULATION } from './fields.ts';
 import { withFaces } from './population.ts';
 
 const IMAGES_A_PERSON = 6;
@@ -67,9 +70,7 @@ export async function measureCalibration(
     .filter(({ name }) => !trainedOn.has(fingerprint(name)))
     .slice(0, MOST_PEOPLE)
     .map(({ name, images }) => ({ name, images: images.slice(0, IMAGES_A_PERSON) }));
-  const found = await withFaces(context, people, located, 1, {
-    onProgress: (_, ...now) => onProgress?.(now[0], now[1]),
-  });
+  const found = await withFaces(context, people, located, 1, onProgress);
   const portraits = found.flatMap(({ name, images }) =>
     images.map((file) => ({ person: name, photo: file, file, face: located.get(file)!.face! })),
   );
@@ -78,16 +79,16 @@ export async function measureCalibration(
   return { towers: towerKeys(model.towers), ...(await context.engine.run('calibrate', { id, spot })) };
 }
 
-export async function calibrateModel(
-  context: Context,
-  request: Population & { output?: string },
-  onProgress?: Progress,
-): Promise<{ model: string; file: string; calibration: Calibration }> {
-  context.permit('administer');
-  const model = await context.models.model();
-  const file = resolve(request.output ?? calibrationPath(context.settings.installedModels, model.name));
-  const save = request.output ? await claimCalibration(file) : saveCalibration.bind(undefined, file);
-  const calibration = await measureCalibration(context, model, request, onProgress);
-  await save(calibration);
-  return { model: model.name, file, calibration };
-}
+export const calibrateModel = defineJob(
+  { kind: 'measurement' },
+  'administer',
+  { ...POPULATION, output: PATH.optional() },
+  async (context, request, job): Promise<{ model: string; file: string; calibration: Calibration }> => {
+    const model = await context.models.model();
+    const file = resolve(request.output ?? calibrationPath(context.settings.installedModels, model.name));
+    const save = request.output ? await claimCalibration(file) : saveCalibration.bind(undefined, file);
+    const calibration = await measureCalibration(context, model, request, counter(job));
+    await save(calibration);
+    return { model: model.name, file, calibration };
+  },
+);

@@ -7,7 +7,7 @@ import type { NetworkSpec } from '../../domain/models/models.ts';
 import { seeded } from '../../domain/shared/random.ts';
 import type { DistillationSample } from '../../engine/tasks/distillation.ts';
 import type { Batch } from '../../engine/train/gradients.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
 
 export interface Example {
   file: string;

@@ -1,19 +1,15 @@
 // The loop that every training shares: steps, validation and checkpoints.
 import type { Role } from '../../domain/faces/faces.ts';
 import type { Preprocessing } from '../../domain/models/models.ts';
+import { CANCELLED, codedError } from '../../domain/shared/errors.ts';
 import { rateAt, type Recipe } from '../../domain/training/recipes.ts';
 import type { Batch } from '../../engine/train/gradients.ts';
 import type { TrainerSpec, TrainerState } from '../../engine/train/trainer.ts';
 import type { Checkpoint } from '../../formats/models/checkpoints.ts';
-import type { Context } from '../workbench.ts';
+import type { Context } from '../context.ts';
+import type { Watcher } from '../jobs/define.ts';
 
 const CHECKPOINT_EVERY_MS = 60_000;
-
-export interface Watcher {
-  /** Stops the training after the step under way, with a checkpoint. */
-  signal?: AbortSignal;
-  onProgress?: (stage: string, done: number, total: number, detail?: string) => void;
-}
 
 export interface History<Figures> {
   losses: number[];
@@ -59,9 +55,9 @@ export async function trainSteps<Figures>(
 
   let batch: Awaited<ReturnType<typeof plan.batchAt>> | undefined;
   for (let step = losses.length, due = Date.now() + CHECKPOINT_EVERY_MS; step < steps; step++) {
-    if (watcher.signal?.aborted) {
+    if (watcher.signal.aborted) {
       await save();
-      throw new Error(`Stopped after step ${step} of ${steps}. The same command goes on from there.`);
+      throw codedError(`Stopped after step ${step} of ${steps}. The same command goes on from there.`, CANCELLED);
     }
     const rate = rateAt(recipe, step, steps);
     batch ??= await plan.batchAt(step);
@@ -77,7 +73,7 @@ export async function trainSteps<Figures>(
       );
     }
     losses.push(loss);
-    watcher.onProgress?.('Training', losses.length, steps, `loss ${loss.toFixed(3)}`);
+    watcher.report({ stage: 'Training', done: losses.length, total: steps, detail: `loss ${loss.toFixed(3)}` });
     if (losses.length === steps || losses.length % (plan.validateEvery ?? steps) === 0) {
       const towers = await trainingEngine.run('exportTowers', undefined);
       validations.push({ step: losses.length, ...(await plan.validate(towers)) });

@@ -1,8 +1,8 @@
 import type { Person } from '../../domain/statistics/trials.ts';
+import type { Context, Progress } from '../context.ts';
+import { counter, type Watcher } from '../jobs/define.ts';
 import { findFaces, type Located } from '../models/embed-files.ts';
-import type { Context } from '../workbench.ts';
 import type { Example } from './distillation.ts';
-import type { Watcher } from './loop.ts';
 
 /** More would let the few people with hundreds of photos outweigh the rest. */
 export const MOST_PHOTOS_A_PERSON = 20;
@@ -19,12 +19,10 @@ export async function withFaces(
   people: Person[],
   located: Located,
   fewest: number,
-  { onProgress }: Watcher,
+  onProgress?: Progress,
 ): Promise<Person[]> {
   const jobs = people.flatMap(({ images }) => images.filter((file) => !located.has(file)).map((file) => ({ file })));
-  await findFaces(context, await context.models.detector(), jobs, { pick: 'central', located }, (...now) =>
-    onProgress?.('Finding faces', ...now),
-  );
+  await findFaces(context, await context.models.detector(), jobs, { pick: 'central', located }, onProgress);
   return people
     .map(({ name, images }) => ({ name, images: images.filter((file) => located.get(file)?.face) }))
     .filter(({ images }) => images.length >= fewest);
@@ -35,9 +33,9 @@ export async function examplesOf(
   context: Context,
   people: Person[],
   located: Located,
-  watcher: Watcher,
+  watcher?: Watcher,
 ): Promise<Example[][]> {
-  return (await withFaces(context, people, located, 1, watcher)).map(({ images }) =>
-    images.map((file) => ({ file, face: located.get(file)!.face! })),
+  return (await withFaces(context, people, located, 1, watcher && counter(watcher, 'Finding faces'))).map(
+    ({ images }) => images.map((file) => ({ file, face: located.get(file)!.face! })),
   );
 }

@@ -1,11 +1,14 @@
 // The paper's section 4.4.
 import { resolve } from 'node:path';
+import { z } from 'zod';
 import type { Licence, Preprocessing } from '../../domain/models/models.ts';
 import { splitPeople } from '../../domain/statistics/sampling.ts';
-import type { Recipe } from '../../domain/training/recipes.ts';
-import { readTrainingPeople, type Population } from '../../formats/datasets/people.ts';
-import type { Context } from '../workbench.ts';
-import type { Watcher } from './loop.ts';
+import { PRETRAINING } from '../../domain/training/recipes.ts';
+import { readTrainingPeople } from '../../formats/datasets/people.ts';
+import { defineJob } from '../jobs/define.ts';
+import { FLAG, ID } from '../shared/fields.ts';
+import { PATH } from '../shared/grants.ts';
+import { POPULATION, RECIPE_CHANGES, recipeFrom, SEED } from './fields.ts';
 import { FOLDS } from './population.ts';
 import { runTraining, type Trained } from './run.ts';
 
@@ -21,30 +24,36 @@ const LICENCE: Licence = {
   researchOnly: false,
 };
 
-export interface PretrainingRequest extends Population {
-  recipe: Recipe;
-  seed: string;
-  width: number;
-  validateEvery: number;
-  aligned?: boolean;
-  output: string;
-}
+const REQUEST = {
+  ...POPULATION,
+  changes: RECIPE_CHANGES,
+  seed: SEED,
+  width: z.number().positive(),
+  validateEvery: ID,
+  aligned: FLAG,
+  output: PATH,
+};
 
 /** Trains a MobileFaceNet from random weights with ArcFace, and keeps the checkpoint that validates best. */
-export async function pretrain(context: Context, request: PretrainingRequest, watcher: Watcher): Promise<Trained> {
-  context.permit('administer');
-  const { recipe, seed, width, validateEvery, aligned, output } = request;
-  const people = await readTrainingPeople(request);
-  const split = splitPeople(people, Math.max(FOLDS, Math.ceil(people.length / MOST_HELD)), 0, seed);
-  const plan = {
-    recipe,
-    seed,
-    start: { width },
-    preprocessing: PREPROCESSING,
-    licence: LICENCE,
-    validateEvery,
-    aligned,
-    ...split,
-  };
-  return runTraining(context, plan, resolve(output), watcher);
-}
+export const pretrain = defineJob(
+  { kind: 'training' },
+  'administer',
+  REQUEST,
+  async (context, request, watcher): Promise<Trained> => {
+    const recipe = recipeFrom(PRETRAINING, request.changes);
+    const { seed, width, validateEvery, aligned, output } = request;
+    const people = await readTrainingPeople(request);
+    const split = splitPeople(people, Math.max(FOLDS, Math.ceil(people.length / MOST_HELD)), 0, seed);
+    const plan = {
+      recipe,
+      seed,
+      start: { width },
+      preprocessing: PREPROCESSING,
+      licence: LICENCE,
+      validateEvery,
+      aligned,
+      ...split,
+    };
+    return runTraining(context, plan, resolve(output), watcher);
+  },
+);

@@ -14,10 +14,11 @@ import { stepsOf, type Recipe } from '../../domain/training/recipes.ts';
 import { claimFolder } from '../../formats/files/outputs.ts';
 import { checkpointIn } from '../../formats/models/checkpoints.ts';
 import { saveCard, saveTowers } from '../../formats/models/trained.ts';
+import type { Context } from '../context.ts';
+import { counter, type Watcher } from '../jobs/define.ts';
 import type { Located } from '../models/embed-files.ts';
 import { runTrial } from '../models/evaluate.ts';
-import type { Context } from '../workbench.ts';
-import { trainSteps, type TrainingPlan, type History, type Saved, type Watcher } from './loop.ts';
+import { trainSteps, type History, type Saved, type TrainingPlan } from './loop.ts';
 import { withFaces } from './population.ts';
 
 const CROPS_TO_FIT_A_HEAD = 2048;
@@ -77,7 +78,7 @@ export async function runTraining(
   claimFolder(folder, resumed ? [] : ['id.onnx', 'card.json', 'validating']);
 
   const usable = async (some: Person[], fewest: number): Promise<Person[]> =>
-    plan.aligned ? some : withFaces(context, some, located, fewest, watcher);
+    plan.aligned ? some : withFaces(context, some, located, fewest, counter(watcher, 'Finding faces'));
   const people = await usable(plan.training, recipe.loss === 'triplet' ? 2 : 1);
   const files = people.flatMap(({ images }) => images);
   const trial = { ...idSpotTrial(await usable(plan.held, 1)), aligned: plan.aligned };

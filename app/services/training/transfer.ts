@@ -1,33 +1,43 @@
 // The paper's section 4.5.
 import { join, resolve } from 'node:path';
+import { z } from 'zod';
 import { treatmentFor } from '../../domain/faces/occlusion.ts';
 import { soleNetwork } from '../../domain/models/models.ts';
+import { keysOf } from '../../domain/shared/keyed.ts';
 import { splitPeople } from '../../domain/statistics/sampling.ts';
-import type { Recipe } from '../../domain/training/recipes.ts';
-import { readTrainingPeople, type Population } from '../../formats/datasets/people.ts';
+import { TRANSFER_PRESETS } from '../../domain/training/recipes.ts';
+import { readTrainingPeople } from '../../formats/datasets/people.ts';
+import type { Context } from '../context.ts';
+import { defineJob, type Watcher } from '../jobs/define.ts';
 import type { Located } from '../models/embed-files.ts';
-import type { Context } from '../workbench.ts';
-import type { Watcher } from './loop.ts';
-import { pastingFor, type PastingRequest } from './occlude.ts';
+import type { InputOf } from '../shared/call.ts';
+import { FLAG } from '../shared/fields.ts';
+import { PATH } from '../shared/grants.ts';
+import { PASTING, POPULATION, RECIPE_CHANGES, recipeFrom } from './fields.ts';
+import { pastingFor } from './occlude.ts';
 import { capped, FOLDS } from './population.ts';
 import { runTraining, type Trained } from './run.ts';
 
-export interface TransferRequest extends Population, PastingRequest {
-  recipe: Recipe;
-  output: string;
+const REQUEST = {
+  ...POPULATION,
+  ...PASTING,
+  preset: z.enum(keysOf(TRANSFER_PRESETS)),
+  changes: RECIPE_CHANGES,
+  output: PATH,
+
   /** Trains once for each of the five folds, into a subfolder each, instead of for the first alone. */
-  crossValidate?: boolean;
-}
+  crossValidate: FLAG,
+};
 
 /** Trains the model in use further, on four fifths of the people, and validates it on the rest. */
 export async function transfer(
   context: Context,
-  request: TransferRequest,
+  request: InputOf<typeof REQUEST>,
   watcher: Watcher,
   located: Located = new Map(),
 ): Promise<Trained[]> {
-  context.permit('administer');
-  const { recipe, seed, cover, crossValidate } = request;
+  const recipe = recipeFrom(TRANSFER_PRESETS[request.preset], request.changes);
+  const { seed, cover, crossValidate } = request;
   const model = await context.models.forThePaper();
 
   const people = (await readTrainingPeople(request)).filter(({ images }) => images.length > 1).map(capped);
@@ -59,3 +69,5 @@ export async function transfer(
   }
   return results;
 }
+
+export const train = defineJob({ kind: 'training' }, 'administer', REQUEST, transfer);

@@ -142,11 +142,4 @@ export const erasureRepository = (db: Database) => ({
         TAKEN_BACK,
       )
       .map(({ key }) => key),
-
-  runners: () =>
-    db
-      .all<{ runner: string }>(
-        'SELECT runner FROM imports WHERE runner IS NOT NULL UNION SELECT runner FROM retrainings WHERE runner IS NOT NULL',
-      )
-      .map(({ runner }) => runner),
 });

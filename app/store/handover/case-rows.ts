@@ -69,7 +69,7 @@ const ON_ARRIVAL: Record<string, (row: Row) => Row> = {
   galleries: () => ({ size: 0, joined: 0 }),
   // Members are numbered anew, without the gaps of erased ones.
   searches: ({ through, faces = 0 }) => ({ through: typeof through === 'number' ? faces : null }),
-  imports: () => ({ runner: null, arrived: 1 }),
+  imports: () => ({ arrived: 1 }),
   receipts: ({ status, reason }) => ({
     inbox_key: null,
     status: status ?? 'unreadable',

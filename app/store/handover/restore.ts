@@ -4,7 +4,7 @@ import { logIdOf, namedEntriesSql } from '../accounts/audit.ts';
 import type { Database } from '../shared/database.ts';
 
 /** These say who may act and what was done, so they outlast a restore. */
-const KEPT = ['accounts', 'sessions', 'policy', 'audit', 'sqlite_sequence'];
+const KEPT = ['accounts', 'sessions', 'policy', 'audit', 'jobs', 'sqlite_sequence'];
 /** Of these, both sides' rows are kept. */
 const JOINED = ['erasures', 'erased', 'other_logs'];
 
@@ -96,9 +96,9 @@ export const restoreRepository = (db: Database) => {
         `UPDATE main.sqlite_sequence AS here SET seq = theirs.seq FROM other.sqlite_sequence AS theirs
          WHERE theirs.name = here.name AND theirs.seq > here.seq AND here.name NOT IN ('audit', 'accounts')`,
       );
-      // No process may take a gallery for the one that it has in memory, or a job for one that runs.
+      // No process may take a gallery for the one that it has in memory.
       db.run('UPDATE main.galleries SET epoch = random() >> 16');
-      for (const jobs of ['imports', 'retrainings']) db.run(`UPDATE main.${jobs} SET runner = NULL`);
+
       db.run('UPDATE main.policy SET restored_from = ?', staged);
     },
 

@@ -6,9 +6,7 @@ import { TAKEN_BACK, type Receipt, type ReceiptStatus } from '../../domain/share
 import type { Page, Stamp } from '../../domain/shared/records.ts';
 import type { Database } from '../shared/database.ts';
 
-export interface ImportRow extends Stamp, Provenance, Span, Pick<Import, 'id' | 'galleryId' | 'problem'> {
-  runner: string | null;
-}
+export type ImportRow = Stamp & Provenance & Span & Pick<Import, 'id' | 'galleryId' | 'problem'>;
 
 export interface PendingFile extends Source {
   position: number;
@@ -17,7 +15,7 @@ export interface PendingFile extends Source {
 }
 
 const SELECT = `
-  SELECT imports.id, gallery_id AS galleryId, runner, problem, created_at AS createdAt, created_by AS createdBy,
+  SELECT imports.id, gallery_id AS galleryId, problem, created_at AS createdAt, created_by AS createdBy,
     exhibit, camera, clock_offset AS clockOffset, span_start AS start, span_end AS "end" FROM imports`;
 
 /** Of the imports that `scope` picks, the latest receipt of each file that has not since come in whole with a face. */
@@ -85,9 +83,8 @@ export const importRepository = (db: Database) => ({
     db.run(`UPDATE receipts SET file = @file, entry = NULL, chain = NULL WHERE ${ONE}`, { id, position, file });
   },
 
-  setRunner(id: number, runner: string | null, problem: string | null = null): void {
-    db.run('UPDATE imports SET runner = ?, problem = ? WHERE id = ?', runner, problem, id);
-  },
+  setProblem: (id: number, problem: string | null) =>
+    void db.run('UPDATE imports SET problem = ? WHERE id = ?', problem, id),
 
   counts: (id: number) =>
     db.all<{ status: ReceiptStatus | null; files: number }>(
@@ -109,9 +106,9 @@ export const importRepository = (db: Database) => ({
   isPending: (id: number, position: number) =>
     db.get(`SELECT 1 FROM receipts WHERE ${ONE} AND status IS NULL`, { id, position }) !== undefined,
 
-  /** Says of a video how far it has been searched. */
-  setProgress(id: number, position: number, detectionId: number, reason: string): void {
-    const sql = `UPDATE receipts SET detection_id = @detectionId, reason = @reason WHERE ${ONE} AND status IS NULL`;
+  /** Says of a video how far it has been searched or, with no reason, that its search has begun. */
+  setProgress(id: number, position: number, detectionId: number, reason: string | null): void {
+    const sql = `UPDATE receipts SET detection_id = @detectionId, reason = coalesce(@reason, reason, 'Searching a video.') WHERE ${ONE} AND status IS NULL`;
     db.run(sql, { id, position, detectionId, reason });
   },
 

@@ -7,6 +7,7 @@ import largeGalleries from './005-large-galleries.ts';
 import wideCodeBlocks from './006-wide-code-blocks.ts';
 import nothingLost from './007-nothing-lost.ts';
 import honestLeads from './008-honest-leads.ts';
+import jobs from './009-jobs.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS = [
@@ -18,4 +19,5 @@ export const MIGRATIONS = [
   wideCodeBlocks,
   nothingLost,
   honestLeads,
+  jobs,
 ] as const satisfies { length: typeof SCHEMA };

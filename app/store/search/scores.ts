@@ -1,4 +1,4 @@
-import type { QualityGroup, Filter } from '../../domain/faces/condition.ts';
+import type { Filter, QualityGroup } from '../../domain/faces/condition.ts';
 import type { Page } from '../../domain/shared/records.ts';
 import { TAKEN_AT, WITH_IMAGE } from '../cases/faces.ts';
 import type { Database } from '../shared/database.ts';

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
+import { codeOf } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 
@@ -14,13 +15,19 @@ function withOnePlan(sql: string): string {
   return sql.replaceAll(/'[^']*'|\?|@\w+/g, (token) => (token.startsWith("'") ? token : `+${token}`));
 }
 
+export function isBusy(error: unknown): boolean {
+  return codeOf(error) === 'SQLITE_BUSY';
+}
+
 /** One connection, with each statement prepared once. */
 export class Database {
+  readonly path: string;
   readonly #connection: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement<unknown[], any>>();
   readonly #transaction: Sqlite.Transaction<(work: () => any) => any>;
 
   constructor(path: string, migrations: readonly string[] = MIGRATIONS) {
+    this.path = path;
     this.#connection = new Sqlite(path, { timeout: WAIT_MS });
     this.#transaction = this.#connection.transaction((work) => work());
     try {
@@ -43,8 +50,7 @@ export class Database {
       try {
         return void this.#connection.pragma('journal_mode = WAL');
       } catch (error) {
-        if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') || Date.now() > deadline)
-          throw error;
+        if (!isBusy(error) || Date.now() > deadline) throw error;
       }
     }
   }
@@ -90,6 +96,28 @@ export class Database {
   /** Takes the write lock at once, so that a second process waits its turn instead of failing midway. */
   write<T>(work: () => T): T {
     return this.#transaction.immediate(work);
+  }
+
+  /** The same, but it fails with SQLITE_BUSY where it would have to wait, so that the thread stays free. */
+  writeIfFree<T>(work: () => T): T {
+    this.#connection.pragma('busy_timeout = 0');
+    try {
+      return this.write(work);
+    } finally {
+      this.#connection.pragma(`busy_timeout = ${WAIT_MS}`);
+    }
+  }
+
+  /** Answers once no other connection is writing, however long that takes. */
+  async whenFree(): Promise<void> {
+    for (;;) {
+      await setTimeout(10);
+      try {
+        return this.writeIfFree(() => {});
+      } catch (error) {
+        if (!isBusy(error)) throw error;
+      }
+    }
   }
 
   /** A copy as of one moment. */

@@ -12,12 +12,11 @@ export interface RetrainingPlan extends Record<Side, number[][]> {
 }
 
 export interface RetrainingRow extends Omit<Retraining, 'state' | 'model'> {
-  runner: string | null;
   request: 'pause' | 'cancel' | null;
 }
 
 const SELECT = `
-  SELECT id, preset, base, runner, request, problem, progress, outcome, created_at AS createdAt, created_by AS createdBy
+  SELECT id, preset, base, request, problem, progress, outcome, created_at AS createdAt, created_by AS createdBy
   FROM retrainings`;
 
 type Row = Omit<RetrainingRow, 'progress' | 'outcome'> & Record<'progress' | 'outcome', string>;
@@ -50,9 +49,8 @@ export const retrainingRepository = (db: Database) => ({
       createdBy,
     ]),
 
-  setRunner(id: number, runner: string | null, problem: string | null = null): void {
-    db.run('UPDATE retrainings SET runner = ?, problem = ? WHERE id = ?', runner, problem, id);
-  },
+  setProblem: (id: number, problem: string | null) =>
+    void db.run('UPDATE retrainings SET problem = ? WHERE id = ?', problem, id),
 
   setRequest(id: number, request: RetrainingRow['request']): void {
     db.run('UPDATE retrainings SET request = ? WHERE id = ?', request, id);

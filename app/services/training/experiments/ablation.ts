@@ -1,16 +1,21 @@
 // The paper's Table 3: each pooling, with one tower and with two, trained on the same batches for the same steps.
 import { join, resolve } from 'node:path';
+import { z } from 'zod';
 import { treatmentFor } from '../../../domain/faces/occlusion.ts';
 import type { Model } from '../../../domain/models/models.ts';
 import type { Plot } from '../../../domain/shared/plots.ts';
-import { TRANSFER_PRESETS, type Recipe } from '../../../domain/training/recipes.ts';
+import { DEPTHS, type Recipe } from '../../../domain/training/recipes.ts';
 import { PROTOCOLS } from '../../../formats/datasets/protocols.ts';
+import type { Context } from '../../context.ts';
+import { counter, defineJob, type Watcher } from '../../jobs/define.ts';
 import type { Located } from '../../models/embed-files.ts';
 import { runTrial, type Evaluation } from '../../models/evaluate.ts';
-import type { Context } from '../../workbench.ts';
-import type { Watcher } from '../loop.ts';
+import type { InputOf } from '../../shared/call.ts';
+import { ID } from '../../shared/fields.ts';
+import { PATH } from '../../shared/grants.ts';
+import { SEED } from '../fields.ts';
 import { transfer } from '../transfer.ts';
-import { tarCells, tarHeaders, tarPlot, type Findings } from './report.ts';
+import { PLACES, runExperiment, tarCells, tarHeaders, tarPlot, type Findings } from './report.ts';
 
 /** In the paper's notation, S is pseudo-siamese and EMB a shared embedding layer. */
 const VARIANTS: Record<string, Pick<Recipe, 'pooling' | 'towers'>> = {
@@ -27,21 +32,9 @@ const VARIANTS: Record<string, Pick<Recipe, 'pooling' | 'towers'>> = {
 
 const FARS = { pasted: ['0.01', '0.001', '0.0001'], real: ['0.001'] };
 
-export interface AblationRequest {
-  folder: string;
-  mfr2?: string;
-  output: string;
-  seed: string;
-  steps: number;
-  depth: Recipe['depth'];
-}
+const REQUEST = { ...PLACES, mfr2: PATH.optional(), seed: SEED, steps: ID, depth: z.enum(DEPTHS) };
 
-export async function ablation(
-  context: Context,
-  request: AblationRequest,
-  { signal, onProgress }: Watcher,
-): Promise<Findings> {
-  context.permit('administer');
+async function measure(context: Context, request: InputOf<typeof REQUEST>, job: Watcher): Promise<Findings> {
   const { folder, mfr2, output, seed, steps, depth } = request;
   const trial = await PROTOCOLS['id-spot'](folder);
   const realTrial = mfr2 && (await PROTOCOLS['mfr2-masked'](resolve(mfr2)));
@@ -51,22 +44,29 @@ export async function ablation(
   const losses: Plot['lines'] = {};
 
   async function test(name: string, model: Model): Promise<void> {
-    const progress = (done: number, total: number): void => onProgress?.(`${name}: testing`, done, total);
+    const progress = counter(job, `${name}: testing`);
     pasted[name] = await runTrial(context, model, trial, { located, treatment: treatmentFor('random') }, progress);
     if (realTrial) real[name] = await runTrial(context, model, realTrial, { located }, progress);
   }
 
   await test('Untrained', await context.models.forThePaper());
   for (const [name, variant] of Object.entries(VARIANTS)) {
-    const recipe = { ...TRANSFER_PRESETS.gentle, ...variant, depth, length: { steps } };
     const watcher: Watcher = {
-      signal,
-      onProgress: (stage, ...now) => onProgress?.(`${name}: ${stage.toLowerCase()}`, ...now),
+      signal: job.signal,
+      report: (now) => job.report({ ...now, stage: `${name}: ${now.stage.toLowerCase()}` }),
     };
     const into = join(output, `${variant.pooling}-${variant.towers}`);
     const [trained] = await transfer(
       context,
-      { folder, exclude: mfr2, recipe, seed, cover: 'random', output: into },
+      {
+        folder,
+        exclude: mfr2,
+        preset: 'gentle',
+        changes: { ...variant, depth, steps },
+        seed,
+        cover: 'random',
+        output: into,
+      },
       watcher,
       located,
     );
@@ -87,3 +87,7 @@ export async function ablation(
     },
   };
 }
+
+export const ablation = defineJob({ kind: 'measurement' }, 'administer', REQUEST, (context, request, job) =>
+  runExperiment('ablation', request.output, () => measure(context, request, job)),
+);

@@ -3,21 +3,22 @@ import { resolve } from 'node:path';
 import { TEST_CONDITIONS, treatmentFor } from '../../../domain/faces/occlusion.ts';
 import { percentText } from '../../../domain/statistics/wording.ts';
 import { PROTOCOLS } from '../../../formats/datasets/protocols.ts';
+import type { Context, Progress } from '../../context.ts';
+import { counter, defineJob } from '../../jobs/define.ts';
 import type { Located } from '../../models/embed-files.ts';
 import { runTrial, type Evaluation } from '../../models/evaluate.ts';
-import type { Context, Progress } from '../../workbench.ts';
-import { tarCells, tarHeaders, tarPlot, type Findings } from './report.ts';
+import { PATH } from '../../shared/grants.ts';
+import { PLACES, runExperiment, tarCells, tarHeaders, tarPlot, type Findings } from './report.ts';
 
 const FARS = ['0.01', '0.001', '0.0001', '0.00001'];
 
 /** @param mfr2 MFR2's folder, for a row with real masks */
-export async function occlusionImpact(
+async function measure(
   context: Context,
   folder: string,
   mfr2: string | undefined,
   onProgress?: Progress,
 ): Promise<Findings> {
-  context.permit('administer');
   const model = await context.models.forThePaper();
   const trial = await PROTOCOLS['id-spot'](folder);
   const real = mfr2 && (await PROTOCOLS['mfr2-masked'](resolve(mfr2)));
@@ -51,3 +52,13 @@ export async function occlusionImpact(
     plots: { rates: tarPlot('Verification under occlusion', results) },
   };
 }
+
+export const occlusionImpact = defineJob(
+  { kind: 'measurement' },
+  'administer',
+  { ...PLACES, mfr2: PATH.optional() },
+  (context, request, job) =>
+    runExperiment('occlusion-impact', request.output, () =>
+      measure(context, request.folder, request.mfr2, counter(job)),
+    ),
+);

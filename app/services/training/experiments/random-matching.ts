@@ -3,9 +3,10 @@ import { scoreOf } from '../../../domain/faces/embeddings.ts';
 import { treatmentFor } from '../../../domain/faces/occlusion.ts';
 import { shuffled } from '../../../domain/statistics/sampling.ts';
 import { readPeople } from '../../../formats/datasets/people.ts';
+import type { Context, Progress } from '../../context.ts';
+import { counter, defineJob } from '../../jobs/define.ts';
 import { embedFiles, type Embedded, type Located } from '../../models/embed-files.ts';
-import type { Context, Progress } from '../../workbench.ts';
-import type { Findings } from './report.ts';
+import { PLACES, runExperiment, type Findings } from './report.ts';
 
 const MOST_PAIRS = 5000;
 const BIN = 0.025;
@@ -15,8 +16,7 @@ function density(scores: number[]): [number, number][] {
   return bins.map(([bin, { length }]) => [bin * BIN, length / scores.length / BIN]);
 }
 
-export async function randomMatching(context: Context, folder: string, onProgress?: Progress): Promise<Findings> {
-  context.permit('administer');
+async function measure(context: Context, folder: string, onProgress?: Progress): Promise<Findings> {
   const model = await context.models.forThePaper();
   const photos = (await readPeople(folder, 'test')).flatMap(({ name, images }) =>
     images.map((file) => ({ name, file })),
@@ -75,3 +75,7 @@ export async function randomMatching(context: Context, folder: string, onProgres
     plots: { scores: { title: 'Scores of different people', axes: ['Cosine', 'Density'], lines } },
   };
 }
+
+export const randomMatching = defineJob({ kind: 'measurement' }, 'administer', PLACES, (context, request, job) =>
+  runExperiment('random-matching', request.output, () => measure(context, request.folder, counter(job))),
+);

@@ -5,6 +5,7 @@ import type { Metrics } from '../../../domain/statistics/metrics.ts';
 import { farText, percentText } from '../../../domain/statistics/wording.ts';
 import { writeDurably } from '../../../formats/files/files.ts';
 import { claimFolder } from '../../../formats/files/outputs.ts';
+import { PATH } from '../../shared/grants.ts';
 import { svgOf } from '../../shared/plots.ts';
 
 export interface Findings {
@@ -32,7 +33,7 @@ export function tarPlot(title: string, results: Record<string, Metrics>): Plot {
 }
 
 /** Only the same experiment's earlier findings are replaced. Their table and figures come as a pair. */
-export function claimFindings(folder: string, name: string): void {
+function claimFindings(folder: string, name: string): void {
   const [markdown = '', json = ''] = ['md', 'json'].map((ending) => {
     const path = join(folder, `${name}.${ending}`);
     return existsSync(path) ? readFileSync(path, 'utf8') : '';
@@ -42,7 +43,7 @@ export function claimFindings(folder: string, name: string): void {
 }
 
 /** Writes NAME.md, NAME.json and an SVG for each plot, and gives their paths. */
-export async function writeFindings(
+async function writeFindings(
   folder: string,
   name: string,
   { header, rows, figures, plots }: Findings,
@@ -55,4 +56,18 @@ export async function writeFindings(
   for (const [plotName, plot] of Object.entries(plots)) files.push([`${name}-${plotName}.svg`, await svgOf(plot)]);
   for (const [file, text] of files) await writeDurably(join(folder, file), text);
   return files.map(([file]) => resolve(folder, file));
+}
+
+/** A folder with one subfolder a person, and the one that the findings go to. */
+export const PLACES = { folder: PATH, output: PATH };
+
+/** Checks the output's place, then measures, then writes. */
+export async function runExperiment(
+  name: string,
+  output: string,
+  measure: () => Promise<Findings>,
+): Promise<Findings & { files: string[] }> {
+  claimFindings(output, name);
+  const findings = await measure();
+  return { ...findings, files: await writeFindings(output, name, findings) };
 }

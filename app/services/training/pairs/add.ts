@@ -4,8 +4,13 @@ import { isRejection } from '../../../domain/shared/receipts.ts';
 import { count } from '../../../domain/shared/wording.ts';
 import { MOST_PHOTOS, type LabelledPair, type PairsAdded } from '../../../domain/training/pairs.ts';
 import { readPairSource, type PairSource } from '../../../formats/datasets/pair-sources.ts';
-import { ImageAnalyser, inBatches } from '../../imports/image-analyser.ts';
-import type { Context, Progress } from '../../workbench.ts';
+import type { Context, Progress } from '../../context.ts';
+import { readPicture } from '../../imports/classify-file.ts';
+import { ImageAnalyser } from '../../imports/image-analyser.ts';
+import { saveAnalysis } from '../../imports/save-result.ts';
+import { counter, defineJob } from '../../jobs/define.ts';
+import { inBatches } from '../../shared/batches.ts';
+import { PATH } from '../../shared/grants.ts';
 
 /**
  * Each file's main face, or why it has none.
@@ -17,15 +22,20 @@ async function facesIn(
   stored: string[],
   onProgress?: Progress,
 ): Promise<Map<string, number | string>> {
-  const analyser = new ImageAnalyser(context, await context.models.model(), 'spot');
-  const analysed = pMapIterable(files, async (file) => ({ file, contents: await analyser.analyseFile(file) }), {
-    concurrency: context.engine.capacity,
-  });
+  const model = await context.models.model();
+  const analyser = new ImageAnalyser(context, model, 'spot');
+  async function analyse(file: string) {
+    const picture = await readPicture(file);
+    return { file, contents: isRejection(picture) ? picture : await analyser.analyse(picture) };
+  }
+  const analysed = pMapIterable(files, analyse, { concurrency: context.engine.capacity });
   const faces = new Map<string, number | string>();
   for await (const batch of inBatches(analysed)) {
     context.write((store) => {
       for (const { file, contents } of batch) {
-        const found = isRejection(contents) ? [] : analyser.record(store, contents).faces.filter(({ ghost }) => !ghost);
+        const found = isRejection(contents)
+          ? []
+          : saveAnalysis(context, store, model, 'spot', contents).faces.filter(({ ghost }) => !ghost);
         if (!isRejection(contents)) stored.push(contents.sha256);
         const face = found[0] && mainFace(found, found[0].image);
         faces.set(file, face?.id ?? (isRejection(contents) ? contents.reason : 'No face was found.'));
@@ -72,32 +82,36 @@ function resolved(source: PairSource, faces: Map<string, number | string>) {
 }
 
 /** Copies a folder's or a sheet's photos into the workspace and adds its pairs. Doing so again changes nothing. */
-export async function addPairs(context: Context, path: string, onProgress?: Progress): Promise<PairsAdded> {
-  context.permit('administer');
-  const source = await readPairSource(path);
-  const files = [...new Set([...source.people.flat(), ...source.pairs.flatMap(({ id, spot }) => [id, spot])])];
-  const held = context.read((store) => store.pairs.faces().map(({ file }) => file));
-  const total = new Set([...held, ...files]).size;
-  if (total > MOST_PHOTOS) {
-    throw new Error(
-      `That would make ${count(total, 'training photo')}; the limit is ${MOST_PHOTOS.toLocaleString('en')}.`,
-    );
-  }
-  return context.withStaging(async () => {
-    const stored: string[] = [];
-    try {
-      const { problems, photos, pairs } = resolved(source, await facesIn(context, files, stored, onProgress));
-      if (photos.size === 0) throw new Error(`Nothing in ${path} can be used. ${problems[0]}`);
-      context.write((store, stamp, log) => {
-        log('pairs', { photos: photos.size, pairs: pairs.length });
-        for (const [face, file] of photos) store.pairs.addFace(face, file);
-        for (const pair of pairs) store.pairs.put({ ...pair, checked: false }, stamp);
-      });
-      return { photos: photos.size, pairs: pairs.filter(({ label }) => label).length, problems };
-    } finally {
-      // A photo that did not join the set is in no list, so nobody could erase it later.
-      for (const sha256 of context.write((store) => store.erasure.dropIfUnheld(stored)))
-        await context.originals.remove(sha256);
+export const addPairs = defineJob(
+  { kind: 'pairs' },
+  'administer',
+  { source: PATH },
+  async (context, { source: path }, job): Promise<PairsAdded> => {
+    const source = await readPairSource(path);
+    const files = [...new Set([...source.people.flat(), ...source.pairs.flatMap(({ id, spot }) => [id, spot])])];
+    const held = context.read((store) => store.pairs.faces().map(({ file }) => file));
+    const total = new Set([...held, ...files]).size;
+    if (total > MOST_PHOTOS) {
+      throw new Error(
+        `That would make ${count(total, 'training photo')}; the limit is ${MOST_PHOTOS.toLocaleString('en')}.`,
+      );
     }
-  });
-}
+    return context.withStaging(async () => {
+      const stored: string[] = [];
+      try {
+        const { problems, photos, pairs } = resolved(source, await facesIn(context, files, stored, counter(job)));
+        if (photos.size === 0) throw new Error(`Nothing in ${path} can be used. ${problems[0]}`);
+        context.write((store, stamp, log) => {
+          log('pairs', { photos: photos.size, pairs: pairs.length });
+          for (const [face, file] of photos) store.pairs.addFace(face, file);
+          for (const pair of pairs) store.pairs.put({ ...pair, checked: false }, stamp);
+        });
+        return { photos: photos.size, pairs: pairs.filter(({ label }) => label).length, problems };
+      } finally {
+        // A photo that did not join the set is in no list, so nobody could erase it later.
+        for (const sha256 of context.write((store) => store.erasure.dropIfUnheld(stored)))
+          await context.originals.remove(sha256);
+      }
+    });
+  },
+);

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { CaseFace } from '../../../domain/cases/records.ts';
 import { scoreOf } from '../../../domain/faces/embeddings.ts';
 import type { Model } from '../../../domain/models/models.ts';
@@ -6,7 +7,9 @@ import { machineZone } from '../../../domain/shared/times.ts';
 import { shuffled } from '../../../domain/statistics/sampling.ts';
 import {
   doubtAbout,
+  LABELS,
   peopleOf,
+  QUEUES,
   strangersAmong,
   type Label,
   type LabelledPair,
@@ -16,8 +19,10 @@ import {
 } from '../../../domain/training/pairs.ts';
 import type { Store } from '../../../store/workspace.ts';
 import { belongsTo } from '../../accounts/access.ts';
+import type { Context } from '../../context.ts';
 import { embeddingsOf } from '../../models/embeddings.ts';
-import type { Context } from '../../workbench.ts';
+import { defineCall } from '../../shared/call.ts';
+import { ID } from '../../shared/fields.ts';
 
 const SAMPLES = 6;
 const QUEUE = { ofEachSearch: 5, length: 200 };
@@ -40,8 +45,7 @@ function doubtsIn({ pairs, people, embeddings }: Awaited<ReturnType<typeof train
   });
 }
 
-export async function summarisePairs(context: Context): Promise<PairsSummary> {
-  context.permit('administer');
+export const summarisePairs = defineCall('administer', {}, async (context): Promise<PairsSummary> => {
   const set = await trainingSet(context, await context.models.model());
   const labelled = (label: Label): number => set.pairs.filter((pair) => pair.label === label).length;
   return {
@@ -55,7 +59,7 @@ export async function summarisePairs(context: Context): Promise<PairsSummary> {
       .slice(0, SAMPLES)
       .map((faces) => faces.at(-1)!),
   };
-}
+});
 
 /** A face that the actor may label: one in the training set, one on offer, or one of their own cases. */
 function named(context: Context, store: Store, faceId: number): CaseFace {
@@ -92,25 +96,31 @@ async function waitingIn(context: Context, queue: Queue): Promise<Waiting[]> {
 }
 
 /** The pairs whose labels look wrong, those on offer, or the first candidates of the lists that the actor has seen. */
-export async function pairsToLabel(context: Context, queue: Queue): Promise<PairToLabel[]> {
-  context.permit('administer');
-  const pairs = await waitingIn(context, queue);
-  return context.read((store) =>
-    pairs.map(({ idFace, spotFace, label, doubt }) => ({
-      id: named(context, store, idFace),
-      spot: named(context, store, spotFace),
-      label,
-      doubt,
-    })),
-  );
-}
+export const pairsToLabel = defineCall(
+  'administer',
+  { queue: z.enum(QUEUES) },
+  async (context, { queue }): Promise<PairToLabel[]> => {
+    const pairs = await waitingIn(context, queue);
+    return context.read((store) =>
+      pairs.map(({ idFace, spotFace, label, doubt }) => ({
+        id: named(context, store, idFace),
+        spot: named(context, store, spotFace),
+        label,
+        doubt,
+      })),
+    );
+  },
+);
 
-export function labelPair(context: Context, pair: Omit<LabelledPair, 'checked'>): void {
-  context.permit('administer');
-  if (pair.idFace === pair.spotFace) throw new Error('A pair takes two faces.');
-  context.write((store, stamp, log) => {
-    for (const face of [pair.idFace, pair.spotFace]) store.pairs.addFace(face, named(context, store, face).file);
-    store.pairs.put({ ...pair, checked: true }, stamp);
-    log('pairs', { faces: [pair.idFace, pair.spotFace] });
-  });
-}
+export const labelPair = defineCall(
+  'administer',
+  { idFace: ID, spotFace: ID, label: z.enum(LABELS).nullable() },
+  (context, pair) => {
+    if (pair.idFace === pair.spotFace) throw new Error('A pair takes two faces.');
+    context.write((store, stamp, log) => {
+      for (const face of [pair.idFace, pair.spotFace]) store.pairs.addFace(face, named(context, store, face).file);
+      store.pairs.put({ ...pair, checked: true }, stamp);
+      log('pairs', { faces: [pair.idFace, pair.spotFace] });
+    });
+  },
+);

@@ -17,13 +17,14 @@ import { ownCalibrationPath, saveCalibration } from '../../../formats/models/cal
 import { checkpointIn } from '../../../formats/models/checkpoints.ts';
 import { saveCard, saveTowers } from '../../../formats/models/trained.ts';
 import type { RetrainingPlan } from '../../../store/training/retrainings.ts';
+import type { Context } from '../../context.ts';
+import { counter, type Watcher } from '../../jobs/define.ts';
 import { embeddingsOf } from '../../models/embeddings.ts';
-import type { Context } from '../../workbench.ts';
-import { embedPortraits, embedCalibrationSet, type Portrait } from '../calibrate.ts';
-import { distillationBatches, type Example, type DistillationData } from '../distillation.ts';
-import { trainSteps, type Saved, type Watcher } from '../loop.ts';
+import { retrainingFolder } from '../../models/retrained.ts';
+import { embedCalibrationSet, embedPortraits, type Portrait } from '../calibrate.ts';
+import { distillationBatches, type DistillationData, type Example } from '../distillation.ts';
+import { trainSteps, type Saved } from '../loop.ts';
 import { MOST_PHOTOS_A_PERSON } from '../population.ts';
-import { folderOf } from './jobs.ts';
 
 const CURVE = { points: 8, people: 100, far: 0.01 };
 const SEED = 'retraining';
@@ -74,7 +75,7 @@ export async function retrain(
   report: (changes: Partial<RetrainingProgress>) => void,
 ): Promise<RetrainingOutcome> {
   const plan = context.read((store) => store.retrainings.plan(job.id));
-  const folder = folderOf(context, job.id);
+  const folder = retrainingFolder(context, job.id);
   const base = await context.models.model(job.base);
   const { recipe, held } = plan;
   const { spot: teacher } = base.towers;
@@ -82,7 +83,7 @@ export async function retrain(
     throw new Error(`The model ${job.base} has changed since this retraining began. Start a new one.`);
   const scratch = join(folder, 'training');
   const { preprocessing } = teacher;
-  const progress = (stage: string) => watcher.onProgress?.bind(undefined, stage);
+  const progress = (stage: string) => counter(watcher, stage);
 
   const idTower = await context.engine.run('convert', base.towers.id);
   async function saved(spot: Uint8Array, into: string): Promise<Recogniser['towers']> {

@@ -1,5 +1,5 @@
 // Errors lose their form on the way between processes, so they travel as values.
-import { codedError, codeOf, CODES, messageOf, type Code } from '../domain/shared/errors.ts';
+import { codedError, codeOf, CODES, messageOf, type Code } from './errors.ts';
 
 export type Reply<T> = { value: T } | { error: string; code?: Code };
 
