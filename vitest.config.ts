@@ -1,4 +1,4 @@
-import { delimiter } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { TEST_FFMPEGS } from './scripts/setup/test-ffmpegs.ts';
@@ -35,7 +35,8 @@ export default defineConfig({
     // Some tests fill the cores with the engine's workers, but many wait, or keep one core busy.
     maxWorkers: 2,
     sequence: { sequencer: LongestFirst },
-    env: { TF_CPP_MIN_LOG_LEVEL: '2' },
+    // Each test starts workers, which would otherwise strip the types from the engine and compile it again.
+    env: { TF_CPP_MIN_LOG_LEVEL: '2', NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules/.cache/compiled') },
     testTimeout: 480_000,
     hookTimeout: 120_000,
   },

@@ -14,6 +14,7 @@ const BENCHES: Record<string, () => Promise<void>> = {
   namesakes: async () => (await import('./namesakes.ts')).namesakes(),
   million: async () => (await import('./scale/million.ts')).million(),
   video: async () => (await import('./scale/video.ts')).video(),
+  waits: async () => (await import('./scale/waits.ts')).waits(),
   features: async () => (await import('./scale/features.ts')).features(),
 };
 

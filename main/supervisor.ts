@@ -8,6 +8,7 @@ import { MessageChannelMain, utilityProcess } from 'electron';
 import type { Input, Method, Results } from '../app/contract/calls.ts';
 import type { DiagnosticLog, Options } from '../app/contract/machine.ts';
 import type { Selection } from '../app/contract/over-port.ts';
+import { codedError, PROCESS_ENDED } from '../app/domain/shared/errors.ts';
 import { replyOf, unwrap, type Reply } from '../app/domain/shared/reply.ts';
 import type { EngineProcess, MainProcess } from './engine-process.ts';
 
@@ -35,17 +36,14 @@ export class Supervisor {
     );
     child.once('exit', (code) => {
       this.#diagnostics.note(`${serviceName} ended`, { code });
-      control.$close(new Error(afterExit));
+      control.$close(codedError(afterExit, PROCESS_ENDED));
     });
     return { child, control };
   }
 
   /** That process yields the cores to searching, and gives its memory back when the job ends. */
   #runInNewProcess(token: string | undefined, jobId: number): Promise<Reply<unknown>> {
-    const { child, control } = this.#fork(
-      'Likeness training',
-      'The engine stopped while training. Resume it to go on.',
-    );
+    const { child, control } = this.#fork('Likeness job', 'The process of a job stopped. Resume the job to go on.');
     child.once('spawn', () => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL));
     return replyOf(() => unwrap(control.takeOver(token, jobId))).finally(() => child.kill());
   }

@@ -32,7 +32,7 @@ followEngine();
 createRoot(document.querySelector('#root')!).render(
   <MantineProvider theme={theme} defaultColorScheme="auto" withCssVariables={false} withGlobalClasses={false}>
     <QueryClientProvider client={queryClient}>
-      <Notifications position="bottom-left" />
+      <Notifications position="bottom-left" mb={40} />
       <Boundary>
         <App />
       </Boundary>

@@ -4,6 +4,7 @@ import type { Client } from '../contract/calls.ts';
 import { clientOf, grant, openWorkbench } from '../contract/in-process.ts';
 import { DiagnosticLog, resolveSettings, type Options } from '../contract/machine.ts';
 import { CANCELLED, codedError } from '../domain/shared/errors.ts';
+import { newProcessFor } from './new-process.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
 import { ask, secret } from './secrets.ts';
 
@@ -59,7 +60,11 @@ export async function perform(
 ): Promise<void> {
   const options = command.optsWithGlobals<Options & { json?: true }>();
   const settings = resolveSettings(options);
-  const workbench = await Promise.try(openWorkbench, settings).catch((error: unknown) => {
+  const workbench = await Promise.try(openWorkbench, settings, {
+    isCommandLine: true,
+    fetch,
+    runInNewProcess: newProcessFor(command),
+  }).catch((error: unknown) => {
     new DiagnosticLog(settings.logs).failure('the workspace did not open', error);
     throw error;
   });

@@ -8,6 +8,8 @@ import type { Reading, Tower } from './tower.ts';
 
 /** As shares of the usual length. Between them, the look upside down decides. */
 const LENGTH = { sure: 0.75, least: 0.43 };
+/** No negative of a face gave a longer output than this, so only a shorter one is tried with its tones reversed. */
+const LONGEST_NEGATIVE = 0.85;
 /** What the score upside down takes off the length. */
 const UPSIDE_DOWN_WEIGHT = 0.5;
 
@@ -25,5 +27,9 @@ export async function legibilityOf(
   if (!alwaysUpsideDown && (isSure(output) || length < LENGTH.least)) return { unreadable: !isSure(output) };
   const score = scoreOf(unit(output), unit(await tower.baseLook(upsideDown(crop))));
   const rest = length - UPSIDE_DOWN_WEIGHT * Math.max(0, score);
-  return { unreadable: !isSure(output) && rest < LENGTH.least, ...(alwaysUpsideDown && { upsideDown: score }) };
+  if (!alwaysUpsideDown) return { unreadable: rest < LENGTH.least };
+  // A negative passes the other signs, but reads better with its tones reversed. With no ID photo like it, it misleads nobody.
+  const reversed = { ...crop, data: crop.data.map((level) => 255 - level) };
+  const isNegative = length < LONGEST_NEGATIVE && norm(await tower.baseLook(reversed)) > norm(output);
+  return { unreadable: isNegative || (!isSure(output) && rest < LENGTH.least), upsideDown: score };
 }

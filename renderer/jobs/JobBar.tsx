@@ -1,7 +1,7 @@
 import { Button, Group, Progress, Text } from '@mantine/core';
 import { useTimeout } from '@mantine/hooks';
 import { useState } from 'react';
-import { isUnderWay, JOB_KINDS, jobText, type Job } from '../../app/contract/index.ts';
+import { isUnderWay, JOB_KINDS, jobText, jobTitle, type Job } from '../../app/contract/index.ts';
 import { act, tell } from '../shared/api.ts';
 import { shareDone } from './JobProgress.tsx';
 import { useJobs } from './activity.ts';
@@ -10,16 +10,17 @@ import { useShownInPlace } from './in-place.ts';
 /** A job that ends sooner would only flicker. */
 const SHOWN_AFTER_MS = 800;
 
-async function resume({ id: jobId, kind }: Job): Promise<void> {
-  await act('resumeJob', { jobId });
-  tell(`${JOB_KINDS[kind].title}: done.`);
+async function resume(job: Job): Promise<void> {
+  const { wrote } = await act('resumeJob', { jobId: job.id });
+  tell(wrote ? `Saved ${wrote}.` : `${jobTitle(job)}: done.`);
 }
 
 function JobRow({ job }: { job: Job }) {
   const [isDue, setDue] = useState(false);
   useTimeout(() => setDue(true), SHOWN_AFTER_MS, { autoInvoke: true });
   if (!isDue) return null;
-  const { title, priority } = JOB_KINDS[job.kind];
+  const title = jobTitle(job);
+  const underWay = isUnderWay(job);
   const button = (label: string, run: () => Promise<unknown>) => (
     <Button
       variant="default"
@@ -37,32 +38,26 @@ function JobRow({ job }: { job: Job }) {
       <Text size="xs" truncate flex={1} title={job.problem ?? undefined}>
         <b>{title}.</b> {jobText(job)}
       </Text>
-      {isUnderWay(job) ? (
-        <>
-          <Progress
-            w={200}
-            aria-label={title}
-            value={job.progress?.total ? shareDone(job) : 100}
-            striped={!job.progress?.total}
-          />
-          {priority !== 'exclusive' && job.state !== 'stopping' && button('Stop', cancel)}
-        </>
-      ) : (
-        <>
-          {button('Go on', () => resume(job))}
-          {button('Dismiss', cancel)}
-        </>
+      {underWay && (
+        <Progress
+          w={200}
+          aria-label={title}
+          value={job.progress?.total ? shareDone(job) : 100}
+          striped={!job.progress?.total}
+        />
       )}
+      {/* One button stops and resumes, so that it keeps the keyboard's focus. */}
+      {JOB_KINDS[job.kind].priority !== 'exclusive' &&
+        button(underWay ? 'Stop' : 'Go on', underWay ? cancel : () => resume(job))}
+      {!underWay && button('Dismiss', cancel)}
     </Group>
   );
 }
 
-/** The work that goes on behind whatever is on screen. A stopped import or retraining is resumed where it is listed. */
+/** The work that goes on behind whatever is on screen.  */
 export function JobBar() {
   const shown = useShownInPlace();
-  const jobs = useJobs().filter((job) =>
-    isUnderWay(job) ? !shown.includes(job.id) : job.kind !== 'import' && job.kind !== 'retraining',
-  );
+  const jobs = useJobs().filter(({ id }) => !shown.includes(id));
   return (
     <section aria-label="Jobs" style={{ flex: 'none', maxHeight: 110, overflowY: 'auto' }}>
       {jobs.map((job) => (

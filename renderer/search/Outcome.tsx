@@ -1,5 +1,6 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Badge, Button, Group, Text } from '@mantine/core';
 import { count, leftOutText, outcomeText, type Results } from '../../app/contract/index.ts';
+import { useOfImports } from '../imports/use-imports.ts';
 import { act } from '../shared/api.ts';
 
 interface Props {
@@ -11,6 +12,11 @@ interface Props {
 /** What the list as a whole says, and what it leaves out. */
 export function Outcome({ search, filling, onCatchUp }: Props) {
   const { headline, detail } = outcomeText(search);
+  const waiting = useOfImports((imports) =>
+    imports
+      .filter(({ id, galleryId }) => (search.importId ? id === search.importId : galleryId === search.galleryId))
+      .reduce((sum, { state, files, done }) => sum + (state === 'stopped' ? files - done : 0), 0),
+  );
   return (
     <div className="bar" role="status">
       <Group gap="xs">
@@ -19,6 +25,11 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
           <Text size="xs" c="dimmed">
             Still filling in: ranks and rates will change.
           </Text>
+        )}
+        {waiting > 0 && !filling && (
+          <Badge color="orange" variant="light" tt="none">
+            Not complete: {count(waiting, 'file waits', 'files wait')} in a stopped import
+          </Badge>
         )}
       </Group>
       <Text size="sm" c="dimmed">

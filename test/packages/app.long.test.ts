@@ -9,6 +9,7 @@ import { chromium } from '@playwright/test';
 import { beforeAll, describe, onTestFinished, test } from 'vitest';
 import { draw, photoOf } from '../support/drawn.ts';
 import { scratch } from '../support/files.ts';
+import { asIfKilledThrice } from '../support/imports.ts';
 import { pdfOf, zipOf } from '../support/media.ts';
 import { has, ROOT } from '../support/real.ts';
 import { seededSite } from '../support/site.ts';
@@ -136,6 +137,9 @@ describe.runIf(has.electron && process.platform === 'linux')('the packaged app, 
     expect(JSON.parse(stdout).candidates[0].file).toBe(join(folder, 'stills', '2.png'));
     await cli('export', 'list', '1', 'list.xlsx');
     expect(readFileSync(join(folder, 'list.xlsx'), 'latin1')).toContain('xl/workbook.xml');
+    // It starts itself again to try a file.
+    asIfKilledThrice(join(folder, 'home/workspace'), 1);
+    expect(JSON.parse((await cli('--json', 'imports', 'resume', '1')).stdout).receipts).toMatchObject([{ faces: 1 }]);
     await expect(cli('search')).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining('missing required') });
   });
 });

@@ -7,7 +7,7 @@ const I = 'investigator';
 const A = 'analyst';
 const M = 'admin';
 const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
-  [[I, A, M, 'nobody'], false, 'whoAmI signIn watch issueToken recoverAdmin'],
+  [[I, A, M, 'nobody'], false, 'whoAmI signIn watch takeOverJob issueToken recoverAdmin'],
   [
     [I, A, M],
     false,

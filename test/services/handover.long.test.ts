@@ -12,6 +12,7 @@ import { UNKNOWN } from '../../app/domain/statistics/error-rates.ts';
 import { rateCells } from '../../app/domain/statistics/wording.ts';
 import { print } from '../../app/engine/print.ts';
 import { csvOf } from '../../app/formats/sheets/write.ts';
+import { addSearch } from '../../app/services/search/start.ts';
 import { draw } from '../support/drawn.ts';
 import { desk, LEAD, NO_LEAD, team } from '../support/team.ts';
 
@@ -37,7 +38,7 @@ test('a case arrives whole on another machine and replays there, and a damaged f
   await expect(open(path, 'another phrase')).rejects.toThrow('passphrase is wrong');
   for (const damaged of [bytes.subarray(0, -1), Buffer.from(bytes).fill(0, bytes.length - 3000, bytes.length - 2990)])
     await expect(open(there.site.put('damaged', damaged))).rejects.toThrow('nothing was taken from it. It is damaged');
-  expect([await there.solo('listCases'), globSync(join(there.site.workspace, '*/*'))]).toEqual([[], []]);
+  expect([await there.solo('listCases'), globSync(join(there.site.workspace, '!(leases)/*'))]).toEqual([[], []]);
 
   await there.searchedCase(there.solo);
   expect(await open(path)).toBe('The case is here as “Case (2)”.');
@@ -188,7 +189,8 @@ test('in a sheet, a name that looks like a formula stays text', async () => {
 });
 
 test('a report has every search, judgement and hash, the notice on each page, and no bystander', async () => {
-  const { first, second, admin, investigator, review, bring, pick, site, caseId, ids, stills, probe } = await team();
+  const { first, second, admin, investigator, review, bring, pick, site, caseId, ids, stills, probe, tokens } =
+    await team();
   site.put(
     'crowd.png',
     await draw([{ person: 2 }, { person: 9, x: 300 }], { width: 512, take: 0 })
@@ -199,7 +201,7 @@ test('a report has every search, judgement and hash, the notice on each page, an
   const searchId = await investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
   await investigator('extendSearch', { searchId });
   const [{ face }] = await investigator('listCandidates', { searchId, offset: 0, limit: 1 });
-  await investigator('createSearch', { galleryId: ids, probeFaceId: face.id });
+  await site.open().as(tokens.investigator)(addSearch, { galleryId: ids, probeFaceId: face.id, importId: null });
   await investigator('nameSubject', { caseId, faceId: probe.id, name: 'Жук #read("/etc/passwd") *x* \u{13000}' });
   await review(first, { ...LEAD, notes: 'Both ears agree' }, { searchId, faceId: face.id });
   await review(second, NO_LEAD, { searchId, faceId: face.id });

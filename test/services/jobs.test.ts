@@ -10,6 +10,7 @@ import { createImport } from '../../app/services/imports/create.ts';
 import { AS_FOR_WINDOW } from '../support/client.ts';
 import { photoOf } from '../support/drawn.ts';
 import { scratch } from '../support/files.ts';
+import { asIfKilledThrice } from '../support/imports.ts';
 import { ROOT } from '../support/real.ts';
 import { seededSite } from '../support/site.ts';
 import { desk, PASSWORD, team } from '../support/team.ts';
@@ -56,7 +57,9 @@ test('a report is cancelled and resumed by its author alone, and an export keeps
   expect([existsSync(join(site.folder, 'report.pdf')), await first('listJobs')]).toEqual([false, []]);
   await expect(first('resumeJob', { jobId })).rejects.toThrow('no such job');
   await expect(admin('resumeJob', { jobId })).rejects.toThrow('Only investigator');
+  const part = site.put(`report.pdf.${crypto.randomUUID()}.tmp`, 'left by a kill');
   await investigator('resumeJob', { jobId });
+  expect(existsSync(part)).toBe(false);
   expect([existsSync(join(site.folder, 'report.pdf')), await admin('listJobs')]).toEqual([true, []]);
 
   await expect(investigator('exportPackage', { searchId, passphrase: PASSWORD, file: pick('sealed') })).rejects.toThrow(
@@ -86,10 +89,22 @@ test('an import is cancelled from another process, and a killed one blocks nothi
   await vi.waitUntil(async () => (await solo('getImport', { importId })).state === 'running', SOON);
   child.kill('SIGKILL');
   await once(child, 'exit');
-  expect(await solo('listJobs')).toMatchObject([{ kind: 'import', state: 'interrupted' }]);
+  expect(await solo('listJobs')).toMatchObject([{ kind: 'import', state: 'interrupted', caseName: 'Case' }]);
   await solo('undoImport', { importId });
-  await solo('erase', { target: { kind: 'case', caseId } });
   expect(await solo('listJobs')).toEqual([]);
+  await solo('erase', { target: { kind: 'case', caseId } });
+});
+
+test('a command whose import is cancelled from elsewhere fails, and with nothing to embed again no job starts', async () => {
+  const { site, solo } = desk();
+  await putStills(site, 150);
+  const command = site.cli('--json', 'import', 'in');
+  await vi.waitUntil(async () => (await solo('listJobs')).length > 0, SOON);
+  await solo('cancelJob', { jobId: 1 });
+  const { status, stdout } = await command;
+  expect([status, JSON.parse(stdout).state]).toEqual([1, 'stopped']);
+  await solo('reembed');
+  expect(readFileSync(join(site.folder, 'home/logs/likeness.log'), 'utf8')).not.toContain('reembedding');
 });
 
 test('a file that ends its worker or its process gets a receipt, and the import goes on', async () => {
@@ -111,6 +126,16 @@ test('a file that ends its worker or its process gets a receipt, and the import 
   expect(runs).toHaveLength(4);
   expect(JSON.parse(runs[3].stdout).counts).toEqual({ ok: 6, unreadable: 1 });
   expect(failed(JSON.parse(runs[3].stdout))).toEqual([expect.stringContaining(`${whole} Likeness failed each time`)]);
+});
+
+test('a file is not blamed for kills from outside', async () => {
+  const site = seededSite();
+  await putStills(site, 2);
+  await site.json('--workspace', 'elsewhere', 'import', 'in');
+  asIfKilledThrice(join(site.folder, 'elsewhere'), 1);
+  const { receipts } = await site.json('--workspace', 'elsewhere', 'imports', 'resume', '1');
+  expect(receipts.map(({ faces }) => faces)).toEqual([1, 1]);
+  expect(readFileSync(join(site.folder, 'home/logs/likeness.log'), 'utf8')).toContain('trial ended');
 });
 
 test('while another connection writes, reading calls are answered and a writing one waits its turn', async () => {

@@ -1,5 +1,6 @@
 // A case to import into, called as the services are.
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { fullName } from '../../app/domain/shared/origin.ts';
 import { EVERYTHING } from '../../app/domain/shared/records.ts';
 import { createCase } from '../../app/services/cases/cases.ts';
@@ -42,4 +43,18 @@ export function runWatched(run, importId, onSaved) {
     }
     return runImport({ ...context, write }, { importId });
   });
+}
+
+/** Leaves an import as it is after kills that each came while its first file was being read. */
+export function asIfKilledThrice(workspace, importId) {
+  const database = new Sqlite(join(workspace, 'likeness.sqlite'));
+  database
+    .prepare('UPDATE receipts SET status = NULL, reason = NULL, detection_id = NULL WHERE import_id = ?')
+    .run(importId);
+  database
+    .prepare(
+      "INSERT INTO jobs (kind, target, input, lease, note, created_at, created_by) VALUES ('import', ?, ?, 'gone', ?, '', '')",
+    )
+    .run(importId, JSON.stringify({ importId }), JSON.stringify({ position: 0, tries: 2 }));
+  database.close();
 }

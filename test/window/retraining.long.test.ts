@@ -64,7 +64,7 @@ test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, sear
   await button('Resume').click();
   await expect(outcome).toContainText('Training:');
   await app.evaluate(({ app: electron }) =>
-    process.kill(electron.getAppMetrics().find(({ name }) => name === 'Likeness training')!.pid, 'SIGKILL'),
+    process.kill(electron.getAppMetrics().find(({ name }) => name === 'Likeness job')!.pid, 'SIGKILL'),
   );
   await expect(page.getByText('It was interrupted')).toBeVisible();
   await button('Resume').click();

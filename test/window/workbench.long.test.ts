@@ -35,7 +35,7 @@ describe.runIf(has.electron)('the window', () => {
     await expect(dialog).toBeHidden();
 
     await drop('ID photos', [join(stills, 'wall.png')]);
-    await expect(page.getByText('This ID photo cannot be used. No face was found.')).toBeVisible();
+    await expect(page.getByText(/ID photo .*wall.png cannot be used. No face was found./)).toBeVisible();
 
     await drop('ID photos', [site.put('two.png', await photoOfTwo(3, 4))]);
     await expect(dialog).toContainText('shows 2 faces');

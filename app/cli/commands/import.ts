@@ -19,6 +19,12 @@ async function receiptsOf({ calls }: Tools, id: number): Promise<Report> {
   };
 }
 
+/** After a run. One that was cancelled has not done what was asked, so a script must not go on as if it had. */
+async function outcomeOf(tools: Tools, importId: number): Promise<Report> {
+  const { state } = await tools.calls.getImport({ importId });
+  return { ...(await receiptsOf(tools, importId)), failed: state === 'stopped' };
+}
+
 async function galleryOf({ calls }: Tools, target: Target, role: Role): Promise<number> {
   return (await calls.openOrCreateGallery({ caseName: target.case, role, name: target.gallery })).id;
 }
@@ -34,7 +40,7 @@ export const importing = withSpan(withProvenance(new Command('import')))
   .action((paths: string[], options: Target & { as: 'id' | 'spot' }, command: Command) =>
     perform(command, async (tools) => {
       const galleryId = await galleryOf(tools, options, options.as);
-      return receiptsOf(
+      return outcomeOf(
         tools,
         await tools.calls.importFiles({ galleryId, files: handleOfAll(paths), details: detailsIn(options) }),
       );
@@ -50,7 +56,7 @@ export const roster = withProvenance(new Command('roster'))
   .action((sheet: string, options: Target & { samePerson?: true }, command: Command) =>
     perform(command, async (tools) => {
       const request = { file: handleOf(sheet), details: detailsIn(options), samePerson: options.samePerson };
-      return receiptsOf(
+      return outcomeOf(
         tools,
         await tools.calls.importRoster({ galleryId: await galleryOf(tools, options, 'id'), ...request }),
       );
@@ -95,7 +101,7 @@ for (const [name, method, description] of [
 ] as const) {
   onImport(name, description, async (tools, importId) => {
     await tools.calls[method]({ importId }).catch(unlessCancelled);
-    return receiptsOf(tools, importId);
+    return outcomeOf(tools, importId);
   });
 }
 onImport('cancel', 'stop an import, wherever it runs; what it has finished stays', async ({ calls }, importId) => {

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
-import { jobText } from '../../domain/jobs/jobs.ts';
+import { progressText } from '../../domain/jobs/jobs.ts';
+import { replyOf } from '../../domain/shared/reply.ts';
 import { perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, table } from '../output.ts';
@@ -18,11 +19,18 @@ jobs
         String(job.id),
         job.createdAt,
         job.createdBy,
-        [job.kind, job.target].join(' ').trim(),
+        job.caseName ?? '',
+        job.kind,
         job.state,
-        jobText(job),
+        progressText(job),
       ]);
-      return { json: { jobs: all }, lines: () => table(['Number', 'Begun', 'By', 'Job', 'State', ''], rows) };
+      return {
+        json: { jobs: all },
+        lines: () =>
+          rows.length > 0
+            ? table(['Number', 'Begun', 'By', 'Case', 'Job', 'State', ''], rows)
+            : ['No job is under way or stopped.'],
+      };
     }),
   );
 
@@ -45,7 +53,24 @@ jobs
   .description('go on with a job that was stopped or interrupted')
   .argument('<number>', 'from "jobs list"', positiveInteger)
   .action((jobId: number, _: object, command: Command) =>
-    perform(command, ({ calls }) => calls.resumeJob({ jobId }).then(() => done(`Job ${jobId} has ended.`)), {
-      stopsGently: true,
-    }),
+    perform(
+      command,
+      ({ calls }) =>
+        calls.resumeJob({ jobId }).then(({ wrote }) => done(wrote ? `Wrote ${wrote}.` : `Job ${jobId} has ended.`)),
+      {
+        stopsGently: true,
+      },
+    ),
   );
+
+jobs
+  .command('take-over', { hidden: true })
+  .argument('<number>', 'of a job that the command which started this one holds', positiveInteger)
+  .action(async (jobId: number, _: object, command: Command) => {
+    // That command holds the other end of this pipe, and must not be outlived.
+    process.stdin.on('end', () => process.kill(process.pid, 'SIGKILL')).resume();
+    await perform(command, async ({ calls }) => ({
+      json: await replyOf(() => calls.takeOverJob({ jobId })),
+      lines: () => [],
+    })).finally(() => process.stdin.destroy());
+  });

@@ -24,6 +24,7 @@ const KINDS = {
   report: { title: 'Writing a report', priority: 'awaited', resumable: true },
   list: { title: 'Writing a list', priority: 'awaited', resumable: true },
   import: { title: 'Importing', priority: 'bulk', resumable: true, shared: true },
+  trial: { title: 'Trying a file by itself', priority: 'bulk', shared: true },
   comparison: { title: 'Comparing', priority: 'bulk' },
   export: { title: 'Exporting', priority: 'bulk' },
   opening: { title: 'Opening a file', priority: 'bulk' },
@@ -69,6 +70,8 @@ export interface Job extends Stamp {
   progress: JobProgress | null;
   /** Why it failed. */
   problem: string | null;
+  /** Of the case that it works in, if any. */
+  caseName: string | null;
   /** It runs in the engine that answers this client. */
   here: boolean;
 }
@@ -77,16 +80,23 @@ export function isUnderWay({ state }: Pick<Job, 'state'>): boolean {
   return state !== 'stopped' && state !== 'interrupted';
 }
 
-export function jobText({ state, progress, problem }: Omit<Job, 'here'>): string {
-  const reached =
-    progress?.total &&
-    `${progress.stage}: ${progress.done.toLocaleString('en')} of ${progress.total.toLocaleString('en')}.`;
-  const states = {
-    running: '',
-    waiting: 'It waits for more urgent work.',
-    stopping: 'Stopping…',
-    stopped: 'Stopped.',
-    interrupted: 'Interrupted.',
-  };
-  return sentences(states[state], reached || null, problem);
+export function jobTitle({ kind, caseName }: Job): string {
+  return `${JOB_KINDS[kind].title}${caseName === null ? '' : ` in “${caseName}”`}`;
+}
+
+export function progressText({ progress, problem }: Pick<Job, 'progress' | 'problem'>): string {
+  const { stage, done = 0, total = 0 } = progress ?? {};
+  return sentences(total > 0 && `${stage}: ${done.toLocaleString('en')} of ${total.toLocaleString('en')}.`, problem);
+}
+
+const STATE_TEXTS = {
+  running: '',
+  waiting: 'It waits for more urgent work.',
+  stopping: 'Stopping…',
+  stopped: 'Stopped.',
+  interrupted: 'Interrupted.',
+};
+
+export function jobText(job: Job): string {
+  return sentences(STATE_TEXTS[job.state], progressText(job));
 }

@@ -20,8 +20,11 @@ export const NOT_FOUND = 'NOT_FOUND';
 /** Somebody stopped the job. */
 export const CANCELLED = 'CANCELLED';
 
-/** The errors that the window answers by changing what it shows. */
-export const CODES = [SIGNED_OUT, NOT_A_MEMBER, NOT_FOUND, CANCELLED] as const;
+/** A job had a process of its own, which ended without an answer. */
+export const PROCESS_ENDED = 'PROCESS_ENDED';
+
+/** The errors that a client answers with more than a message. */
+export const CODES = [SIGNED_OUT, NOT_A_MEMBER, NOT_FOUND, CANCELLED, PROCESS_ENDED] as const;
 export type Code = (typeof CODES)[number];
 
 export function codedError(message: string, code: Code | undefined): Error {

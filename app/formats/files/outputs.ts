@@ -1,6 +1,7 @@
 // Files that are written where a user says. None goes into a workspace, and none replaces anything but its own kind.
 import { existsSync, globSync, lstatSync, realpathSync, renameSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readdir, rm } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf } from '../../domain/shared/errors.ts';
 import { writeDurably } from './files.ts';
 import { isWorkspace } from './workspace-layout.ts';
@@ -85,6 +86,11 @@ export async function claimOutput(
       await writeDurably(path, bytes, undefined, move).catch((error: unknown) => {
         throw explained(path, error);
       });
+      // A write to this place that was killed has left its part beside it.
+      const isPart = (name: string): boolean =>
+        name.replace(/\.[\da-f-]{36}\.tmp$/, '') === basename(path) && name !== basename(path);
+      for (const name of await readdir(dirname(path)).catch(() => []))
+        if (isPart(name)) await rm(join(dirname(path), name), { force: true }).catch(() => {});
     },
   };
 }

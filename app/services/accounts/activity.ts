@@ -14,21 +14,26 @@ import { ID } from '../shared/fields.ts';
 import { actorFor, belongsTo, NOBODY } from './access.ts';
 import { sessionOf } from './sessions.ts';
 
-/** Whether the actor may stop and resume a job, and so may see it. */
-function mayHandle(store: Store, actor: Actor, { kind, input, createdBy }: JobRow): boolean {
-  if (actor === NOBODY) return false;
-  if (may(actor, 'administer') || sameName(createdBy, actor.name)) return true;
-  const { needs } = DEFINITIONS.get(kind)!.call;
-  if (!JOB_KINDS[kind].shared || needs === 'anybody' || needs === 'console' || !may(actor, needs)) return false;
+function casesOf(store: Store, { input }: JobRow): number[] {
   const scope = scopeOf(input);
-  return !scope || store.cases.holding(scope).some((caseId) => belongsTo(store, actor, caseId));
+  return scope ? store.cases.holding(scope) : [];
+}
+
+/** Whether the actor may stop and resume a job, and so may see it. */
+function mayHandle(store: Store, actor: Actor, job: JobRow): boolean {
+  if (actor === NOBODY) return false;
+  if (may(actor, 'administer')) return true;
+  if (scopeOf(job.input) && !casesOf(store, job).some((caseId) => belongsTo(store, actor, caseId))) return false;
+  const { needs } = DEFINITIONS.get(job.kind)!.call;
+  const couldHaveStarted = needs !== 'anybody' && needs !== 'console' && may(actor, needs);
+  return sameName(job.createdBy, actor.name) || (JOB_KINDS[job.kind].shared === true && couldHaveStarted);
 }
 
 function jobsFor({ jobs }: Context, store: Store, actor: Actor): Job[] {
   return store.jobs
     .list()
     .filter((job) => (isUnderWay(job) || JOB_KINDS[job.kind].resumable) && mayHandle(store, actor, job))
-    .map((job) => jobs.describe(job));
+    .map((job) => ({ ...jobs.describe(job), caseName: store.cases.get(casesOf(store, job)[0] ?? 0)?.name ?? null }));
 }
 
 function ownJob({ actor }: Context, store: Store, id: number): JobRow {
@@ -52,7 +57,7 @@ export const cancelJob = defineCall('signedIn', { jobId: ID }, (context, { jobId
   }),
 );
 
-/** Goes on with a job under the caller's own permissions, and answers when it has ended. */
+/** Goes on with a job under the caller's own permissions, and answers when it has ended, with the file that it wrote, if any. */
 export const resumeJob = defineCall('signedIn', { jobId: ID }, async (context, { jobId }) => {
   const job = context.read((store) => ownJob(context, store, jobId));
   if (isUnderWay(job)) throw new Error('This job is under way.');
@@ -61,6 +66,7 @@ export const resumeJob = defineCall('signedIn', { jobId: ID }, async (context, {
   if (!shared && !sameName(job.createdBy, context.actor.name))
     throw new Error(`Only ${job.createdBy} can resume this job.`);
   await DEFINITIONS.get(job.kind)!.call(context, job.input);
+  return { wrote: typeof job.input.file === 'string' ? job.input.file : null };
 });
 
 function activityNow(context: Context): Activity {
@@ -85,3 +91,8 @@ export const watch = defineCall('anybody', {}, async function* (context): AsyncG
     else await context.jobs.nextChange(gone);
   }
 });
+
+/** For a command that another has started, to give a job a process of its own. */
+export const takeOverJob = defineCall('console', { jobId: ID }, (context, { jobId }) =>
+  context.jobs.takeOver(context, jobId),
+);

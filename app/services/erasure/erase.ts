@@ -145,7 +145,9 @@ export function planOf(context: StoreContext, target: ErasureTarget): ErasurePla
 
 export function requireQuiet(store: Store): void {
   if (store.jobs.isUsingOriginals())
-    throw new Error('An import or a retraining is running. Wait for it to end, or stop it.');
+    throw new Error(
+      'An import or a retraining is running. Wait for it to end, or stop it. "likeness jobs list" names it.',
+    );
 }
 
 export function eraseNow(context: StoreContext, target: ErasureTarget): Erased {

@@ -11,7 +11,7 @@ import { saveResult, searchAndSaveVideo, type FileResult, type ImportRun } from 
 
 const FILES_A_QUERY = 500;
 
-/** A file that has ended its worker or its process this often, with no other file under way, gets a receipt that says so. */
+/** A file whose reading has failed so often, with no other under way, is tried in a process of its own. */
 const MOST_TRIES_ALONE = 2;
 
 const FATAL: Rejection = {
@@ -22,6 +22,8 @@ const FATAL: Rejection = {
 
 export interface FileReading extends ImportRun, ClassifyContext {
   analyser: ImageAnalyser;
+  /** Reads and saves one file in a new process. @returns false if the file ended that process, or a worker of it */
+  tryElsewhere: (position: number) => Promise<boolean>;
 }
 
 /** What a run leaves in its job's note: the file that it is reading alone, and how often that has been tried. */
@@ -91,6 +93,17 @@ async function readTogether(run: FileReading): Promise<number> {
   return failures;
 }
 
+/** @returns false if the engine failed on it */
+export async function readOne(run: FileReading, pending: PendingFile): Promise<boolean> {
+  try {
+    await save(run, [{ pending, result: await read(run, pending) }]);
+    return true;
+  } catch (error) {
+    if (!isTaskFailure(error)) throw error;
+    return false;
+  }
+}
+
 /** Tries one file with no other under way, so that a failure is known to be this file's. */
 async function readAlone(run: FileReading, jobId: number, pending: PendingFile): Promise<void> {
   const { context, model, role } = run;
@@ -100,19 +113,11 @@ async function readAlone(run: FileReading, jobId: number, pending: PendingFile):
   await context.engine.run('prepare', { detector: model.detector, tower: model.towers[role] });
   for (let tries = last?.position === pending.position ? last.tries : 0; tries < MOST_TRIES_ALONE; tries++) {
     note({ position: pending.position, tries: tries + 1 });
-    // A video that has got further is not stuck.
-    const report: FileReading['report'] = (done, added, detail) => (
-      detail && note(null),
-      run.report(done, added, detail)
-    );
-    try {
-      await save({ ...run, report }, [{ pending, result: await read(run, pending) }]);
-      return note(null);
-    } catch (error) {
-      if (!isTaskFailure(error)) throw error;
-    }
+    if (await readOne(run, pending)) return note(null);
   }
-  await save(run, [{ pending, result: FATAL }]);
+  // A kill or a power cut leaves the same note as a crash. Only a process that outlives the reading can tell them apart.
+  if (await run.tryElsewhere(pending.position)) run.report(1, 0);
+  else await save(run, [{ pending, result: FATAL }]);
 }
 
 /** Gives every waiting file its receipt, unless the job is stopped. */

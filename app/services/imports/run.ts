@@ -1,7 +1,9 @@
 // An import's job: it reads the waiting files, then brings the case's subjects and searches up to date.
+import { addAbortListener } from 'node:events';
 import { rm } from 'node:fs/promises';
+import { z } from 'zod';
 import { isUnderWay } from '../../domain/jobs/jobs.ts';
-import { found, messageOf } from '../../domain/shared/errors.ts';
+import { CANCELLED, codeOf, found, messageOf, PROCESS_ENDED } from '../../domain/shared/errors.ts';
 import { isDiskFull } from '../../formats/files/files.ts';
 import { ZipFiles } from '../../formats/zip.ts';
 import type { Context } from '../context.ts';
@@ -12,7 +14,7 @@ import { feedSearches, updateSearches } from '../search/upkeep.ts';
 import { defineCall, type InputOf } from '../shared/call.ts';
 import { FLAG, ID } from '../shared/fields.ts';
 import { ImageAnalyser } from './image-analyser.ts';
-import { readFiles, type FileReading } from './read-files.ts';
+import { readFiles, readOne, type FileReading } from './read-files.ts';
 import { describeImport, isImporting } from './receipts.ts';
 
 const DISK_FULL = 'The workspace’s disk is full. What was finished is kept: make room, then resume the import.';
@@ -35,17 +37,18 @@ const RULES: JobRules<{ importId: number }> = {
   },
 };
 
-async function work(
+async function readingOf(
   context: Context,
-  { importId, watched, samePerson = false }: InputOf<typeof REQUEST>,
+  importId: number,
   running: RunningJob,
   scratch: string,
-): Promise<string | null> {
+): Promise<FileReading> {
   const job = context.read((store) => store.imports.get(importId)!);
   const gallery = context.read((store) => store.galleries.get(job.galleryId)!);
   let { done, files: total } = context.read((store) => describeImport(store, job));
   const model = await context.models.model();
-  const run: FileReading = {
+  return {
+    tryElsewhere: (position) => tryElsewhere(context, importId, position, running.signal),
     context,
     job,
     gallery,
@@ -58,6 +61,46 @@ async function work(
     report: (more, added, detail) =>
       running.report({ stage: 'Files', done: (done += more), total: (total += added), detail }),
   };
+}
+
+/** One file of an import, in a process of its own. @returns false if the engine failed on it */
+const tryFile = defineJob(
+  { kind: 'trial', target: ({ importId }) => importId, ownProcess: () => true },
+  'investigate',
+  { importId: ID, position: z.int() },
+  async (context, { importId, position }, job): Promise<boolean> => {
+    const [pending] = context.read((store) => store.imports.pending(importId, 1, position - 1));
+    return (
+      pending?.position !== position || readOne(await readingOf(context, importId, job, context.scratchName()), pending)
+    );
+  },
+);
+
+async function tryElsewhere(
+  context: Context,
+  importId: number,
+  position: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  using _ = addAbortListener(signal, () =>
+    context.writeQuietly((store) =>
+      store.jobs.underWay('trial').forEach(({ id, target }) => target === importId && context.jobs.stop(store, id)),
+    ),
+  );
+  return await tryFile(context, { importId, position }).catch((error: unknown) => {
+    if (codeOf(error) !== PROCESS_ENDED) throw error;
+    return false;
+  });
+}
+
+async function work(
+  context: Context,
+  { importId, watched, samePerson = false }: InputOf<typeof REQUEST>,
+  running: RunningJob,
+  scratch: string,
+): Promise<string | null> {
+  const run = await readingOf(context, importId, running, scratch);
+  const { gallery } = run;
   run.report(0, 0);
   {
     await using _ = feedSearches(context, importId, watched);
@@ -80,6 +123,7 @@ export const runImport = defineJob<typeof REQUEST, void>(
     try {
       setProblem(await work(context, request, job, scratch));
     } catch (error) {
+      if (codeOf(error) === CANCELLED) throw error;
       const problem = isDiskFull(error) ? DISK_FULL : messageOf(error);
       // On a full disk, even this may fail.
       await Promise.try(setProblem, problem).catch(() => {});

@@ -41,6 +41,8 @@ export function takeBack(context: StoreContext, id: number): void {
 
     const named = store.undo.namedBy(id, caseId);
     store.undo.takeBack(id, faces);
+    const stopped = store.jobs.on('import', id);
+    if (stopped) store.jobs.remove(stopped.id);
     store.galleries.removeMembers(galleryId, faces);
     const isIdPhoto = (faceId: number): boolean =>
       store.galleries.holding(caseId, faceId).some(({ role }) => role === 'id');

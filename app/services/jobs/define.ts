@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import type { JobKind, JobProgress } from '../../domain/jobs/jobs.ts';
 import type { Store } from '../../store/workspace.ts';
-import type { Context, Log, Progress } from '../context.ts';
+import type { Context, Host, Log, Progress } from '../context.ts';
 import { defineCall, type Call, type InputOf, type Needs } from '../shared/call.ts';
 
 /** How work says how far it is, and learns that it should stop. */
@@ -35,8 +35,8 @@ export interface JobRules<Input> {
   admit?(store: Store, input: Input, log: Log): void;
   /** Asking for it while it runs in this process waits for that run. */
   joins?: true;
-  /** It gets a process of its own, where the host can start one. */
-  ownProcess?: true;
+  /** Whether it gets a process of its own, where the host can start one. */
+  ownProcess?: (host: Host) => boolean;
 }
 
 export interface JobDefinition<Input = any, Result = any> extends JobRules<Input> {

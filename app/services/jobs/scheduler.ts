@@ -3,7 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { isUnderWay, JOB_KINDS, PRIORITIES, type Job, type JobKind, type JobProgress } from '../../domain/jobs/jobs.ts';
-import { CANCELLED, codedError, found, messageOf } from '../../domain/shared/errors.ts';
+import { CANCELLED, codedError, codeOf, found, messageOf, PROCESS_ENDED } from '../../domain/shared/errors.ts';
 import { unwrap } from '../../domain/shared/reply.ts';
 import { takingTurns, type EngineTasks } from '../../engine/engine.ts';
 import type { JobRow } from '../../store/jobs/jobs.ts';
@@ -11,6 +11,7 @@ import type { Lease } from '../../store/shared/leases.ts';
 import type { Store, Workspace } from '../../store/workspace.ts';
 import type { Context } from '../context.ts';
 import { DiagnosticLog } from '../diagnostics/log.ts';
+import { scopeOf } from '../shared/call.ts';
 import { DEFINITIONS, type JobDefinition, type RunningJob } from './define.ts';
 
 /** How often a job stores its progress, and looks whether another process has asked it to stop. */
@@ -83,7 +84,7 @@ export class Scheduler {
       return { id: claimed, followsCrash: earlier?.state === 'interrupted' };
     });
     const { runInNewProcess } = context.host;
-    const elsewhere = ownProcess &&
+    const elsewhere = ownProcess?.(context.host) &&
       runInNewProcess && { ...definition, work: (): Promise<any> => unwrap(runInNewProcess(context.token, id)) };
     return await this.#start(context, elsewhere || definition, input, { id, followsCrash, lease });
   }
@@ -93,8 +94,8 @@ export class Scheduler {
     const { store, leases } = this.#workspace;
     const { kind, input } = found(store.jobs.get(id), 'job');
     const definition = DEFINITIONS.get(kind)!;
-    // The other process checked the permission when the job began.
-    context.permit('anybody');
+    const { needs } = definition.call;
+    context.permit(needs === 'console' ? 'administer' : needs, scopeOf(input));
     using lease = leases.take();
     store.jobs.handOver(id, lease.name);
     return await this.#start(context, definition, input, { id, followsCrash: false, lease });
@@ -173,7 +174,7 @@ export class Scheduler {
     this.#diagnostics.note(`${kind} ${outcome}`, { job: id }, outcome === 'failed' ? error : undefined);
     try {
       database.write(() => {
-        if (!store.jobs.isHeldBy(id, lease.name)) return;
+        if (!store.jobs.isHeldBy(id, lease.name) || codeOf(error) === PROCESS_ENDED) return;
         if (!resumable || outcome === 'ended' || (outcome === 'failed' && !shared)) return store.jobs.remove(id);
         store.jobs.setProgress(id, progress);
         store.jobs.stop(id, outcome === 'failed' ? messageOf(error) : null);
@@ -192,7 +193,7 @@ export class Scheduler {
   }
 
   /** A stored job, with what only this process knows of it. */
-  describe({ input: _, ...row }: JobRow): Job {
+  describe({ input: _, ...row }: JobRow): Omit<Job, 'caseName'> {
     const run = this.#runs.get(row.id);
     if (!run) return { ...row, here: false };
     const state = run.stop.signal.aborted ? 'stopping' : this.#mustWait(row.kind) ? 'waiting' : row.state;

@@ -5,6 +5,7 @@ import { towerKeys, type Model } from '../../domain/models/models.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import type { Context } from '../context.ts';
 import { defineJob } from '../jobs/define.ts';
+import { defineCall } from '../shared/call.ts';
 import { embeddingsOf } from './embeddings.ts';
 
 /** One step embeds at most so many faces, among so many ids. */
@@ -31,8 +32,7 @@ async function step(context: Context, { towers }: Model, after: number) {
   return { reached, faces: faces.length, problems: failures.flat() };
 }
 
-/** A search does not wait for this: it embeds its own faces. @returns each face that could not be embedded, and why */
-export const reembed = defineJob({ kind: 'reembedding', joins: true }, 'signedIn', {}, async (context, _, job) => {
+const embedAgain = defineJob({ kind: 'reembedding', joins: true }, 'signedIn', {}, async (context, _, job) => {
   let pass = { model: await context.models.model(), after: 0, problems: new Array<string>() };
   for (;;) {
     await job.turn().then(() => setImmediate());
@@ -47,6 +47,20 @@ export const reembed = defineJob({ kind: 'reembedding', joins: true }, 'signedIn
     pass.problems.push(...problems);
     if (faces > 0) job.report({ stage: 'Faces', done: Math.min(reached, total), total });
   }
+});
+
+/**
+ * Starts a job only if some face lacks its embedding. A search does not wait for that: it embeds its own faces.
+ * @returns each face that could not be embedded, and why
+ */
+export const reembed = defineCall('signedIn', {}, async (context) => {
+  const towers = towerKeys((await context.models.model()).towers);
+  for (let after = 0; after < context.read((store) => store.galleries.lastMember()); after += STEP.checked) {
+    if (context.read((store) => store.galleries.unembedded(towers, after, after + STEP.checked)).length > 0)
+      return embedAgain(context, {});
+    await setImmediate();
+  }
+  return [];
 });
 
 /** Nobody waits for it. If it fails, its job says why. */

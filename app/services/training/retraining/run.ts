@@ -18,7 +18,7 @@ const REQUEST = { retrainingId: ID };
 const RULES: JobRules<InputOf<typeof REQUEST>> = {
   kind: 'retraining',
   target: ({ retrainingId }) => retrainingId,
-  ownProcess: true,
+  ownProcess: (host) => !host.isCommandLine,
   admit(store, { retrainingId: id }, log) {
     const row = found(store.retrainings.get(id), 'retraining');
     const [busy] = store.jobs.underWay('retraining');
