@@ -73,6 +73,9 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
     for (;;) {
       let hasWritten = false;
       const takeLock: Database['write'] = (work) => {
+        // Between two steps of an erasure the lock is free, but a commit would wait for the disk to take all of that one's pages.
+        if (!hasWritten && jobs.isExclusive)
+          throw Object.assign(new Error('An erasure or a restore is under way.'), { code: 'SQLITE_BUSY' });
         const result = hasWritten ? database.write(work) : database.writeIfFree(work);
         hasWritten = true;
         return result;

@@ -52,6 +52,11 @@ export class Scheduler {
     this.#diagnostics = diagnostics;
   }
 
+  /** An erasure or a restore is under way here. */
+  get isExclusive(): boolean {
+    return this.#runs.values().some(({ definition }) => JOB_KINDS[definition.kind].priority === 'exclusive');
+  }
+
   async run<Input extends object, Result>(
     context: Context,
     definition: JobDefinition<Input, Result>,
@@ -59,8 +64,7 @@ export class Scheduler {
   ): Promise<Result> {
     const { kind, joins, ownProcess } = definition;
     // An erasure's sweep would take a job that starts meanwhile for a reason to stop.
-    while (this.#runs.values().some((run) => JOB_KINDS[run.definition.kind].priority === 'exclusive'))
-      await once(this.#events, 'change');
+    while (this.isExclusive) await once(this.#events, 'change');
     if (this.#closing) throw this.#closing;
     const running =
       joins && this.#runs.values().find((run) => run.definition.kind === kind && !run.stop.signal.aborted);
