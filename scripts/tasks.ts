@@ -102,6 +102,7 @@ const TASKS: Record<string, Task> = {
   start,
   test: (args) => test(['--project=quick', ...args]),
   'test:long': testLong,
+  'test-ffmpegs': provideTestFfmpegs,
   check,
   format: () => installPackages().then(() => run(tool('prettier', '--write', '--log-level=warn', '.'))),
   models: (args) => measure('scripts/models.ts', args),
