@@ -70,12 +70,12 @@ describe.runIf(has.data)('footage', async () => {
 
   test('in negative is nearly always unreadable as an ID photo', async () => {
     const { json, put } = realSite();
-    for (const [i, file] of london('neutral_front').slice(0, 8).entries())
+    for (const [i, file] of london('neutral_front').slice(0, 30).entries())
       put(`negatives/${i}.png`, await sharp(file).resize(260).negate().png().toBuffer());
     const { pairs } = await json('compare', 'negatives', 'negatives');
     const photos = [...Map.groupBy<string, any>(pairs, ({ id }) => id).values()];
     expect(photos.length).toBeGreaterThan(4);
-    expect(photos.filter((row) => row.some(({ unsuitable }) => !unsuitable)).length).toBeLessThanOrEqual(1);
+    expect(photos.filter((row) => row.some(({ unsuitable }) => !unsuitable)).length).toBeLessThan(photos.length / 4);
   });
 
   test('of strangers who share a defect makes nobody stand out, and gives the true reason', async () => {

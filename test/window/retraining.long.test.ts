@@ -54,15 +54,17 @@ test.runIf(has.electron && has.data && has.tensorflow)('retrains, promotes, sear
 
   await page.getByLabel(/^Quick, about/).check();
   await button('Start retraining').click();
-  await expect(outcome).toContainText('Training:');
+  // It runs at a low priority, so a test beside this one can keep it waiting.
+  await expect(outcome).toContainText('Training:', { timeout: 180_000 });
   await button('Pause').click();
-  await expect(outcome).toHaveText('Paused');
+  await expect(outcome).toHaveText('Paused', { timeout: 120_000 });
   await inspect('paused');
   await button('Cancel and discard…').click();
   await expect(dialog).toContainText('pause it instead');
   await dialog.getByRole('button', { name: 'Close' }).click();
   await button('Resume').click();
-  await expect(outcome).toContainText('Training:');
+  await expect(outcome).toContainText('Preparing:', { timeout: 180_000 });
+  await expect(outcome).toContainText('Training:', { timeout: 180_000 });
   await app.evaluate(({ app: electron }) =>
     process.kill(electron.getAppMetrics().find(({ name }) => name === 'Likeness job')!.pid, 'SIGKILL'),
   );
