@@ -4,12 +4,13 @@ import { DiagnosticLog, logsFolder, resolveSettings } from '../app/contract/mach
 import { describeApp } from './about.ts';
 import { answerWindow } from './ipc.ts';
 import { showMenus } from './menus.ts';
+import { Places } from './places.ts';
 import { registerScheme, serve } from './protocol.ts';
 import { forbidNavigation, sealedSession } from './security.ts';
 import { Supervisor } from './supervisor.ts';
 import { openWindow } from './window.ts';
 
-const OPTIONS = ['workspace', 'models', 'model', 'detector', 'backend', 'device'] as const;
+const OPTIONS = ['workspace', 'models', 'model', 'detector', 'backend', 'device', 'server', 'fingerprint'] as const;
 
 function start(): Promise<void> {
   const { values } = parseArgs({
@@ -22,12 +23,13 @@ function start(): Promise<void> {
   app.on('render-process-gone', (_, __, { reason, exitCode }) =>
     diagnostics.note(`the page ended: ${reason}`, { exitCode }),
   );
-  const supervisor = new Supervisor(options, diagnostics);
+  const places = new Places(options);
+  const supervisor = new Supervisor(places, diagnostics);
   // Started now, the engine loads while the page does.
   supervisor.call('whoAmI', {}).catch(() => {});
   const session = sealedSession();
   serve(session, supervisor);
-  answerWindow(supervisor, () => resolveSettings(options), diagnostics);
+  answerWindow(supervisor, places, () => resolveSettings(options), diagnostics);
   describeApp();
   showMenus({ File: [], Go: [], View: [], Help: [] });
   return openWindow(session);

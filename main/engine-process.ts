@@ -1,19 +1,22 @@
 // The utility process that holds the workbench, so that neither slow work nor a crash in native code reaches the window.
+// For a seat it passes the calls on to the server instead.
 // Calls come over a port of their own. This channel carries what only the main process may ask.
 import { createBirpc } from 'birpc';
 import { net } from 'electron';
 import { resolveSettings } from '../app/contract/machine.ts';
-import { grant, openWorkbench, serveOn, type Workbench } from '../app/contract/over-port.ts';
+import { grant, openWorkbench, relayOn, serveOn, type Workbench } from '../app/contract/over-port.ts';
+import type { Places } from './places.ts';
 import { replyOf, type Reply } from '../app/domain/shared/reply.ts';
 
 export interface MainProcess {
   runInNewProcess(token: string | undefined, jobId: number): Promise<Reply<unknown>>;
 }
 
+const { options, server }: ReturnType<Places['engineStart']> = JSON.parse(process.argv[2]!);
 let workbench: Workbench | undefined;
 
 function open(): Workbench {
-  return (workbench ??= openWorkbench(resolveSettings(JSON.parse(process.argv[2]!)), {
+  return (workbench ??= openWorkbench(resolveSettings(options), {
     isCommandLine: false,
     // Chromium's fetch follows the system's proxy and certificates.
     fetch: (url, init) => net.fetch(url, init),
@@ -34,8 +37,8 @@ const main = createBirpc<MainProcess, EngineProcess>(offered, {
   on: (receive) =>
     process.parentPort.on('message', ({ data, ports: [port] }) => {
       if (!port) return receive(data);
-      serveOn(port, open);
-      port.start();
+      // Calls wait in the port until it is started.
+      void Promise.try(() => (server ? relayOn(port, server) : serveOn(port, open))).then(() => port.start());
     }),
   timeout: -1,
 });

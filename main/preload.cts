@@ -10,6 +10,11 @@ const bridge: Bridge = {
   logFailure: (failure) => ipcRenderer.invoke('logFailure', failure),
   saveDiagnostics: () => ipcRenderer.invoke('saveDiagnostics'),
 
+  whereabouts: () => ipcRenderer.invoke('whereabouts'),
+  leavePlace: () => ipcRenderer.invoke('leavePlace'),
+  askServer: (typed) => ipcRenderer.invoke('askServer', typed),
+  moveTo: (place) => ipcRenderer.invoke('moveTo', place),
+
   watch(onActivity) {
     ipcRenderer.removeAllListeners('activity').on('activity', (_, activity) => onActivity(activity));
     return ipcRenderer.invoke('watch');

@@ -4,32 +4,37 @@ import { join } from 'node:path';
 import { ConnectionClosedError, MalformedResponseError } from '@orpc/client';
 import { RPCLink } from '@orpc/client/message-port';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { MessageChannelMain, utilityProcess } from 'electron';
+import { MessageChannelMain, utilityProcess, type UtilityProcess } from 'electron';
 import type { Input, Method, Results } from '../app/contract/calls.ts';
-import type { DiagnosticLog, Options } from '../app/contract/machine.ts';
+import type { DiagnosticLog } from '../app/contract/machine.ts';
 import type { Selection } from '../app/contract/over-port.ts';
 import { codedError, PROCESS_ENDED } from '../app/domain/shared/errors.ts';
 import { replyOf, unwrap, type Reply } from '../app/domain/shared/reply.ts';
 import type { EngineProcess, MainProcess } from './engine-process.ts';
+import { Places } from './places.ts';
 
 const ENGINE_STOPPED = 'The engine stopped, and starts again by itself. What was finished is kept.';
 
 export class Supervisor {
   /** Of whoever has signed in. It outlasts an engine process, and the page never sees it. */
   token?: string;
-  readonly #options: Options;
+  readonly #places: Places;
   readonly #diagnostics: DiagnosticLog;
-  #engine?: { control: BirpcReturn<EngineProcess, MainProcess>; link: RPCLink<object> };
+  #engine?: { child: UtilityProcess; control: BirpcReturn<EngineProcess, MainProcess>; link: RPCLink<object> };
 
-  constructor(options: Options, diagnostics: DiagnosticLog) {
-    this.#options = options;
+  constructor(places: Places, diagnostics: DiagnosticLog) {
+    this.#places = places;
     this.#diagnostics = diagnostics;
   }
 
   #fork(serviceName: string, afterExit: string) {
-    const child = utilityProcess.fork(join(import.meta.dirname, 'engine-process.js'), [JSON.stringify(this.#options)], {
-      serviceName,
-    });
+    const child = utilityProcess.fork(
+      join(import.meta.dirname, 'engine-process.js'),
+      [JSON.stringify(this.#places.engineStart())],
+      {
+        serviceName,
+      },
+    );
     const control = createBirpc<EngineProcess, MainProcess>(
       { runInNewProcess: (token, jobId) => this.#runInNewProcess(token, jobId) },
       { post: (message) => child.postMessage(message), on: (receive) => child.on('message', receive), timeout: -1 },
@@ -54,7 +59,11 @@ export class Supervisor {
     const { child, control } = this.#fork('Likeness engine', ENGINE_STOPPED);
     const { port1: port, port2 } = new MessageChannelMain();
     child.postMessage(null, [port2]);
-    const engine = { control, link: new RPCLink<object>({ port, headers: () => ({ authorization: this.token }) }) };
+    const engine = {
+      child,
+      control,
+      link: new RPCLink<object>({ port, headers: () => ({ authorization: this.token }) }),
+    };
     const forget = (): void => {
       if (this.#engine === engine) this.#engine = undefined;
     };
@@ -66,13 +75,22 @@ export class Supervisor {
   call<M extends Method>(method: M, input: Input<M>, signal?: AbortSignal): Promise<Results[M]>;
   /** For what the page sends, which the engine checks. */
   call(method: string, input: unknown): Promise<unknown>;
-  call(method: string, input: unknown, signal?: AbortSignal): Promise<unknown> {
+  async call(method: string, input: unknown, signal?: AbortSignal): Promise<unknown> {
     return this.#running()
       .link.call([method], input, { signal, context: {} })
       .catch((error: unknown) => {
         if (error instanceof MalformedResponseError) throw new Error('There is no such call.');
         throw error instanceof ConnectionClosedError ? new Error(ENGINE_STOPPED) : error;
       });
+  }
+
+  /** Ends the engine and the session. Work that is under way in it can be resumed later. */
+  async stop(): Promise<void> {
+    if (!this.#engine) return;
+    // A server that cannot be reached ends the session by its idle lock.
+    if (this.token) await this.call('signOut', {}, AbortSignal.timeout(2000)).catch(() => {});
+    this.#engine?.child.kill();
+    this.#engine = this.token = undefined;
   }
 
   grant(selection: Selection): Promise<string> {

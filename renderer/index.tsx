@@ -5,7 +5,6 @@ import { createTheme, MantineProvider } from '@mantine/core';
 import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
-import { followEngine } from './jobs/activity.ts';
 import { queryClient, showError } from './shared/api.ts';
 import { ignoreRepeatedGestures } from './shared/gestures.ts';
 import { App } from './shell/App.tsx';
@@ -27,7 +26,6 @@ window.addEventListener('unhandledrejection', ({ reason }) => {
 
 window.addEventListener('error', (event) => logFailure(event.error));
 ignoreRepeatedGestures();
-followEngine();
 
 createRoot(document.querySelector('#root')!).render(
   <MantineProvider theme={theme} defaultColorScheme="auto" withCssVariables={false} withGlobalClasses={false}>

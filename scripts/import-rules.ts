@@ -28,9 +28,10 @@ const LAYERS: Record<string, Layer> = {
   },
   'app/services': {
     uses: ['domain', 'imaging', 'formats', 'engine', 'store'],
-    features: 'shared diagnostics jobs accounts models cases rosters search review erasure imports handover training',
+    features:
+      'shared diagnostics jobs accounts models cases transfers rosters search review erasure imports handover training serving',
   },
-  'app/contract': { uses: ['domain', 'services'] },
+  'app/contract': { uses: ['domain', 'formats', 'services'] },
   'app/cli': { uses: ['domain', 'contract'] },
   main: { uses: ['domain', 'contract'] },
   renderer: {

@@ -1,10 +1,9 @@
 // Opens the engine for one command, and is its client.
 import type { Command } from 'commander';
 import type { Client } from '../contract/calls.ts';
-import { clientOf, grant, openWorkbench } from '../contract/in-process.ts';
-import { DiagnosticLog, resolveSettings, type Options } from '../contract/machine.ts';
-import { CANCELLED, codedError } from '../domain/shared/errors.ts';
-import { newProcessFor } from './new-process.ts';
+import { grant } from '../contract/in-process.ts';
+import { resolveSettings, type Options } from '../contract/machine.ts';
+import { engineFor } from './engine.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
 import { ask, secret } from './secrets.ts';
 
@@ -34,8 +33,8 @@ function showProgress(calls: Client): AsyncDisposable {
   const stop = new AbortController();
   async function follow(): Promise<void> {
     for await (const { jobs } of await calls.watch({}, stop)) {
-      const progress = jobs.findLast((job) => job.here && job.progress)?.progress;
-      if (progress) bar.show(progress.stage, progress.done, progress.total, progress.detail);
+      const { progress, problem } = jobs.findLast((job) => job.here && job.progress) ?? {};
+      if (progress) bar.show(progress.stage, progress.done, progress.total, problem ?? progress.detail);
       else bar.stop();
     }
   }
@@ -59,41 +58,31 @@ export async function perform(
   { signIn = true, stopsGently = false }: Manner = {},
 ): Promise<void> {
   const options = command.optsWithGlobals<Options & { json?: true }>();
-  const settings = resolveSettings(options);
-  const workbench = await Promise.try(openWorkbench, settings, {
-    isCommandLine: true,
-    fetch,
-    runInNewProcess: newProcessFor(command),
-  }).catch((error: unknown) => {
-    new DiagnosticLog(settings.logs).failure('the workspace did not open', error);
-    throw error;
-  });
-  process.on('uncaughtExceptionMonitor', (error) => workbench.diagnostics.failure('the command crashed', error));
-  const as = (token?: string): Client => clientOf({ workbench, token });
-  let calls = as(settings.token);
-  const signsIn = signIn && process.stdin.isTTY && !(await calls.whoAmI({})).actor;
+  const engine = await engineFor(command);
+  const as = (token?: string): Client => engine.as(token);
+  let calls = as(resolveSettings(options).token);
+  let signedIn = false;
   try {
+    const signsIn = signIn && process.stdin.isTTY && !(await calls.whoAmI({})).actor;
     if (signsIn) {
       const name = await ask(command, 'Account: ', 'LIKENESS_TOKEN');
       calls = as(await calls.issueToken({ name, password: await secret(command, 'Password'), days: TOKEN_DAYS }));
+      signedIn = true;
     }
     for (const signal of stopsGently ? ['SIGINT', 'SIGTERM'] : [])
-      process.on(
-        signal,
-        () => void workbench.jobs.close(codedError('Stopped. The same command goes on from there.', CANCELLED)),
-      );
+      process.on(signal, () => void engine.stopJobs(calls).catch(() => process.exit(1)));
     let report;
     {
       await using _ = showProgress(calls);
       report = await work({ calls, as });
     }
-    const device = workbench.gpuStatus();
-    if (device?.failed) note(device.note!);
+
     await printReport(report, options.json === true);
     if (report.failed) process.exitCode = 1;
   } finally {
-    if (signsIn && (await calls.whoAmI({})).actor) await calls.signOut({});
-    await workbench.close();
+    // The session may have been ended meanwhile, or the server lost.
+    if (signedIn) await calls.signOut({}).catch(() => {});
+    await engine.close();
   }
 }
 

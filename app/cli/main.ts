@@ -18,6 +18,7 @@ import { models } from './commands/models.ts';
 import { occlude } from './commands/occlude.ts';
 import { pairs } from './commands/pairs.ts';
 import { retrain } from './commands/retrain.ts';
+import { backupKey, serve } from './commands/serve.ts';
 import { rank, search } from './commands/search.ts';
 import { adapt, pretrain, train } from './commands/train.ts';
 import { validate } from './commands/validate.ts';
@@ -31,6 +32,17 @@ const program = new Command('likeness')
   .description(DESCRIPTION)
   .version(VERSION)
   .option('--workspace <dir>', 'where cases are kept, created if need be (env: LIKENESS_WORKSPACE)')
+  .addOption(
+    new Option('--server <url>', "work on a unit's server instead (env: LIKENESS_SERVER)").conflicts([
+      'workspace',
+      'model',
+      'detector',
+      'backend',
+      'device',
+      'idCrop',
+    ]),
+  )
+  .option('--fingerprint <sha256>', "the server's, as it prints it (env: LIKENESS_FINGERPRINT)")
   .option('--models <dir>', 'use the best models in this folder, read-only (env: LIKENESS_MODELS)')
   .option('--model <name>', 'the recogniser to use, from "models list", or the folder of a trained one')
   .option('--detector <name>', 'the detector to use, from "models list"')
@@ -43,7 +55,7 @@ const program = new Command('likeness')
 
 const GROUPS = {
   'Casework:': [search, compare, importing, roster, imports, rank, cases, exports, open, replay, jobs],
-  'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, doctor],
+  'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, serve, backupKey, doctor],
   'Models:': [
     models,
     bundle,

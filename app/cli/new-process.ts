@@ -7,7 +7,7 @@ import type { Reply } from '../domain/shared/reply.ts';
 /** How to start it. The packaged app has no Node, and puts its own switches here. */
 export const relaunch = { args: process.argv.slice(1, 2) };
 
-export function newProcessFor(command: Command) {
+export function newProcessFor(command: Command, workspace: string) {
   let program = command;
   while (program.parent) program = program.parent;
   const globals = program.options.flatMap((option) => {
@@ -16,7 +16,15 @@ export function newProcessFor(command: Command) {
   });
   return (token: string | undefined, jobId: number): Promise<Reply<unknown>> =>
     new Promise((answer) => {
-      const args = [...relaunch.args, ...globals, '--json', 'jobs', 'take-over', String(jobId)];
+      const args = [
+        ...relaunch.args,
+        ...globals,
+        `--workspace=${workspace}`,
+        '--json',
+        'jobs',
+        'take-over',
+        String(jobId),
+      ];
       execFile(
         process.execPath,
         args,

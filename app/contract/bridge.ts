@@ -2,6 +2,7 @@
 import type { View } from '../domain/faces/faces.ts';
 import type { Activity } from '../domain/models/activity.ts';
 import type { Reply } from '../domain/shared/reply.ts';
+import type { ServerAddress } from '../domain/shared/seats.ts';
 import type { Input, Method, Results } from './calls.ts';
 
 /** What a file dialog asks for. One dialog cannot offer both files and folders on Windows or Linux. */
@@ -31,6 +32,18 @@ export type MenuEntry =
   'separator' | { id: string; label: string; key?: string; enabled: boolean; entries?: MenuEntry[] };
 export type Menus = Record<'File' | 'Go' | 'View' | 'Help', MenuEntry[]>;
 
+/** Where the window works: on this computer's workspace, or on a unit's server. */
+export type Place = 'here' | ServerAddress;
+
+export interface Whereabouts {
+  /** Null until the user has chosen. */
+  place: Place | null;
+  /** The server that was last in use, whose fingerprint a new one is held against. */
+  lastServer: ServerAddress | null;
+  /** An option or a variable has named the place, so the window offers no other. */
+  isFixed: boolean;
+}
+
 /** What the preload gives the page, as `window.likeness`. */
 export interface Bridge {
   call<M extends Method>(method: M, input: Input<M>): Promise<Reply<Results[M]>>;
@@ -45,6 +58,12 @@ export interface Bridge {
   logFailure(failure: Record<'name' | 'message' | 'stack', string>): Promise<Reply<void>>;
   /** Asks where to save them. It gives false if the dialog is dismissed. */
   saveDiagnostics(): Promise<Reply<boolean>>;
+  whereabouts(): Promise<Reply<Whereabouts>>;
+  /** Leaves the place, so that another can be chosen. This and `moveTo` load the page again. */
+  leavePlace(): Promise<Reply<void>>;
+  /** These two work only while no place is chosen. */
+  askServer(typed: string): Promise<Reply<ServerAddress>>;
+  moveTo(place: Place): Promise<Reply<void>>;
   /** Fills the menu bar. `onChoice` gets the id of the entry that is chosen. */
   showMenus(menus: Menus, onChoice: (id: string) => void): Promise<Reply<void>>;
 }

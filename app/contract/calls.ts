@@ -45,6 +45,7 @@ import * as searchScoring from '../services/search/scoring.ts';
 import * as searchStart from '../services/search/start.ts';
 import * as searchUpkeep from '../services/search/upkeep.ts';
 import type { Call } from '../services/shared/call.ts';
+import * as transfersOffers from '../services/transfers/offers.ts';
 import * as trainingAdapt from '../services/training/adapt.ts';
 import * as trainingCalibrate from '../services/training/calibrate.ts';
 import * as trainingExperimentsAblation from '../services/training/experiments/ablation.ts';
@@ -124,6 +125,7 @@ const BY_NAME = {
   ...callsIn(trainingRetrainingPlan),
   ...callsIn(trainingRetrainingRun),
   ...callsIn(trainingTransfer),
+  ...callsIn(transfersOffers),
 };
 
 type Calls = typeof BY_NAME;

@@ -33,7 +33,18 @@ export { nextDepth } from '../domain/search/searches.ts';
 export * from '../domain/review/judgements.ts';
 export type { Label, PairToLabel, Queue } from '../domain/training/pairs.ts';
 export { flawOf, KINDS, type Filter, type Kind } from '../domain/faces/condition.ts';
-export { CANCELLED, codeOf, messageOf, NOT_A_MEMBER, NOT_FOUND, SIGNED_OUT } from '../domain/shared/errors.ts';
+export type { ServerAddress } from '../domain/shared/seats.ts';
+export type { Seen } from '../domain/shared/edits.ts';
+export {
+  CANCELLED,
+  codeOf,
+  CONFLICT,
+  isOutOfReach,
+  messageOf,
+  NOT_A_MEMBER,
+  NOT_FOUND,
+  SIGNED_OUT,
+} from '../domain/shared/errors.ts';
 export { sameName } from '../domain/shared/names.ts';
 export { OTHER_ROLE, regionOf, type Role } from '../domain/faces/faces.ts';
 export { GRID, kindOf, offerFor, type Use } from '../domain/models/models.ts';

@@ -3,16 +3,15 @@ import { ORPCError, os, ValidationError } from '@orpc/server';
 import { z } from 'zod';
 import { codeOf, CODES, messageOf } from '../domain/shared/errors.ts';
 import { byKey, keysOf } from '../domain/shared/keyed.ts';
+import type { Caller, Context } from '../services/context.ts';
 import type { Workbench } from '../services/workbench.ts';
 import { CALLS, type Method } from './calls.ts';
 
 /** A call that keeps its thread for so long gets a line in the diagnostic log. */
 const SLOW_MS = 100;
 
-/** What a transport knows of a call. */
-export interface Caller {
+export interface CallContext extends Caller {
   workbench: Workbench;
-  token: string | undefined;
 }
 
 /** oRPC hides other errors from a client. Likeness's messages are written for the user, so they are passed on. */
@@ -22,7 +21,7 @@ export function forTheUser(name: string, error: unknown): ORPCError<string, unkn
   return new ORPCError(CODES.find((code) => code === codeOf(error)) ?? 'BAD_REQUEST', { message, cause: error });
 }
 
-const base = os.$context<Caller>().use(async ({ context, path, next }) => {
+export const base = os.$context<CallContext>().use(async ({ context, path, next }) => {
   try {
     return await next();
   } catch (error) {
@@ -31,20 +30,29 @@ const base = os.$context<Caller>().use(async ({ context, path, next }) => {
   }
 });
 
+/** @param input has passed the call's schema */
+export function answer(
+  { workbench, ...caller }: CallContext,
+  name: Method,
+  input: Record<string, unknown>,
+  more: Pick<Context, 'signal' | 'sent'>,
+): Promise<unknown> {
+  return workbench.answer(caller, (context) => {
+    const began = performance.now();
+    const result = CALLS[name]({ ...context, ...more }, input);
+    const milliseconds = Math.round(performance.now() - began);
+    if (milliseconds > SLOW_MS) workbench.diagnostics.note(`${name} was slow`, { milliseconds });
+    return result;
+  });
+}
+
 function procedureOf(name: Method) {
-  const call = CALLS[name];
-  return base.input(z.strictObject(call.shape)).handler(({ context: { workbench, token }, input, signal }) =>
-    workbench.answer(token, (context) => {
-      const began = performance.now();
-      const result = call({ ...context, signal }, input);
-      const milliseconds = Math.round(performance.now() - began);
-      if (milliseconds > SLOW_MS) workbench.diagnostics.note(`${name} was slow`, { milliseconds });
-      return result;
-    }),
-  );
+  return base
+    .input(z.strictObject(CALLS[name].shape))
+    .handler(({ context, input, signal }) => answer(context, name, input, { signal }));
 }
 
 /** Each is made when it is first called, since a command needs only a few. */
 export const ROUTER = byKey(keysOf(CALLS), (name) =>
-  os.$context<Caller>().lazy(async () => ({ default: procedureOf(name) })),
+  os.$context<CallContext>().lazy(async () => ({ default: procedureOf(name) })),
 );

@@ -1,5 +1,5 @@
 // What a use case can reach.
-import type { Actor, Permission } from '../domain/accounts/access.ts';
+import type { Actor, Permission, Seat } from '../domain/accounts/access.ts';
 import type { Action, Ids } from '../domain/accounts/audit.ts';
 import type { Stamp } from '../domain/shared/records.ts';
 import type { Reply } from '../domain/shared/reply.ts';
@@ -10,6 +10,8 @@ import type { Store, Workspace } from '../store/workspace.ts';
 import { Scheduler } from './jobs/scheduler.ts';
 import { ModelLibrary } from './models/library.ts';
 import { CodeCache } from './search/codes.ts';
+import type { Sent } from './shared/given-files.ts';
+import type { Transfers } from './transfers/transfers.ts';
 import type { Settings } from './shared/settings.ts';
 
 /** Adds to the audit log, in the transaction under way. Its actor is the call's, unless another is given. */
@@ -24,12 +26,21 @@ export interface Host {
   runInNewProcess?: (token: string | undefined, jobId: number) => Promise<Reply<unknown>>;
 }
 
+/** What a transport knows of who calls. */
+export interface Caller {
+  token?: string;
+  seat?: Seat;
+  /** When the act began, if that was with an upload. An idle lock since then does not end it, though a sign-out does. */
+  asOf?: number;
+}
+
 /** The workspace alone, which a database thread has too. The store is reachable only in a transaction, and only after `permit`. */
 export interface StoreContext extends Omit<Workspace, 'database' | 'store' | 'close'> {
   settings: Settings;
   /** As it was when the call began, so that long work outlasts an idle lock. */
   actor: Actor;
   token: string | undefined;
+  seat?: Seat;
   /** Fails unless the actor has the role and, where there is a scope, belongs to its case. */
   permit(permission: Permission | 'anybody', scope?: Scope): void;
   read<T>(work: (store: Store) => T): T;
@@ -47,6 +58,9 @@ export interface Context extends StoreContext {
   models: ModelLibrary;
   codes: CodeCache;
   jobs: Scheduler;
+  transfers: Transfers;
+  /** The files that came with a seat's call. */
+  sent?: Sent;
   /** Set for a call that sends events. It is aborted when the client stops listening. */
   signal?: AbortSignal;
 

@@ -9,11 +9,11 @@ import type { Log, StoreContext } from './context.ts';
  */
 export function storeContextFor(
   { database, store, close: _, ...files }: Workspace,
-  caller: Pick<StoreContext, 'settings' | 'actor' | 'token'>,
+  caller: Pick<StoreContext, 'settings' | 'actor' | 'token' | 'seat'>,
   permitted: boolean,
   takeLock: Database['write'] = (work) => database.write(work),
 ): StoreContext {
-  const { actor } = caller;
+  const { actor, seat } = caller;
 
   function opened(): Store {
     if (!permitted) throw new Error('This use case did not check who may call it.');
@@ -24,7 +24,7 @@ export function storeContextFor(
     takeLock(() => {
       const at = new Date().toISOString();
       const log: Log = (action, ids = {}, by = actor) =>
-        store.audit.append({ at, action, actor: logNameOf(by), ids: JSON.stringify(ids) });
+        store.audit.append({ at, action, actor: logNameOf(by), ids: JSON.stringify({ ...ids, seat: seat?.label }) });
       return work(opened(), { createdAt: at, createdBy: actor.name }, log);
     });
 

@@ -5,14 +5,15 @@ import { unwrap } from '../domain/shared/reply.ts';
 import { Engine } from '../engine/engine.ts';
 import { Database, isBusy } from '../store/shared/database.ts';
 import { openWorkspace } from '../store/workspace.ts';
-import { actorFor, NOBODY } from './accounts/access.ts';
-import type { Context, Host } from './context.ts';
+import { actorFor, NOBODY, systemActor } from './accounts/access.ts';
+import type { Caller, Context, Host } from './context.ts';
 import type { DatabaseTask } from './database-thread.ts';
 import { DiagnosticLog } from './diagnostics/log.ts';
 import { Scheduler } from './jobs/scheduler.ts';
 import { ModelLibrary } from './models/library.ts';
 import { CodeCache } from './search/codes.ts';
 import type { Settings } from './shared/settings.ts';
+import { Transfers } from './transfers/transfers.ts';
 import { storeContextFor } from './store-context.ts';
 
 /** So that a filter need not wait for an erasure, nor another user's filter for both. */
@@ -37,6 +38,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
   const diagnostics = new DiagnosticLog(settings.logs);
   const jobs = new Scheduler(workspace, engine, diagnostics);
   const codes = new CodeCache();
+  const transfers = new Transfers();
   let threads: Piscina | undefined;
 
   function inDatabaseThread(task: DatabaseTask): Promise<any> {
@@ -51,25 +53,21 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
     return unwrap(threads.run(task));
   }
 
-  function contextFor(token: string | undefined, takeLock?: Database['write']): Context {
-    const actor = actorFor(store, token);
-    const caller = { settings, actor, token };
+  function contextFor(who: Caller, takeLock?: Database['write'], actor = actorFor(store, who)): Context {
+    const caller = { settings, actor, token: who.token, seat: who.seat };
     const context = storeContextFor(workspace, caller, actor !== NOBODY && actor.id === null, takeLock);
     const offThread: Context['offThread'] = async (module, work, ...args) =>
       host.isCommandLine
         ? await work(context, ...args)
         : inDatabaseThread({ ...caller, module, name: work.name, args });
-    return { ...context, host, engine, trainingEngine, models, codes, jobs, offThread };
+    return { ...context, host, engine, trainingEngine, models, codes, jobs, transfers, offThread };
   }
 
   /**
    * Runs a client's call. SQLite has one writer, and waiting for it would stop this thread. So a call that finds the lock
    * taken at its first write has changed nothing yet, and starts again when the lock is free.
    */
-  async function answer<Result>(
-    token: string | undefined,
-    call: (context: Context) => Result,
-  ): Promise<Awaited<Result>> {
+  async function answer<Result>(caller: Caller, call: (context: Context) => Result): Promise<Awaited<Result>> {
     for (;;) {
       let hasWritten = false;
       const takeLock: Database['write'] = (work) => {
@@ -81,7 +79,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
         return result;
       };
       try {
-        return await call(contextFor(token, takeLock));
+        return await call(contextFor(caller, takeLock));
       } catch (error) {
         if (hasWritten || !isBusy(error)) throw error;
         await database.whenFree();
@@ -92,19 +90,24 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
   const as =
     (token: string | undefined): Run =>
     (useCase, ...args) =>
-      useCase(contextFor(token), ...args);
+      useCase(contextFor({ token }), ...args);
 
   return {
     answer,
     as,
+    isSignedIn: (caller: Caller): boolean => actorFor(store, caller) !== NOBODY,
     /** Runs a use case directly, for the settings' token. Benchmarks and scripts do. */
     run: as(settings.token),
+    /** For a server's own work, which no client has asked for. */
+    unattended: (): Context => contextFor({}, undefined, systemActor()),
     jobs,
+    transfers,
     diagnostics,
     gpuStatus: () => engine.gpu?.status,
 
     async close(): Promise<void> {
       await jobs.close();
+      await transfers.close();
       await threads?.close();
       for (const each of new Set([engine, trainingEngine])) await each.close();
       workspace.close();

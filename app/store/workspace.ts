@@ -32,6 +32,7 @@ import { Database } from './shared/database.ts';
 import { Leases, type Lease } from './shared/leases.ts';
 import { requireLocalDisk } from './shared/local-disk.ts';
 import { Inbox, Originals } from './shared/originals.ts';
+import { Uploads } from './shared/uploads.ts';
 import { pairRepository } from './training/pairs.ts';
 import { retrainingRepository } from './training/retrainings.ts';
 
@@ -120,6 +121,8 @@ export function openWorkspace(folder: string) {
       const keys = new Set(store.erasure.inboxKeys());
       removeUnless('originals', (name) => originals.has(name));
       removeUnless('inbox', (name) => keys.has(name));
+      // Any of them may be a copy of what was erased. Their seats send them again.
+      removeUnless('uploads', () => false);
       removeUnless('staging', isInUse);
     });
     database.compact();
@@ -147,17 +150,25 @@ export function openWorkspace(folder: string) {
     });
   }
 
-  /** @param use gets a folder for copies of what the workspace holds. No erasure runs until it is done. */
-  async function withStaging<T>(use: (scratch: string) => Promise<T>): Promise<T> {
+  /** A folder for copies of what the workspace holds. No erasure runs until it is released. */
+  function stage(): { folder: string; release: () => Promise<void> } {
     const scratch = scratchName();
     // Under the write lock, an erasure has either committed or will see the folder.
     database.write(() => makeFolder(scratch));
-    try {
-      return await use(scratch);
-    } finally {
+    async function release(): Promise<void> {
       finishRestore();
       await rm(scratch, { recursive: true, force: true });
       if (!store.jobs.isUsingOriginals()) sweepIfDue();
+    }
+    return { folder: scratch, release };
+  }
+
+  async function withStaging<T>(use: (scratch: string) => Promise<T>): Promise<T> {
+    const staged = stage();
+    try {
+      return await use(staged.folder);
+    } finally {
+      await staged.release();
     }
   }
 
@@ -172,10 +183,12 @@ export function openWorkspace(folder: string) {
     leases,
     scratchName,
     isStaging,
+    stage,
     withStaging,
     sweep,
     originals: new Originals(join(folder, NAMES.originals), scratchName),
     inbox: new Inbox(join(folder, NAMES.inbox)),
+    uploads: new Uploads(join(folder, NAMES.uploads)),
 
     /** @param use gets the path of a copy of the database, which is closed again, and what `read` found in it */
     withSnapshot: <Found, T>(read: (copy: Store) => Found, use: (path: string, found: Found) => Promise<T>) =>

@@ -22,7 +22,7 @@ function rowOf({ name, roles, disabled }: Account) {
         key={role}
         aria-label={`${name} is an ${role}`}
         checked={roles.includes(role)}
-        onChange={() => void act('changeAccount', { name, roles: toggled(role) })}
+        onChange={() => void act('changeAccount', { name, roles: toggled(role), seen: { roles } })}
       />
     )),
     <Checkbox

@@ -3,12 +3,19 @@ import { Form } from '../shared/Form.tsx';
 import { Lines } from '../shared/Lines.tsx';
 import { Sheet } from '../shared/Sheet.tsx';
 import { call, refresh } from '../shared/api.ts';
+import { useServer } from '../shared/place.ts';
 import { useNotice } from '../shared/state.ts';
 
 export function SignIn() {
   const { lines } = useNotice();
+  const server = useServer();
   return (
     <Sheet title="Sign in to Likeness">
+      {server && (
+        <Text size="sm" c="dimmed" className="path">
+          On your unit’s server, {server.url}
+        </Text>
+      )}
       {lines && <Lines lines={lines} />}
       <Form
         action="Sign in"

@@ -3,7 +3,8 @@ import { useQuery } from '@tanstack/react-query';
 import { machineZone, type Case } from '../../app/contract/index.ts';
 import { Form } from '../shared/Form.tsx';
 import { Heading } from '../shared/Heading.tsx';
-import { act, query } from '../shared/api.ts';
+import { act, call, query } from '../shared/api.ts';
+import { useEdit } from '../shared/use-edit.ts';
 
 function Members({ caseId }: { caseId: number }) {
   const { data: accounts = [] } = useQuery(query('listAccounts', {}));
@@ -25,18 +26,24 @@ function Members({ caseId }: { caseId: number }) {
 }
 
 export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil, zone } }: { of: Case }) {
+  const shown = { reference, purpose, retainUntil, zone: zone ?? '' };
+  const edit = useEdit(shown, { ...shown, zone }, async () =>
+    (await call('listCases', {})).find(({ id }) => id === caseId)!,
+  );
   return (
     <>
       <Form
         action="Save details"
         onSubmit={({ text }) =>
-          act('setCaseDetails', {
-            caseId,
-            reference: text('reference'),
-            purpose: text('purpose'),
-            retainUntil: text('until') || null,
-            zone: text('zone'),
-          }).then(() => 'Saved.')
+          edit(
+            {
+              reference: text('reference'),
+              purpose: text('purpose'),
+              retainUntil: text('until') || null,
+              zone: text('zone'),
+            },
+            (changes, seen) => act('setCaseDetails', { caseId, ...changes, seen }),
+          ).then(() => 'Saved.')
         }
       >
         <TextInput name="reference" label="Reference" defaultValue={reference} />

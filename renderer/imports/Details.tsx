@@ -2,11 +2,16 @@ import { Checkbox, Group, TextInput } from '@mantine/core';
 import { offsetText, provenanceIn, spanIn, type Gallery, type Import } from '../../app/contract/index.ts';
 import { Form, type Fields } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
-import { act, showError } from '../shared/api.ts';
+import { act, call, showError } from '../shared/api.ts';
+import { useEdit } from '../shared/use-edit.ts';
 import { useBring } from './bring.ts';
 
 function typedProvenance({ text }: Fields) {
   return { exhibit: text('exhibit'), camera: text('camera'), clockOffset: text('clockOffset') };
+}
+
+function shownOffset(job?: Import): string {
+  return typeof job?.clockOffset === 'number' ? offsetText(job.clockOffset) : '';
 }
 
 function ProvenanceFields({ of: job }: { of?: Import }) {
@@ -21,7 +26,7 @@ function ProvenanceFields({ of: job }: { of?: Import }) {
         label="Clock offset"
         description="What to add to the camera’s clock for the true time: -5m30s if it is that much fast, 0 if it is right."
         placeholder="Not known"
-        defaultValue={typeof job?.clockOffset === 'number' ? offsetText(job.clockOffset) : ''}
+        defaultValue={shownOffset(job)}
       />
     </>
   );
@@ -56,19 +61,27 @@ export function AddWithDetails({ gallery }: { gallery: Gallery }) {
   );
 }
 
+function ProvenanceForm({ job, onSaved }: { job: Import; onSaved: () => void }) {
+  const { id: importId, exhibit, camera } = job;
+  const edit = useEdit({ exhibit, camera, clockOffset: shownOffset(job) }, job, () => call('getImport', { importId }));
+  return (
+    <Form
+      action="Save"
+      onSubmit={(fields) =>
+        edit(typedProvenance(fields), (provenance, seen) => act('setProvenance', { importId, provenance, seen })).then(
+          onSaved,
+        )
+      }
+    >
+      <ProvenanceFields of={job} />
+    </Form>
+  );
+}
+
 export function EditProvenance({ job }: { job: Import }) {
   return (
     <ModalButton label="Set the origin" width="lg" flex="none">
-      {(close) => (
-        <Form
-          action="Save"
-          onSubmit={(fields) =>
-            act('setProvenance', { importId: job.id, provenance: typedProvenance(fields) }).then(close)
-          }
-        >
-          <ProvenanceFields of={job} />
-        </Form>
-      )}
+      {(close) => <ProvenanceForm job={job} onSaved={close} />}
     </ModalButton>
   );
 }

@@ -1,7 +1,7 @@
 import { Button, Group, Progress, Text } from '@mantine/core';
 import { useTimeout } from '@mantine/hooks';
 import { useState } from 'react';
-import { isUnderWay, JOB_KINDS, jobText, jobTitle, type Job } from '../../app/contract/index.ts';
+import { isExclusive, isUnderWay, jobText, jobTitle, type Job } from '../../app/contract/index.ts';
 import { act, tell } from '../shared/api.ts';
 import { shareDone } from './JobProgress.tsx';
 import { useJobs } from './activity.ts';
@@ -47,8 +47,7 @@ function JobRow({ job }: { job: Job }) {
         />
       )}
       {/* One button stops and resumes, so that it keeps the keyboard's focus. */}
-      {JOB_KINDS[job.kind].priority !== 'exclusive' &&
-        button(underWay ? 'Stop' : 'Go on', underWay ? cancel : () => resume(job))}
+      {!isExclusive(job.kind) && button(underWay ? 'Stop' : 'Go on', underWay ? cancel : () => resume(job))}
       {!underWay && button('Dismiss', cancel)}
     </Group>
   );

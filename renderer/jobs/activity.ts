@@ -1,10 +1,11 @@
 // Keeps the window up to date with what the engine sends: its jobs, the session, and that the workspace has changed.
 import { create } from 'zustand';
-import { JOB_KINDS, unwrap, type Activity, type Job, type Method } from '../../app/contract/index.ts';
+import { isExclusive, unwrap, type Activity, type Job, type Method } from '../../app/contract/index.ts';
 import { queryClient, refresh } from '../shared/api.ts';
+import { useReturns } from '../shared/state.ts';
 
 /** Reading everything again is followed by a pause, so that the cores are left to the job that changes things. */
-const PAUSE = { timesTheWork: 8, leastMs: 250, mostMs: 2000 };
+const PAUSE = { timesTheWork: 8, leastMs: 250, mostMs: 1000 };
 
 export const useActivity = create<Partial<Activity>>(() => ({}));
 
@@ -37,13 +38,19 @@ function follow(now: Activity): void {
     JSON.stringify(part(now)) !== JSON.stringify(part(before));
   const readAgain = (...methods: Method[]): void =>
     methods.forEach((method) => void queryClient.invalidateQueries({ queryKey: [method] }));
-  useActivity.setState(now);
+  useActivity.setState(now, true);
+  if (now.lost) return;
+  if (before.lost) useReturns.setState((returns) => returns + 1, true);
+  // Whatever failed meanwhile is read again.
+  if (before.lost || !before.session)
+    void queryClient.invalidateQueries({ predicate: ({ state }) => state.status === 'error' });
   if (differs(({ session }) => session)) readAgain('whoAmI');
   if (differs(({ gpu }) => gpu)) readAgain('deviceAtWork');
   if (differs(({ jobs }) => jobs)) readAgain('listImports', 'listRetrainings');
   // Halfway through an erasure or a restore, the screen that asked for it would lose what it shows.
-  if (!now.session.actor || now.jobs.some(({ kind }) => JOB_KINDS[kind].priority === 'exclusive')) return;
-  if (differs(({ revision, jobs }) => [revision, jobs?.map(({ id, state }) => [id, state])])) void refreshSoon();
+  if (!now.session.actor || now.jobs.some(({ kind }) => isExclusive(kind))) return;
+  if (differs(({ revision, jobs, lost }) => [lost, revision, jobs?.map(({ id, state }) => [id, state])]))
+    void refreshSoon();
 }
 
 export function followEngine(): void {

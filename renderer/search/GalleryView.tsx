@@ -2,16 +2,36 @@ import { Button, Checkbox, Group, Modal, Text, Title } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { OTHER_ROLE } from '../../app/contract/index.ts';
+import { OTHER_ROLE, type Gallery } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { GallerySelect } from '../cases/GallerySelect.tsx';
 import { useCase } from '../cases/current.ts';
 import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
 import { askOfNamesakes } from '../rosters/Namesakes.tsx';
 import { NameForm } from '../shared/NameForm.tsx';
-import { act, query } from '../shared/api.ts';
+import { act, call, query } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
+import { useEdit } from '../shared/use-edit.ts';
 import { FaceGrid } from './FaceGrid.tsx';
+
+function Rename({ gallery: { id: galleryId, caseId, name: shown }, onDone }: { gallery: Gallery; onDone: () => void }) {
+  const edit = useEdit({ name: shown }, { name: shown }, async () =>
+    (await call('listGalleries', { caseId })).find(({ id }) => id === galleryId)!,
+  );
+  return (
+    <NameForm
+      label="Name of the gallery"
+      action="Rename"
+      initial={shown}
+      onSubmit={(typed) =>
+        edit(
+          { name: typed },
+          async ({ name }, seen) => name === undefined || act('renameGallery', { galleryId, name, seen }),
+        ).then(onDone)
+      }
+    />
+  );
+}
 
 export function GalleryView({ galleryId }: { galleryId: number }) {
   const { caseId, galleries } = useCase();
@@ -48,12 +68,7 @@ export function GalleryView({ galleryId }: { galleryId: number }) {
       </Group>
       {gallery.faces > 0 ? <FaceGrid gallery={gallery} byTime={byTime} /> : <EmptyGallery gallery={gallery} />}
       <Modal opened={renaming} onClose={close} title="Rename the gallery">
-        <NameForm
-          label="Name of the gallery"
-          action="Rename"
-          initial={gallery.name}
-          onSubmit={(name) => act('renameGallery', { galleryId, name }).then(close)}
-        />
+        <Rename gallery={gallery} onDone={close} />
       </Modal>
     </DropZone>
   );

@@ -9,15 +9,20 @@ import { Form, type Fields } from '../shared/Form.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
 import { act, call, query } from '../shared/api.ts';
 import { Picture } from '../shared/pictures.tsx';
+import { useEdit } from '../shared/use-edit.ts';
 import { startSearch } from './start.ts';
 
 /** Names the person sought, and says which ID photos are theirs. */
-export function SubjectPhotos({ search: { probe, probes, subject, galleryId } }: { search: Search }) {
+export function SubjectPhotos({ search: { id: searchId, probe, probes, subject, galleryId } }: { search: Search }) {
   const { caseId, picked } = useCase();
   const { data: subjects } = useQuery({ ...query('listSubjects', { caseId }), gcTime: 0 });
   const [changes, setChanges] = useState(new Map<number, boolean>());
   const [namesakes, setNamesakes] = useState<Subject[]>();
   const own = subjects?.find(({ id }) => id === probe.subjectId)?.faceIds ?? [];
+  // Ticks are changes to the photos as they now are, so only the name can be overtaken.
+  const edit = useEdit({ name: subject ?? '' }, { name: subject }, async () => ({
+    name: (await call('getSearch', { searchId })).subject,
+  }));
   const isTheirs = (id: number): boolean => id === probe.id || (changes.get(id) ?? own.includes(id));
 
   /** Searches again if the subject's photos are no longer those of this search. */
@@ -33,7 +38,9 @@ export function SubjectPhotos({ search: { probe, probes, subject, galleryId } }:
   async function save({ text }: Fields): Promise<string | void> {
     if (!text('name').trim()) throw new Error('Give the subject a name or a number.');
     const photos = [...new Set([...own, ...changes.keys()])].filter(isTheirs);
-    const named = await act('nameSubject', { caseId, faceId: probe.id, name: text('name'), photos });
+    const named = await edit({ name: text('name') }, ({ name = subject! }, seen) =>
+      act('nameSubject', { caseId, faceId: probe.id, name, photos, seen: { name: subject, photos: own, ...seen } }),
+    );
     const groups = named.apart ? await call('listNamesakes', { caseId }) : [];
     const group = groups.find((each) => each.some(({ id }) => id === named.id));
     return group ? setNamesakes(group) : finish(named.faceIds[0]!);

@@ -3,6 +3,7 @@ import { QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
 import {
   CANCELLED,
   codeOf,
+  isOutOfReach,
   messageOf,
   NOT_A_MEMBER,
   NOT_FOUND,
@@ -50,7 +51,9 @@ export function tell(message: string): void {
 
 export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({
-    onError: (error, { meta }) => (meta?.shownInPlace || codeOf(error) === NOT_FOUND ? undefined : showError(error)),
+    onError: (error, { meta }) =>
+      // A seat says once, above the screen, that it has lost its server.
+      meta?.shownInPlace || codeOf(error) === NOT_FOUND || isOutOfReach(error) ? undefined : showError(error),
   }),
   // Queries are local, so they must not pause when the machine is offline, as it usually is.
   defaultOptions: { queries: { networkMode: 'always', retry: false }, mutations: { networkMode: 'always' } },

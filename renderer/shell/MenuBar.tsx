@@ -4,12 +4,14 @@ import { unwrap, type Case, type MenuEntry, type Menus } from '../../app/contrac
 import { useMay, useSession } from '../accounts/session.ts';
 import { useCases } from '../cases/recent.ts';
 import { KEYS, useOffered, type Action } from '../shared/keys.ts';
+import { useWhereabouts } from '../shared/place.ts';
 import { openCase } from '../shared/state.ts';
+import { leavePlace } from './ChoosePlace.tsx';
 import { saveDiagnostics } from './Failure.tsx';
 
 const caseEntry = ({ id, name }: Case) => ({ id: `case ${id}`, label: name, enabled: true });
 
-function menusOf(offered: Action[], recent: Case[]): Menus {
+function menusOf(offered: Action[], recent: Case[], mayMove: boolean): Menus {
   const entries = (...actions: Action[]): MenuEntry[] =>
     actions.map((id) => ({ id, key: KEYS[id][0], label: KEYS[id][1], enabled: offered.includes(id) }));
   return {
@@ -22,6 +24,7 @@ function menusOf(offered: Action[], recent: Case[]): Menus {
       ...entries('addId', 'addStills', 'addFolder', 'cancel', 'undoImport'),
       'separator',
       ...entries('lock'),
+      { id: 'place', label: 'Choose where to work…', enabled: mayMove },
     ],
     View: entries('theme'),
     Go: entries('receipts', 'retraining', 'system'),
@@ -29,7 +32,10 @@ function menusOf(offered: Action[], recent: Case[]): Menus {
   };
 }
 
-function useMenus(menus: Menus, onChoice: (id: string) => void): void {
+const OWN_CHOICES: Record<string, () => Promise<void>> = { diagnostics: saveDiagnostics, place: leavePlace };
+
+function useMenus(offered: Action[], recent: Case[], onChoice: (id: string) => void): void {
+  const menus = menusOf(offered, recent, useWhereabouts().data?.isFixed === false);
   const choose = useEffectEvent(onChoice);
   // Replacing the bar closes a menu that is open, so it is done only for a change.
   const contents = JSON.stringify(menus);
@@ -37,7 +43,7 @@ function useMenus(menus: Menus, onChoice: (id: string) => void): void {
     () =>
       void unwrap(
         window.likeness.showMenus(JSON.parse(contents), (id) =>
-          id === 'diagnostics' ? void saveDiagnostics() : choose(id),
+          OWN_CHOICES[id] ? void OWN_CHOICES[id]() : choose(id),
         ),
       ),
     [contents],
@@ -46,7 +52,7 @@ function useMenus(menus: Menus, onChoice: (id: string) => void): void {
 
 /** Shows no case's name while nobody is signed in. */
 export function SignedOutMenuBar() {
-  useMenus(menusOf([], []), () => {});
+  useMenus([], [], () => {});
   return null;
 }
 
@@ -61,7 +67,7 @@ export function MenuBar() {
   };
   const offers = useOffered().filter(({ action }) => possible[action] ?? true);
   const offered = offers.map(({ action }) => action);
-  useMenus(menusOf(offered, recent), (id) => {
+  useMenus(offered, recent, (id) => {
     // A dialog keeps the keys to itself, and so it does the menus.
     if (document.querySelector('[role=dialog]')) return;
     for (const each of recent) if (caseEntry(each).id === id) openCase(each.id);

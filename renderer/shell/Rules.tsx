@@ -4,11 +4,13 @@ import { useSession } from '../accounts/session.ts';
 import { Restore } from '../handover/Restore.tsx';
 import { Form } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
-import { act } from '../shared/api.ts';
+import { act, call } from '../shared/api.ts';
 import { SealedFile } from '../shared/files.tsx';
+import { useEdit } from '../shared/use-edit.ts';
 
 export function Rules() {
   const { policy } = useSession()!;
+  const edit = useEdit({ ...policy }, policy, async () => (await call('whoAmI', {})).policy);
   return (
     <Stack maw={600}>
       <Title order={1} size="h4">
@@ -17,10 +19,10 @@ export function Rules() {
       <Form
         action="Save rules"
         onSubmit={({ text, ticked }) =>
-          act('setPolicy', {
-            requireDetails: ticked('details'),
-            idleMinutes: Number(text('idle')) || policy.idleMinutes,
-          }).then(() => 'Saved.')
+          edit(
+            { requireDetails: ticked('details'), idleMinutes: Number(text('idle')) || policy.idleMinutes },
+            (changes, seen) => act('setPolicy', { ...changes, seen }),
+          ).then(() => 'Saved.')
         }
       >
         <Checkbox

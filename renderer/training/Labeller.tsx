@@ -1,8 +1,8 @@
 import { Button, Group, Kbd, Loader, Modal, Text } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
-import { count, type Label, type PairToLabel, type Queue } from '../../app/contract/index.ts';
+import { useRef, useState } from 'react';
+import { codeOf, CONFLICT, count, type Label, type PairToLabel, type Queue } from '../../app/contract/index.ts';
 import { SideBySide } from '../review/SideBySide.tsx';
 import { Empty } from '../shared/Empty.tsx';
 import { call, query, refresh, showError } from '../shared/api.ts';
@@ -17,13 +17,20 @@ const ANSWERS: [key: string, text: string, label: Label | null][] = [
 function Pairs({ pairs, onClose }: { pairs: PairToLabel[]; onClose: () => void }) {
   const [at, setAt] = useState(0);
   const [given, setGiven] = useState(new Map<number, Label | null>());
+  /** Those of which the user has been told that somebody else answered otherwise. */
+  const disputed = useRef(new Set<PairToLabel>());
   const pair = pairs[at];
   const move = (by: number): void => setAt(Math.max(0, Math.min(pairs.length, at + by)));
 
   const { mutate: answer } = useAction({
     async mutationFn(label: Label | null) {
       if (!pair) return;
-      await call('labelPair', { idFace: pair.id.id, spotFace: pair.spot.id, label });
+      // A queue has no pair that somebody has settled, so no stored label is this one.
+      const seen = disputed.current.has(pair) ? undefined : { label: 'unsettled' };
+      await call('labelPair', { idFace: pair.id.id, spotFace: pair.spot.id, label, seen }).catch((error: unknown) => {
+        if (codeOf(error) === CONFLICT) disputed.current.add(pair);
+        throw error;
+      });
       setGiven((before) => new Map(before).set(at, label));
       move(1);
     },

@@ -1,6 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CALLS } from '../../app/contract/calls.ts';
 import { replyOf, SIGNED_OUT, unwrap } from '../../app/contract/index.ts';
+import { randomUUID } from 'node:crypto';
+import { fileFieldsOf, isOpenToSeats } from '../../app/contract/file-fields.ts';
+import { scriptAt, serveInProcess } from '../support/unit.ts';
 import { desk, LEAD, PASSWORD, team } from '../support/team.ts';
 
 const I = 'investigator';
@@ -11,7 +14,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   [
     [I, A, M],
     false,
-    'stayAwake changePassword listCases caseNamed modelsStatus diagnose deviceAtWork modelInUse listPromotions reembed listJobs cancelJob resumeJob replay signOut',
+    'stayAwake changePassword listCases caseNamed modelsStatus diagnose deviceAtWork modelInUse listPromotions reembed listJobs cancelJob resumeJob offerFiles reserveOutput replay signOut',
   ],
   [[I, A], false, 'openArchive'],
   [[I], false, 'createCase openOrCreateGallery compare searchFiles searchGallery'],
@@ -21,7 +24,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   [
     [I],
     true,
-    `createGallery renameGallery chooseFace importFiles importRoster importAndSearch runImport cancelImport retryImport undoImport setProvenance
+    `createGallery renameGallery chooseFace importFiles importRoster importAndSearch runImport cancelImport retryImport listFilesToResend undoImport setProvenance
      prepareSearch createSearch nameSubject joinSubjects`,
   ],
   [[A], true, 'openReview getReview judge exportReview'],
@@ -44,14 +47,35 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   ],
 ];
 
-test('every call is open to exactly its roles, and within a case to its members', async () => {
-  const { as, api, accounts, searchedCase, pick } = desk();
-  const { calls, tokens } = await accounts({ admin: [M], investigator: [I], analyst: [A], outsider: [I, A] });
-  const { caseId, stills, importId, searchId, face, faceId } = await searchedCase(calls.investigator);
-  await calls.investigator('setMember', { caseId, name: 'analyst', member: true });
-  // Valid in form, and mostly harmless: a short passphrase, an unknown name or a missing file stops the call after its check.
-  // prettier-ignore
-  const values = {
+const FILE_KEYS = ['file', 'files', 'folder', 'source', 'output', 'photo', 'stills', 'ids', 'spots'];
+
+/** How a call is made, and how it gets a handle for a file that is not there. */
+const TRANSPORTS = {
+  'in process': async ({ api, pick }) => ({ ...api, reaches: () => true, handle: async () => pick('out/file') }),
+  'over HTTPS': async ({ site }) => {
+    const { call } = scriptAt(await serveInProcess(site));
+    async function handle(token, method, key) {
+      const way = fileFieldsOf(method).find((field) => field.key === key)?.crossing.way;
+      if (!token || !way) return randomUUID();
+      if (way === 'fetched') return call(token, 'reserveOutput', { name: 'file' });
+      return (await call(token, 'offerFiles', { files: [], paths: ['file'] })).handle;
+    }
+    return { call, handle, reaches: isOpenToSeats, picture: (token, id, view) => call(token, 'picture', { id, view }) };
+  },
+};
+
+test.for(Object.keys(TRANSPORTS))(
+  '%s, every call is open to exactly its roles, and within a case to its members',
+  async (transport) => {
+    const made = desk();
+    const { accounts, searchedCase } = made;
+    const { calls, tokens } = await accounts({ admin: [M], investigator: [I], analyst: [A], outsider: [I, A] });
+    const { caseId, stills, importId, searchId, face, faceId } = await searchedCase(calls.investigator);
+    await calls.investigator('setMember', { caseId, name: 'analyst', member: true });
+    const api = await TRANSPORTS[transport](made);
+    // Valid in form, and mostly harmless: a short passphrase, an unknown name or a missing file stops the call after its check.
+    // prettier-ignore
+    const values = {
     caseId, galleryId: stills, importId, searchId, faceId, insteadOf: faceId, probeFaceId: faceId, detectionId: face.detectionId,
     name: 'x', password: '', old: PASSWORD, passphrase: '', roles: [], member: true, held: true, offset: 0, limit: 1, filter: {}, rows: 1, provenance: {},
     role: 'spot', reference: '', purpose: '', retainUntil: null, use: 'research', names: ['x'], showAllFaces: false, force: false,
@@ -60,47 +84,50 @@ test('every call is open to exactly its roles, and within a case to its members'
  licence: '', channels: 'rgb', mean: 0, deviation: 1, protocol: 'lfw', condition: 'clean', cover: 'mask', seed: '1', changes: {}, width: 1, validateEvery: 1, steps: 1, depth: 'head',
  retrainingId: 9, validationId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
   };
-  const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>
-    methods.split(/\s+/).map((method) => ({ method, roles, inCase })),
-  );
-  expect(rules.map(({ method }) => method).toSorted()).toEqual(
-    Object.keys(CALLS)
-      .filter((method) => method !== 'picture')
-      .toSorted(),
-  );
+    const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>
+      methods.split(/\s+/).map((method) => ({ method, roles, inCase })),
+    );
+    expect(rules.map(({ method }) => method).toSorted()).toEqual(
+      Object.keys(CALLS)
+        .filter((method) => method !== 'picture')
+        .toSorted(),
+    );
 
-  const [got, wanted]: string[][] = [[], []];
-  for (const { method, roles, inCase } of rules.toSorted(
-    (p, q) => Number(p.method === 'signOut') - Number(q.method === 'signOut'),
-  )) {
-    for (const [name, call] of Object.entries({ ...calls, nobody: as() })) {
-      const paths = ['file', 'files', 'folder', 'source', 'output', 'photo', 'stills', 'ids', 'spots'].map((key) => [
-        key,
-        pick('out/file'),
-      ]);
-      const given = { ...values, ...Object.fromEntries(paths) };
-      const input = Object.fromEntries(Object.entries(given).filter(([key]) => key in CALLS[method].shape));
-      if (method === 'train') input.preset = 'gentle';
-      if (method === 'addModel') input.name = '';
-      const message = await call(method, input).then(() => '', String);
-      expect(message).not.toMatch(/is not valid|did not check/);
-      if (!/Sign in first|This is for an|not a member/.test(message)) got.push(`${name} ${method}`);
-      if (name === 'outsider' ? !inCase && roles.some((role) => [I, A].includes(role)) : roles.includes(name))
-        wanted.push(`${name} ${method}`);
+    const [got, wanted]: string[][] = [[], []];
+    for (const { method, roles, inCase } of rules.toSorted(
+      (p, q) => Number(p.method === 'signOut') - Number(q.method === 'signOut'),
+    )) {
+      for (const [name, token] of Object.entries({ ...tokens, nobody: undefined })) {
+        const input: any = Object.fromEntries(Object.entries(values).filter(([key]) => key in CALLS[method].shape));
+        for (const key of FILE_KEYS.filter((each) => each in CALLS[method].shape))
+          input[key] = await api.handle(token, method, key);
+        if (method === 'offerFiles') Object.assign(input, { files: [], galleryId: undefined });
+        if (method === 'train') input.preset = 'gentle';
+        if (method === 'addModel') input.name = '';
+        const message = await api.call(token, method, input).then(() => '', String);
+        expect(message).not.toMatch(/The call \w+ is not valid|did not check|no such transfer/);
+        if (!api.reaches(method)) {
+          expect(message).toMatch('for the command line on the server');
+          continue;
+        }
+        if (!/Sign in first|This is for an|not a member/.test(message)) got.push(`${name} ${method}`);
+        if (name === 'outsider' ? !inCase && roles.some((role) => [I, A].includes(role)) : roles.includes(name))
+          wanted.push(`${name} ${method}`);
+      }
+      if (method !== 'listGalleries') continue;
+      for (const [id, view] of [
+        [faceId, 'thumbnail'],
+        [face.detectionId, 'still'],
+      ]) {
+        const seen = await Promise.allSettled(
+          [...Object.values(tokens), undefined].map((token) => api.picture(token, id, view)),
+        );
+        expect(seen.map(({ status }) => status === 'fulfilled')).toEqual([false, true, true, false, false]);
+      }
     }
-    if (method !== 'listGalleries') continue;
-    for (const [id, view] of [
-      [faceId, 'thumbnail'],
-      [face.detectionId, 'still'],
-    ]) {
-      const seen = await Promise.allSettled(
-        [...Object.values(tokens), undefined].map((token) => api.picture(token, id, view)),
-      );
-      expect(seen.map(({ status }) => status === 'fulfilled')).toEqual([false, true, true, false, false]);
-    }
-  }
-  expect(got).toEqual(wanted);
-});
+    expect(got).toEqual(wanted);
+  },
+);
 
 test('a use case that checks nothing cannot reach the store once there are accounts', async () => {
   const { site, accounts } = desk();

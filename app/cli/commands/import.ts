@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { importText } from '../../domain/cases/wording.ts';
 import type { Role } from '../../domain/faces/faces.ts';
+import type { Import } from '../../domain/imports/imports.ts';
 import { tallyText } from '../../domain/imports/wording.ts';
 import { unlessCancelled } from '../../domain/shared/errors.ts';
 import type { TypedDetails } from '../../domain/shared/origin.ts';
@@ -10,19 +11,20 @@ import { done, receiptLines, table, type Report } from '../output.ts';
 
 type Target = TypedDetails & { case: string; gallery?: string };
 
-async function receiptsOf({ calls }: Tools, id: number): Promise<Report> {
+async function receiptsOf({ calls }: Tools, id: number): Promise<Report & { json: Pick<Import, 'state'> }> {
   const { state, counts, undone } = await calls.getImport({ importId: id });
   const receipts = (await calls.listAllReceipts({ importId: id })).map(({ detectionId, image, ...receipt }) => receipt);
+  const json = { import: id, state, counts, undone, receipts };
   return {
-    json: { import: id, state, counts, undone, receipts },
+    json,
     lines: () => [`Import ${id}.`, ...receiptLines(receipts)],
   };
 }
 
 /** After a run. One that was cancelled has not done what was asked, so a script must not go on as if it had. */
 async function outcomeOf(tools: Tools, importId: number): Promise<Report> {
-  const { state } = await tools.calls.getImport({ importId });
-  return { ...(await receiptsOf(tools, importId)), failed: state === 'stopped' };
+  const report = await receiptsOf(tools, importId);
+  return { ...report, failed: report.json.state === 'stopped' };
 }
 
 async function galleryOf({ calls }: Tools, target: Target, role: Role): Promise<number> {

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import type { Input } from '../../contract/calls.ts';
+import { MODEL_NAME } from '../../domain/models/models.ts';
 import { handleOf, perform, type Tools } from '../action.ts';
 import { modelListing } from '../model-listing.ts';
 import { anyNumber, positiveNumber } from '../options.ts';
@@ -51,7 +52,7 @@ models
   .action((name: string, { force }: { force?: true }, command: Command) =>
     perform(command, async (tools) => {
       // It may be a trained model's folder.
-      await tools.calls.promote({ name: handleOf(name), force: force === true });
+      await tools.calls.promote({ name: MODEL_NAME.test(name) ? name : handleOf(name), force: force === true });
       return reembedAll(tools);
     }),
   );

@@ -1,4 +1,5 @@
 // Who may do what.
+import { keysOf } from '../shared/keyed.ts';
 
 export const ACCOUNT_ROLES = ['investigator', 'analyst', 'admin'] as const;
 export type AccountRole = (typeof ACCOUNT_ROLES)[number];
@@ -8,6 +9,14 @@ export interface Actor {
   id: number | null;
   name: string;
   roles: readonly AccountRole[];
+}
+
+/** A window, command or script that calls over the network. */
+export interface Seat {
+  /** Its address, with the name that it gives for its computer. The audit log records it. */
+  label: string;
+  /** Tells one window or command from another on that computer. */
+  client: string;
 }
 
 export interface Account extends Actor {
@@ -27,6 +36,7 @@ const GRANTS = {
   administer: ['admin'],
 } satisfies Record<string, readonly AccountRole[]>;
 
+export const PERMISSIONS = keysOf(GRANTS);
 export type Permission = keyof typeof GRANTS;
 
 export function may({ roles }: Actor, permission: Permission): boolean {

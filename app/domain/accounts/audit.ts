@@ -59,7 +59,7 @@ export type Action =
   | 'export-validation'
   | 'erasure';
 
-/** Numbers and flags only, so that no name can get into a log that erasure must not touch. */
+/** Numbers and flags only, so that no name can get into a log that erasure must not touch. A seat's label is stored with them. */
 export type Ids = Record<string, number | boolean | null | undefined | number[]>;
 
 export interface AuditEntry {

@@ -37,7 +37,10 @@ export interface RosterRow {
 
 export interface Source extends RosterRow {
   file: string;
+  /** Names a pasted image in the inbox. */
   inboxKey?: string | null;
+  /** Names a seat's file in the inbox, until its receipt is written. */
+  upload?: string | null;
   inside?: Inside;
 }
 

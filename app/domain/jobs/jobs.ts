@@ -46,6 +46,8 @@ const KINDS = {
     shared: true,
     cancelled: 'The download was cancelled. It goes on from where it stopped.',
   },
+  upload: { title: 'Sending files to the server', priority: 'bulk' },
+  download: { title: 'Fetching a file from the server', priority: 'bulk' },
   retraining: { title: 'Retraining', priority: 'idle', resumable: true, shared: true },
   reembedding: { title: 'Embedding faces again', priority: 'idle', resumable: true, shared: true },
 } satisfies Record<string, JobTraits>;
@@ -72,12 +74,21 @@ export interface Job extends Stamp {
   problem: string | null;
   /** Of the case that it works in, if any. */
   caseName: string | null;
-  /** It runs in the engine that answers this client. */
+  /** It runs in this client's own engine or, for a seat, this client began it. */
   here: boolean;
 }
 
 export function isUnderWay({ state }: Pick<Job, 'state'>): boolean {
   return state !== 'stopped' && state !== 'interrupted';
+}
+
+export function isExclusive(kind: JobKind): boolean {
+  return JOB_KINDS[kind].priority === 'exclusive';
+}
+
+/** One that writes a file for a seat is started again instead, since the seat would not be there to fetch it. */
+export function isResumable({ kind, input }: { kind: JobKind; input: object }): boolean {
+  return JOB_KINDS[kind].resumable === true && !('forSeat' in input);
 }
 
 export function jobTitle({ kind, caseName }: Job): string {

@@ -11,4 +11,6 @@ export interface Activity {
   jobs: Job[];
   /** Null where TensorFlow runs the networks. */
   gpu: DeviceStatus | null;
+  /** Why a seat cannot reach its server just now. The rest is then as it was last heard. */
+  lost?: string;
 }

@@ -177,3 +177,6 @@ export function soleNetwork({ name, towers: { id, spot } }: Recogniser): Network
   if (id.key.split(' ')[0] === spot.key) return spot;
   throw new Error(`This training starts from one network, and ${name} has two different towers.`);
 }
+
+/** What a model can be called, unlike the path of a trained one. */
+export const MODEL_NAME = /^\w[\w.-]*$/;

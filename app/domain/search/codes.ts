@@ -21,44 +21,86 @@ export interface Member {
   embedding: Float32Array;
 }
 
-/** @param block one to go on from */
-export function encoded(members: readonly Member[], block?: CodeBlock): CodeBlock {
-  const had = block?.faces.length ?? 0;
-  const length = (block?.faces.length ?? 0) + members.length;
-  const size = members[0]?.embedding.length ?? (had && block!.codes.length / had);
-  const made = {
+const PER_FACE = ['positions', 'faces', 'groups', 'steps'] as const;
+
+function blankBlock(length: number, size: number): Omit<CodeBlock, 'rounding'> {
+  return {
     positions: new Uint32Array(length),
     faces: new Uint32Array(length),
     groups: new Uint8Array(length),
     steps: new Float32Array(length),
     codes: new Int8Array(length * size),
   };
+}
+
+/** Writes a member into a block. @returns how far its codes are from its embedding */
+function encode(
+  { position, faceId, group, embedding }: Member,
+  block: Omit<CodeBlock, 'rounding'>,
+  at: number,
+): number {
+  const { length } = block.faces;
+  let largest = Number.MIN_VALUE;
+  let lost = 0;
+  for (let k = 0; k < embedding.length; k++) largest = Math.max(largest, Math.abs(embedding[k]!));
+  const step = Math.fround(largest / 127) || 1;
+  for (let k = 0; k < embedding.length; k++) {
+    const code = Math.round(embedding[k]! / step);
+    block.codes[k * length + at] = code;
+    lost += (embedding[k]! - code * step) ** 2;
+  }
+  block.positions[at] = position;
+  block.faces[at] = faceId;
+  block.groups[at] = QUALITY_GROUPS.indexOf(group);
+  block.steps[at] = step;
+  return Math.sqrt(lost);
+}
+
+/** @param block one to go on from */
+export function encoded(members: readonly Member[], block?: CodeBlock): CodeBlock {
+  const had = block?.faces.length ?? 0;
+  const length = (block?.faces.length ?? 0) + members.length;
+  const size = members[0]?.embedding.length ?? (had && block!.codes.length / had);
+  const made = blankBlock(length, size);
   if (block) {
-    for (const part of ['positions', 'faces', 'groups', 'steps'] as const) made[part].set(block[part]);
+    for (const part of PER_FACE) made[part].set(block[part]);
     for (let k = 0; k < size; k++) made.codes.set(block.codes.subarray(k * had, (k + 1) * had), k * length);
   }
 
-  let rounding = block?.rounding ?? 0;
-  members.forEach(({ position, faceId, group, embedding }, i) => {
-    let largest = Number.MIN_VALUE;
-    let lost = 0;
-    for (let k = 0; k < size; k++) largest = Math.max(largest, Math.abs(embedding[k]!));
-    const at = had + i;
-    const step = Math.fround(largest / 127) || 1;
-    for (let k = 0; k < size; k++) {
-      const code = Math.round(embedding[k]! / step);
-      made.codes[k * length + at] = code;
-      lost += (embedding[k]! - code * step) ** 2;
-    }
-    rounding = Math.max(rounding, Math.sqrt(lost));
-    [made.positions[at], made.faces[at], made.groups[at], made.steps[at]] = [
-      position,
-      faceId,
-      QUALITY_GROUPS.indexOf(group),
-      step,
-    ];
-  });
+  const rounding = members.reduce(
+    (most, member, i) => Math.max(most, encode(member, made, had + i)),
+    block?.rounding ?? 0,
+  );
   return { ...made, rounding };
+}
+
+/**
+ * A block after some of its members have left, and others have given their positions to new faces. No other is encoded again.
+ * @param stays is asked of each position
+ */
+export function amended(
+  block: CodeBlock,
+  stays: (position: number) => boolean,
+  newcomers: readonly Member[],
+): CodeBlock {
+  const { length: had } = block.faces;
+  const size = had && block.codes.length / had;
+  const runs: [from: number, to: number][] = [];
+  block.positions.forEach((position, i) => {
+    if (!stays(position)) return;
+    if (runs.at(-1)?.[1] === i) runs.at(-1)![1]++;
+    else runs.push([i, i + 1]);
+  });
+  const length = runs.reduce((sum, [from, to]) => sum + to - from, 0);
+  const made = blankBlock(length, size);
+  let at = 0;
+  for (const [from, to] of runs) {
+    for (const part of PER_FACE) made[part].set(block[part].subarray(from, to), at);
+    for (let k = 0; k < size; k++) made.codes.set(block.codes.subarray(k * had + from, k * had + to), k * length + at);
+    at += to - from;
+  }
+  const losses = newcomers.map((member) => encode(member, made, made.positions.indexOf(member.position)));
+  return { ...made, rounding: losses.reduce((most, lost) => Math.max(most, lost), block.rounding) };
 }
 
 export const RUN = 64;

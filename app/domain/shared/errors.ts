@@ -23,8 +23,30 @@ export const CANCELLED = 'CANCELLED';
 /** A job had a process of its own, which ended without an answer. */
 export const PROCESS_ENDED = 'PROCESS_ENDED';
 
+/** Somebody else has changed the same thing since the client read it. */
+export const CONFLICT = 'CONFLICT';
+
+/** A seat cannot reach its server. What it asked for was not begun. */
+export const UNREACHABLE = 'UNREACHABLE';
+
+/** A seat lost its server while it waited for an answer. */
+export const SERVER_LOST = 'SERVER_LOST';
+
+/** The server does not have all of an upload, as after a restart. Offering the files again mends that. */
+export const OFFER_AGAIN = 'OFFER_AGAIN';
+
 /** The errors that a client answers with more than a message. */
-export const CODES = [SIGNED_OUT, NOT_A_MEMBER, NOT_FOUND, CANCELLED, PROCESS_ENDED] as const;
+export const CODES = [
+  SIGNED_OUT,
+  NOT_A_MEMBER,
+  NOT_FOUND,
+  CANCELLED,
+  PROCESS_ENDED,
+  CONFLICT,
+  UNREACHABLE,
+  SERVER_LOST,
+  OFFER_AGAIN,
+] as const;
 export type Code = (typeof CODES)[number];
 
 export function codedError(message: string, code: Code | undefined): Error {
@@ -34,6 +56,10 @@ export function codedError(message: string, code: Code | undefined): Error {
 /** As in ENOENT or SQLITE_FULL. */
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
+export function isOutOfReach(error: unknown): boolean {
+  return [UNREACHABLE, SERVER_LOST].includes(codeOf(error));
 }
 
 /** For a `catch` to which a cancelled job is no failure. */

@@ -109,3 +109,9 @@ export const SYSTEM_FILE: Rejection = {
 export function isSystemFile(path: string): boolean {
   return /(^|[/\\])(\._[^/\\]*|\.DS_Store|(eh)?thumbs\.db|desktop\.ini)$/i.test(path);
 }
+
+/** Why a file is not worth copying or sending at all. A ZIP file has limits of its own. */
+export function tooLargeToImport({ size, format }: { size: number; format?: Format }): Rejection | undefined {
+  if (format === 'ZIP' || size <= MOST.videoGigabytes * 1e9) return undefined;
+  return tooLarge(`${Math.ceil(size / 1e6)} MB`, `${MOST.videoGigabytes} GB`, 'Export it in parts.');
+}

@@ -77,3 +77,11 @@ export function withMark(receipt: Receipt, change: 1 | -1, partial: boolean): Re
 export function statusText({ status, reason }: { status: ReceiptStatus | null; reason: string | null }): string {
   return reason === TAKEN_BACK ? 'taken back' : (status ?? 'waiting');
 }
+
+/** The receipt of a sheet's row says which row it is. */
+export function atRow(receipt: Receipt, row?: number | null): Receipt {
+  const { reason } = receipt;
+  return row && reason && !reason.startsWith(`Row ${row}: `)
+    ? { ...receipt, reason: `Row ${row}: ${reason}` }
+    : receipt;
+}

@@ -1,4 +1,4 @@
-// What leaves a workspace: a tar file, encrypted in the age format under a passphrase. Its last entry is a manifest with
+// What leaves a workspace: a tar file, encrypted in the age format under a passphrase or a public key. Its last entry is a manifest with
 // the SHA-256 of each other one. The standard `age` and `tar` open it too.
 
 import { ReadableStream as NodeStream } from 'node:stream/web';
@@ -32,11 +32,16 @@ export const manifest = z.object({
 /** No part begins with a dot, so no entry can name a place outside its folder. */
 const ENTRY_NAME = /^\w[\w.-]*(\/\w[\w.-]*)*$/;
 
+/** What opens a server's scheduled backups. It is typed or pasted where a passphrase is asked for. */
+const SECRET_KEY = /AGE-SECRET-KEY-[A-Z\d-]{59,}/;
+
 /** Each entry's bytes must be read before the next is asked for. */
 export async function* entriesOf({ path, passphrase }: Sealing): AsyncGenerator<{ name: string; bytes: Readable }> {
   const [{ Decrypter }, { extract }] = await Promise.all([import('age-encryption'), import('tar-stream')]);
   const decrypter = new Decrypter();
   decrypter.addPassphrase(passphrase.normalize('NFKC'));
+  const secretKey = SECRET_KEY.exec(passphrase);
+  if (secretKey) decrypter.addIdentity(secretKey[0]);
   const tar = extract();
   const file = createReadStream(path);
   try {

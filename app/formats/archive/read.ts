@@ -18,7 +18,8 @@ export interface Unpacked {
 
 function refusal({ path }: Sealing, error: unknown): Error {
   let cause = `It is damaged, or is not from Likeness. (${messageOf(error).split('\n')[0]})`;
-  if (messageOf(error).includes('no identity matched')) cause = 'The passphrase is wrong.';
+  if (messageOf(error).includes('no identity matched'))
+    cause = 'The passphrase is wrong. For a server’s scheduled backup, give the secret key in its place.';
   else if (isDiskFull(error)) cause = 'The workspace’s disk is too full to unpack it.';
   else if (!existsSync(path)) cause = 'There is no such file.';
   return new Error(`${path} was refused, and nothing was taken from it. ${cause}`, { cause: error });

@@ -4,17 +4,21 @@ import { pipeline } from 'node:stream/promises';
 import { checkSecret, type Sealing } from '../../domain/accounts/access.ts';
 import { SCHEMA } from '../../domain/shared/schema.ts';
 import { hashing } from '../files/files.ts';
-import { claimOutput, type Placing } from '../files/outputs.ts';
+import { claimOutput, type Output, type Placing } from '../files/outputs.ts';
 import { entriesOf, kindBeginningWith, MANIFEST, webStreamOf, type ArchiveKind } from './format.ts';
 
 /** A path, or what to write as JSON. */
 export type Entry = { name: string } & ({ path: string } | { json: unknown });
 
-async function sealed(passphrase: string, kind: ArchiveKind, entries: Iterable<Entry>) {
+/** A passphrase, or an age public key, whose secret key this machine then need not have. */
+export type Lock = { passphrase: string } | { recipient: string };
+
+export async function sealed(lock: Lock, kind: ArchiveKind, entries: Iterable<Entry>) {
   const madeAt = new Date().toISOString();
   const [{ Encrypter }, { pack }] = await Promise.all([import('age-encryption'), import('tar-stream')]);
   const encrypter = new Encrypter();
-  encrypter.setPassphrase(passphrase);
+  if ('recipient' in lock) encrypter.addRecipient(lock.recipient);
+  else encrypter.setPassphrase(checkSecret(lock.passphrase, 'passphrase'));
   const tar = pack();
   const hashes = new Map<string, string>();
 
@@ -53,14 +57,19 @@ async function sealed(passphrase: string, kind: ArchiveKind, entries: Iterable<E
 }
 
 /** A place for an encrypted file. Only the same passphrase can show what kind of file lies there already. */
-export async function claimArchive(sealing: Sealing, kind: ArchiveKind) {
-  const passphrase = checkSecret(sealing.passphrase, 'passphrase');
-  const output = await claimOutput(sealing.path, `a ${kind} under this passphrase`, async (path) => {
-    for await (const { name } of entriesOf({ path, passphrase })) return kindBeginningWith(name) === kind;
+export function claimSealed(sealing: Sealing, kind: ArchiveKind): Promise<Output> {
+  checkSecret(sealing.passphrase, 'passphrase');
+  return claimOutput(sealing.path, `a ${kind} under this passphrase`, async (path) => {
+    for await (const { name } of entriesOf({ ...sealing, path })) return kindBeginningWith(name) === kind;
     return false;
   });
-  return {
-    write: async (entries: Iterable<Entry>, placing?: Placing) =>
-      output.write(await sealed(passphrase, kind, entries), placing),
-  };
+}
+
+export interface Archive {
+  write(entries: Iterable<Entry>, placing?: Placing): Promise<void>;
+}
+
+export async function claimArchive(sealing: Sealing, kind: ArchiveKind): Promise<Archive> {
+  const output = await claimSealed(sealing, kind);
+  return { write: async (entries, placing) => output.write(await sealed(sealing, kind, entries), placing) };
 }

@@ -1,19 +1,22 @@
 // The labelled pairs that an admin brings: a folder with one subfolder a person, or a sheet.
 import { statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
+import { z } from 'zod';
 import { isSystemFile } from '../../domain/shared/file-kinds.ts';
 import { letters } from '../../domain/shared/names.ts';
+import { FILE_NAME } from '../../domain/shared/seats.ts';
 import { LABELS, type Label } from '../../domain/training/pairs.ts';
 import { listFiles } from '../files/sources.ts';
 import { fileFinder } from '../sheets/paths.ts';
 import { notUtf8, readSheet } from '../sheets/read.ts';
 
-export interface PairSource {
+export const PAIR_SOURCE = z.strictObject({
   /** Each person's photos, of which the first with a face is the ID photo. */
-  people: string[][];
-  pairs: { id: string; spot: string; label: Label; row: number }[];
-  problems: string[];
-}
+  people: z.array(z.array(FILE_NAME)),
+  pairs: z.array(z.strictObject({ id: FILE_NAME, spot: FILE_NAME, label: z.enum(LABELS), row: z.int() })),
+  problems: z.array(z.string()),
+});
+export type PairSource = z.infer<typeof PAIR_SOURCE>;
 
 const COLUMNS = {
   id: ['ID photo', 'id file', 'id image', 'id path', 'photo 1', 'image 1', 'file 1', 'first'],

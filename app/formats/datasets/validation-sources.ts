@@ -1,28 +1,29 @@
 // The labelled photos that a unit validates on: a folder with one subfolder a person, or a sheet with a row a photo.
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { z } from 'zod';
 import { letters, nameKey } from '../../domain/shared/names.ts';
+import { FILE_NAME } from '../../domain/shared/seats.ts';
 import { fileFinder } from '../sheets/paths.ts';
 import { notUtf8, readSheet } from '../sheets/read.ts';
 import { peopleInFolder } from './pair-sources.ts';
 
-export interface ListedPhoto {
-  file: string;
+const LISTED_PHOTO = z.object({
+  file: FILE_NAME,
   /** Its value in each declared column. */
-  labels: string[];
-}
+  labels: z.array(z.string()),
+});
+const LISTED_PERSON = z.strictObject({ name: z.string(), id: LISTED_PHOTO, stills: z.array(LISTED_PHOTO) });
 
-export interface ListedPerson {
-  name: string;
-  id: ListedPhoto;
-  stills: ListedPhoto[];
-}
+export const VALIDATION_SOURCE = z.strictObject({
+  people: z.array(LISTED_PERSON),
+  columns: z.array(z.string()),
+  problems: z.array(z.string()),
+});
 
-export interface ValidationSource {
-  people: ListedPerson[];
-  columns: string[];
-  problems: string[];
-}
+export type ListedPhoto = z.infer<typeof LISTED_PHOTO>;
+export type ListedPerson = z.infer<typeof LISTED_PERSON>;
+export type ValidationSource = z.infer<typeof VALIDATION_SOURCE>;
 
 // prettier-ignore
 const COLUMNS = {

@@ -73,8 +73,12 @@ export async function writeDurably(
     await rm(temporary, { force: true });
     throw error;
   }
-  // Windows cannot flush a folder.
+  await flushFolder(dirname(path));
+}
+
+/** Makes the names in a folder outlast a power cut. Windows cannot flush a folder. */
+export async function flushFolder(path: string): Promise<void> {
   if (process.platform === 'win32') return;
-  const folder = await open(dirname(path));
-  await folder.sync().finally(() => folder.close());
+  await using folder = await open(path);
+  await folder.sync();
 }

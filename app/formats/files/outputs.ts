@@ -4,7 +4,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf } from '../../domain/shared/errors.ts';
 import { writeDurably } from './files.ts';
-import { isWorkspace } from './workspace-layout.ts';
+import { FOR_A_SEAT, isWorkspace, NAMES } from './workspace-layout.ts';
 
 const IN_USE = 'Another program, such as Excel, may have it open. Close it there, or choose another name.';
 const NO_ROOM = 'Its disk is full. Make room, or choose another place.';
@@ -33,6 +33,7 @@ function upFrom(path: string): string[] {
 /** @returns the absolute path, unless it leads into any workspace, by a link too */
 export function outsideWorkspaces(typed: string): string {
   const path = resolve(typed);
+  if (basename(dirname(path)) === FOR_A_SEAT && basename(resolve(path, '../../..')) === NAMES.staging) return path;
   const nearest = upFrom(path).find((each) => existsSync(each));
   const around = [...upFrom(path), ...(nearest ? upFrom(realpathSync(nearest)) : [])];
   const workspace = around.find(isWorkspace);

@@ -1,10 +1,12 @@
 // A sheet of names, references and photo files.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { z } from 'zod';
 import type { Source } from '../../domain/imports/imports.ts';
 import { labelOf, referenceIn } from '../../domain/rosters/subjects.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { cleanName, optionalName } from '../../domain/shared/names.ts';
+import { FILE_NAME } from '../../domain/shared/seats.ts';
 import { fileFinder } from './paths.ts';
 import { notUtf8, readSheet, type SheetRow } from './read.ts';
 
@@ -66,7 +68,18 @@ function photoOf(sheet: string, typed: string, file: string): Source {
     : { file: sheet, inside: { entry: typed, chain: [] } };
 }
 
-export async function readRoster(path: string): Promise<(Source & { problem?: string })[]> {
+export const ROSTER_ROWS = z.array(
+  z.strictObject({
+    row: z.int().positive().nullish(),
+    file: FILE_NAME,
+    inside: z.strictObject({ entry: FILE_NAME, chain: z.array(z.int()).max(0) }).optional(),
+    subject: z.string().transform(cleanName).nullish(),
+    reference: z.string().transform(optionalName).nullish(),
+    problem: z.string().max(100_000).optional(),
+  }),
+);
+
+export async function readRoster(path: string): Promise<z.infer<typeof ROSTER_ROWS>> {
   const sheet = resolve(path);
   const { rows } = await readSheet(sheet, {
     columns: COLUMNS,

@@ -61,6 +61,7 @@ export async function claimSheet(path: string, kind: string, firstRow: string[])
   if (!format) throw new Error(`A sheet's name must end in .csv or .xlsx, and ${path} does not.`);
   const output = await claimOutput(path, kind, (there) => format.isUnder(there, firstRow));
   return {
+    output,
     write: async (rows: Cell[][], placing?: Placing) =>
       output.write(await format.bytesOf([firstRow, ...rows]), placing),
   };

@@ -11,6 +11,7 @@ import {
 } from '../../domain/accounts/access.ts';
 import { codedError, NOT_A_MEMBER, SIGNED_OUT } from '../../domain/shared/errors.ts';
 import type { Scope } from '../../store/cases/cases.ts';
+import type { Caller } from '../context.ts';
 import type { Store } from '../../store/workspace.ts';
 
 /** Acts where there are accounts and nobody has signed in. */
@@ -29,9 +30,14 @@ export function digestOf(token = ''): string {
   return hash('sha256', token);
 }
 
-export function actorFor(store: Store, token: string | undefined): Actor {
-  if (!store.accounts.any()) return { id: null, name: systemUser(), roles: ACCOUNT_ROLES };
-  return store.accounts.ofSession(digestOf(token), Date.now()) ?? NOBODY;
+/** Whoever has this machine's files, and so could do anything with them. */
+export function systemActor(): Actor {
+  return { id: null, name: systemUser(), roles: ACCOUNT_ROLES };
+}
+
+export function actorFor(store: Store, { token, seat, asOf = Date.now() }: Caller): Actor {
+  if (!seat && !store.accounts.any()) return systemActor();
+  return store.accounts.ofSession(digestOf(token), asOf) ?? NOBODY;
 }
 
 export function logNameOf({ id }: Actor): string {

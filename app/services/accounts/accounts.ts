@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { ACCOUNT_ROLES, type Account, type AccountRole, type Policy } from '../../domain/accounts/access.ts';
+import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { cleanName, sameName } from '../../domain/shared/names.ts';
 import { shareWith } from '../../store/sharing.ts';
 import type { Store } from '../../store/workspace.ts';
 import { defineCall } from '../shared/call.ts';
-import { FLAG, ID, NAME, SECRET } from '../shared/fields.ts';
+import { FLAG, ID, NAME, SECRET, SEEN } from '../shared/fields.ts';
 import { hashPassword, startSession } from './sessions.ts';
 
 const LONGEST_IDLE_MINUTES = 24 * 60;
@@ -59,11 +60,12 @@ export const addAccount = defineCall(
 
 export const changeAccount = defineCall(
   'administer',
-  { name: NAME, roles: ROLES.optional(), disabled: FLAG, password: SECRET.optional() },
-  async (context, { name, password, ...changes }) => {
+  { name: NAME, roles: ROLES.optional(), disabled: FLAG, password: SECRET.optional(), seen: SEEN },
+  async (context, { name, password, seen, ...changes }) => {
     const hashed = password === undefined ? undefined : await hashPassword(password);
     context.write((store, _, log) => {
       const before = accountNamed(store, name);
+      requireAsSeen(before, seen, { roles: 'the list of roles' });
       const after = {
         ...before,
         roles: ordered(changes.roles ?? before.roles),
@@ -108,10 +110,11 @@ export const recoverAdmin = defineCall(
 
 export const setPolicy = defineCall(
   'administer',
-  { requireDetails: FLAG, idleMinutes: ID.optional() },
-  (context, changes): Policy =>
+  { requireDetails: FLAG, idleMinutes: ID.optional(), seen: SEEN },
+  (context, { seen, ...changes }): Policy =>
     context.write((store, _, log) => {
       const before = store.accounts.policy();
+      requireAsSeen(before, seen, { requireDetails: 'the need for case details', idleMinutes: 'the idle time' });
       const policy = {
         requireDetails: changes.requireDetails ?? before.requireDetails,
         idleMinutes: changes.idleMinutes ?? before.idleMinutes,

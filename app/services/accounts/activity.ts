@@ -1,7 +1,7 @@
 // What clients watch, and how they stop and resume jobs.
 import { isDeepStrictEqual } from 'node:util';
 import { may, type Actor } from '../../domain/accounts/access.ts';
-import { isUnderWay, JOB_KINDS, type Job } from '../../domain/jobs/jobs.ts';
+import { isExclusive, isResumable, isUnderWay, JOB_KINDS, type Job } from '../../domain/jobs/jobs.ts';
 import type { Activity } from '../../domain/models/activity.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
@@ -29,11 +29,19 @@ function mayHandle(store: Store, actor: Actor, job: JobRow): boolean {
   return sameName(job.createdBy, actor.name) || (JOB_KINDS[job.kind].shared === true && couldHaveStarted);
 }
 
-function jobsFor({ jobs }: Context, store: Store, actor: Actor): Job[] {
+/** A file that was being written on the workspace's machine is not for a seat to go on with. */
+function canResume({ seat }: Context, job: JobRow): boolean {
+  return isResumable(job) && !(seat && 'file' in job.input);
+}
+
+function jobsFor(context: Context, store: Store, actor: Actor): Job[] {
   return store.jobs
     .list()
-    .filter((job) => (isUnderWay(job) || JOB_KINDS[job.kind].resumable) && mayHandle(store, actor, job))
-    .map((job) => ({ ...jobs.describe(job), caseName: store.cases.get(casesOf(store, job)[0] ?? 0)?.name ?? null }));
+    .filter((job) => (isUnderWay(job) || canResume(context, job)) && mayHandle(store, actor, job))
+    .map((job) => ({
+      ...context.jobs.describe(job, context.seat),
+      caseName: store.cases.get(casesOf(store, job)[0] ?? 0)?.name ?? null,
+    }));
 }
 
 function ownJob({ actor }: Context, store: Store, id: number): JobRow {
@@ -50,8 +58,7 @@ export const cancelJob = defineCall('signedIn', { jobId: ID }, (context, { jobId
   context.writeQuietly((store) => {
     const job = ownJob(context, store, jobId);
     if (!isUnderWay(job)) return (store.jobs.remove(jobId), 'forgotten');
-    if (JOB_KINDS[job.kind].priority === 'exclusive')
-      throw new Error('An erasure or a restore cannot be stopped once it has begun.');
+    if (isExclusive(job.kind)) throw new Error('An erasure or a restore cannot be stopped once it has begun.');
     context.jobs.stop(store, jobId);
     return 'stopping';
   }),
@@ -61,9 +68,8 @@ export const cancelJob = defineCall('signedIn', { jobId: ID }, (context, { jobId
 export const resumeJob = defineCall('signedIn', { jobId: ID }, async (context, { jobId }) => {
   const job = context.read((store) => ownJob(context, store, jobId));
   if (isUnderWay(job)) throw new Error('This job is under way.');
-  const { resumable, shared } = JOB_KINDS[job.kind];
-  if (!resumable) throw new Error('This job cannot be resumed. Start it again.');
-  if (!shared && !sameName(job.createdBy, context.actor.name))
+  if (!canResume(context, job)) throw new Error('This job cannot be resumed. Start it again.');
+  if (!JOB_KINDS[job.kind].shared && !sameName(job.createdBy, context.actor.name))
     throw new Error(`Only ${job.createdBy} can resume this job.`);
   await DEFINITIONS.get(job.kind)!.call(context, job.input);
   return { wrote: typeof job.input.file === 'string' ? job.input.file : null };
@@ -72,7 +78,7 @@ export const resumeJob = defineCall('signedIn', { jobId: ID }, async (context, {
 function activityNow(context: Context): Activity {
   return context.read((store) => {
     // Unlike other calls, this one follows the session: it may be locked or disabled meanwhile.
-    const actor = actorFor(store, context.token);
+    const actor = actorFor(store, context);
     return {
       session: sessionOf(store, actor),
       revision: actor === NOBODY ? 0 : store.jobs.revision(),

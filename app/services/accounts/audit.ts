@@ -5,7 +5,7 @@ import type { StoreContext } from '../context.ts';
 import { defineJob } from '../jobs/define.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID, NAME, PAGE } from '../shared/fields.ts';
-import { PATH } from '../shared/grants.ts';
+import { outputPath } from '../shared/file-fields.ts';
 
 const HEADER = ['Number', 'Time', 'Actor', 'Account', 'Action', 'Ids', 'Hash'];
 
@@ -31,8 +31,12 @@ export const verifyAudit = defineCall('administer', { head: NAME.optional() }, (
   return context.offThread(import.meta.url, checkChain, head);
 });
 
+function claimLog(path: string) {
+  return claimSheet(path, 'an audit log that Likeness wrote', HEADER);
+}
+
 export async function writeLog(context: StoreContext, path: string, other?: number): Promise<void> {
-  const sheet = await claimSheet(path, 'an audit log that Likeness wrote', HEADER);
+  const sheet = await claimLog(path);
   context.write((_, __, log) => log('export-log', { other }));
   const rows = context.read((store) =>
     Array.from(store.audit.log(other).all(), ({ number, at, actor, name, action, ids, hash }) => [
@@ -51,6 +55,6 @@ export async function writeLog(context: StoreContext, path: string, other?: numb
 export const exportAudit = defineJob(
   { kind: 'export' },
   'administer',
-  { file: PATH, log: ID.optional() },
+  { file: outputPath(async (path) => (await claimLog(path)).output), log: ID.optional() },
   (context, { file, log }) => context.offThread(import.meta.url, writeLog, file, log),
 );

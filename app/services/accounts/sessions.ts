@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { checkSecret, waitAfter, type Account, type Actor, type Session } from '../../domain/accounts/access.ts';
 import { sameName } from '../../domain/shared/names.ts';
+import { LONGEST_TRANSFER_MS } from '../../domain/shared/seats.ts';
 import { explainLoadFailure } from '../../engine/native-code.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context, Log } from '../context.ts';
@@ -66,9 +67,9 @@ export const signIn = defineCall('anybody', { name: NAME, password: SECRET }, (c
   tokenFor(context, name, password),
 );
 
-/** A token for a script, which no idleness ends. */
+/** A token for a script, which no idleness ends. The main process does not let the page ask for one. */
 export const issueToken = defineCall(
-  'console',
+  'anybody',
   { name: NAME, password: SECRET, days: ID },
   (context, { name, password, days }) => {
     if (days > LONGEST_DAYS) throw new Error(`A token can last at most ${LONGEST_DAYS} days.`);
@@ -85,7 +86,7 @@ export const stayAwake = defineCall('signedIn', {}, (context) => {
 
 export const signOut = defineCall('signedIn', {}, (context) => {
   context.write((store, _, log) => {
-    store.accounts.endSession(digestOf(context.token), Date.now());
+    store.accounts.endSession(digestOf(context.token), Date.now() - LONGEST_TRANSFER_MS);
     log('sign-out');
   });
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { may, type Account } from '../../domain/accounts/access.ts';
 import type { Case } from '../../domain/cases/records.ts';
+import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { cleanName } from '../../domain/shared/names.ts';
 import type { Stamp } from '../../domain/shared/records.ts';
@@ -10,7 +11,7 @@ import { belongsTo } from '../accounts/access.ts';
 import { accountNamed } from '../accounts/accounts.ts';
 import type { Context, Log } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
-import { ID, NAME } from '../shared/fields.ts';
+import { ID, NAME, SEEN } from '../shared/fields.ts';
 
 const LONGEST_DETAIL = 2000;
 const TEXT = z.string().max(10_000);
@@ -78,10 +79,16 @@ function checkedDate(typed: string | null): string | null {
 
 export const setCaseDetails = defineCall(
   'manage',
-  { caseId: ID, ...CASE_DETAILS },
-  (context, { caseId, ...changes }) => {
+  { caseId: ID, ...CASE_DETAILS, seen: SEEN },
+  (context, { caseId, seen, ...changes }) => {
     context.write((store, _, log) => {
       const before = found(store.cases.get(caseId), 'case');
+      requireAsSeen(before, seen, {
+        reference: 'the reference',
+        purpose: 'the purpose',
+        retainUntil: 'the retention date',
+        zone: 'the time zone',
+      });
       const [reference = '', purpose = ''] = [
         changes.reference ?? before.reference,
         changes.purpose ?? before.purpose,

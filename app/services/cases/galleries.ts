@@ -1,5 +1,6 @@
 import type { Gallery, GalleryFace } from '../../domain/cases/records.ts';
 import type { Role } from '../../domain/faces/faces.ts';
+import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { cleanName } from '../../domain/shared/names.ts';
 import type { Member } from '../../store/cases/galleries.ts';
@@ -7,7 +8,7 @@ import type { Store } from '../../store/workspace.ts';
 import { waitingIn } from '../accounts/blind-review.ts';
 import type { Context } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
-import { FLAG, ID, NAME, PAGE, ROLE } from '../shared/fields.ts';
+import { FLAG, ID, NAME, PAGE, ROLE, SEEN } from '../shared/fields.ts';
 import { openOrCreateCase } from './cases.ts';
 import { caseFace } from './faces.ts';
 import { pageByTime } from './time-order.ts';
@@ -59,11 +60,13 @@ export const openOrCreateGallery = defineCall(
 
 export const renameGallery = defineCall(
   'investigate',
-  { galleryId: ID, name: NAME },
-  (context, { galleryId: id, name }) => {
-    context.write((store) =>
-      store.galleries.rename(id, freeName(store, found(store.galleries.caseOf(id), 'gallery'), name, id)),
-    );
+  { galleryId: ID, name: NAME, seen: SEEN },
+  (context, { galleryId: id, name, seen }) => {
+    context.write((store) => {
+      const gallery = found(store.galleries.get(id), 'gallery');
+      requireAsSeen(gallery, seen, { name: 'the name' });
+      store.galleries.rename(id, freeName(store, gallery.caseId, name, id));
+    });
   },
 );
 

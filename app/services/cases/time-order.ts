@@ -1,5 +1,6 @@
-// A gallery's members by when they were taken. Every page needs the whole order, so the last one asked for is kept.
+// A gallery's members by when they were taken. Every page needs the whole order, so the last few asked for are kept.
 import { setImmediate } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type { Page } from '../../domain/shared/records.ts';
 import { instantFinder } from '../../domain/shared/times.ts';
 import type { Member } from '../../store/cases/galleries.ts';
@@ -9,9 +10,11 @@ import type { Context } from '../context.ts';
 /** Times are read for so many positions without a pause. */
 const AT_ONCE = 2048;
 /** A member is one number, its time above its position, since those sort without a comparison function. */
-const POSITION_BITS = 25;
-/** After the year 9999, so that an unknown time comes last. */
-const UNKNOWN = 2.6e11;
+const POSITION_BITS = 30;
+/** The other 34 bits hold the seconds of the years 1698 to 2242. A clock that says more counts as saying that. */
+const FARTHEST = 2 ** 33 - 2;
+const UNKNOWN = FARTHEST + 1;
+const GALLERIES_KEPT = 16;
 
 interface Order {
   key: string;
@@ -20,7 +23,7 @@ interface Order {
   sorted: BigInt64Array;
 }
 
-const orders = new WeakMap<Store, Promise<Order | undefined>>();
+const orders = new WeakMap<Store, LRUCache<number, Promise<Order | undefined>>>();
 
 async function upToDate(context: Context, id: number, before?: Order): Promise<Order> {
   const { key, joined, zone } = context.read((store) => {
@@ -36,14 +39,18 @@ async function upToDate(context: Context, id: number, before?: Order): Promise<O
   const held = before?.key === key ? before : { key, through: 0, sorted: new BigInt64Array() };
   if (held.through === joined) return held;
 
-  const members = new BigInt64Array(joined);
+  if (joined > 2 ** POSITION_BITS)
+    throw new Error('This gallery has held over a thousand million faces, which cannot be put in order of time.');
+
+  const members = new BigInt64Array(held.sorted.length + joined - held.through);
   members.set(held.sorted);
   let { length } = held.sorted;
   const instantOf = instantFinder(zone);
   for (let from = held.through; from < joined; from += AT_ONCE) {
     const times = context.read((store) => store.galleries.timesBetween(id, from, Math.min(joined, from + AT_ONCE)));
     for (const { position, seconds, isInstant } of times) {
-      const instant = seconds === null ? UNKNOWN : isInstant ? seconds : instantOf(seconds);
+      const instant =
+        seconds === null ? UNKNOWN : Math.max(-FARTHEST, Math.min(FARTHEST, isInstant ? seconds : instantOf(seconds)));
       members[length++] = (BigInt(Math.round(instant)) << BigInt(POSITION_BITS)) | BigInt(position);
     }
     await setImmediate();
@@ -54,9 +61,11 @@ async function upToDate(context: Context, id: number, before?: Order): Promise<O
 export async function pageByTime(context: Context, id: number, page: Page): Promise<Member[]> {
   const { offset, limit } = page;
   const workspace = context.read((store) => store);
-  const order = Promise.resolve(orders.get(workspace)).then((before) => upToDate(context, id, before));
-  orders.set(
-    workspace,
+  const kept = orders.get(workspace) ?? new LRUCache({ max: GALLERIES_KEPT });
+  orders.set(workspace, kept);
+  const order = Promise.resolve(kept.get(id)).then((before) => upToDate(context, id, before));
+  kept.set(
+    id,
     order.catch(() => undefined),
   );
   const members = [...(await order).sorted.subarray(offset, limit < 0 ? undefined : offset + limit)];

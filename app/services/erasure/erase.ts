@@ -180,5 +180,5 @@ export const planErasure = defineCall('administer', { target: TARGET }, (context
 
 /** Erases a case, a part of one, or training photos, with all that was made of them. Once it has begun, it cannot be stopped. */
 export const erase = defineJob({ kind: 'erasure' }, 'administer', { target: TARGET }, (context, { target }) =>
-  context.offThread(import.meta.url, eraseNow, target).finally(() => context.codes.forget()),
+  context.offThread(import.meta.url, eraseNow, target).finally(() => context.codes.prune(context)),
 );

@@ -1,6 +1,7 @@
 // What there is to erase, and what is meant by a name that somebody types.
 import { statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
+import pMap from 'p-map';
 import { z } from 'zod';
 import type { ErasureTarget, Holding } from '../../domain/erasure/erasure.ts';
 import { cleanName, letters, nameKey } from '../../domain/shared/names.ts';
@@ -10,7 +11,8 @@ import type { Store } from '../../store/workspace.ts';
 import type { Context, StoreContext } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID, NAME } from '../shared/fields.ts';
-import { FILES, PATH } from '../shared/grants.ts';
+import { listedPath, listedPaths } from '../shared/file-fields.ts';
+import { listGiven, type Lister } from '../shared/given-files.ts';
 
 const MOST_LISTED = 50;
 
@@ -112,20 +114,35 @@ function subjectNamed(store: Store, caseId: number, typed: string): ErasureTarge
   throw new Error(`There is no such subject in this case.${near ? ` Did you mean "${near.name}"?` : ''}`);
 }
 
-async function sha256At(path: string): Promise<string | undefined> {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? sha256OfFile(path) : undefined;
-}
+const NAMED_FILE = z.strictObject({ typed: z.string(), path: z.string(), sha256: z.string().optional() });
+
+/** What a user has typed, as a whole path, and the SHA-256 of the file that lies there. No file is sent for it. */
+const NAMED: Lister<z.infer<typeof NAMED_FILE>[]> = {
+  list: (paths) =>
+    pMap(
+      paths,
+      async (typed) => ({
+        typed,
+        path: typed && resolve(typed),
+        sha256: statSync(typed, { throwIfNoEntry: false })?.isFile() ? await sha256OfFile(typed) : undefined,
+      }),
+      { concurrency: 4 },
+    ),
+  schema: z.array(NAMED_FILE).min(1),
+  filesOf: () => [],
+};
 
 /** A file that came by several paths is held under the first, so any other is found by its bytes. */
 async function fileNamed(context: Context, caseId: number, typed: string): Promise<ErasureTarget> {
-  const names = [typed, resolve(typed)];
+  const given = (await listGiven(context, NAMED, [typed]))[0]!;
+  const names = [typed, given.path];
   const files = context.read((store) => store.cases.files(caseId));
   const [named, other] = files.filter(({ file, sha256 }) => names.includes(file) || sha256 === typed);
   if (other)
     throw new Error(
       `The case has held several files under that name. Give a SHA-256, such as ${named!.sha256} or ${other.sha256}.`,
     );
-  const sha256 = named?.sha256 ?? (await sha256At(typed));
+  const sha256 = named?.sha256 ?? given.sha256;
   if (files.some((file) => file.sha256 === sha256)) return { kind: 'file', caseId, sha256: sha256! };
   const byPath = context.read((store) => filesIn(store, caseId)).find(({ name }) => names.includes(name));
   if (byPath) return byPath.target;
@@ -136,7 +153,7 @@ async function fileNamed(context: Context, caseId: number, typed: string): Promi
 
 export const targetNamed = defineCall(
   'administer',
-  { caseId: ID, file: PATH.optional(), subject: NAME.optional() },
+  { caseId: ID, file: listedPath(NAMED).optional(), subject: NAME.optional() },
   async (context, { caseId, file, subject }): Promise<ErasureTarget> => {
     if (subject !== undefined) return context.read((store) => subjectNamed(store, caseId, subject));
     return file === undefined ? { kind: 'case', caseId } : fileNamed(context, caseId, file);
@@ -146,16 +163,15 @@ export const targetNamed = defineCall(
 /** Each is a photo, a copy of one, its SHA-256, or a folder that photos were added from */
 export const trainingPhotosNamed = defineCall(
   'administer',
-  { files: FILES },
+  { files: listedPaths(NAMED) },
   async (context, { files: { paths } }): Promise<ErasureTarget> => {
     const faces = context.read((store) => store.pairs.faces());
     const photos: string[] = [];
-    for (const typed of paths) {
-      const path = typed && resolve(typed);
-      const named = faces.filter(
-        ({ file, sha256 }) => file === path || (path && file.startsWith(path + sep)) || sha256 === typed,
-      );
-      const copy = named.length === 0 && (await sha256At(typed));
+    for (const { typed, path, sha256: copied } of await listGiven(context, NAMED, paths)) {
+      const isInside = (file: string): boolean =>
+        path !== '' && file.startsWith(path) && /[/\\]/.test(file.charAt(path.length));
+      const named = faces.filter(({ file, sha256 }) => file === path || isInside(file) || sha256 === typed);
+      const copy = named.length === 0 && copied;
       const own = copy ? faces.filter(({ sha256 }) => sha256 === copy) : named;
       if (own.length === 0) throw new Error(`The training set has no photo from ${typed}.`);
       photos.push(...own.map(({ sha256 }) => sha256));

@@ -19,7 +19,7 @@ import { defineJob } from '../jobs/define.ts';
 import { describeSearch, pageOf } from '../search/candidates.ts';
 import { listDownTo } from '../search/scoring.ts';
 import { ID } from '../shared/fields.ts';
-import { ABSOLUTE_PATH } from '../shared/grants.ts';
+import { outputPath } from '../shared/file-fields.ts';
 import { licenceOf } from './licence.ts';
 
 // prettier-ignore
@@ -88,7 +88,7 @@ export async function writeList(context: StoreContext, { searchId, path, limit, 
 export const exportList = defineJob(
   { kind: 'list' },
   'look',
-  { searchId: ID, file: ABSOLUTE_PATH, top: ID.optional() },
+  { searchId: ID, file: outputPath(async (path) => (await claimList(path)).output), top: ID.optional() },
   async (context, { searchId, file: path, top = MOST_ROWS }, job) => {
     requireVisibleList(context, searchId);
     await claimList(path);

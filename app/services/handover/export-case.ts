@@ -6,7 +6,7 @@ import type { Store } from '../../store/workspace.ts';
 import { requireVisibleList, revealedByFile } from '../accounts/blind-review.ts';
 import type { Context } from '../context.ts';
 import { counter, defineJob, type Watcher } from '../jobs/define.ts';
-import { ID, SEALED } from '../shared/fields.ts';
+import { ID, sealedOutput } from '../shared/fields.ts';
 
 const ROWS_AN_ENTRY = 500;
 
@@ -37,7 +37,7 @@ export function* counted(entries: Iterable<Entry>, job: Watcher, files: number):
 export const exportCase = defineJob(
   { kind: 'export' },
   'look',
-  { caseId: ID, ...SEALED },
+  { caseId: ID, ...sealedOutput('case') },
   async (context, { caseId, file: path, passphrase }, job) => {
     const searchesIn = (store: Store): number[] => store.searches.scored(caseId).map(({ id }) => id);
     for (const id of context.read(searchesIn)) requireVisibleList(context, id);

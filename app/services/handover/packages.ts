@@ -15,7 +15,7 @@ import { awaitingReview, hasSeen, mayKnow, revealedByFile, unfinished } from '..
 import type { Context } from '../context.ts';
 import { defineJob } from '../jobs/define.ts';
 import { lineUp, record } from '../review/judging.ts';
-import { ID, SEALED } from '../shared/fields.ts';
+import { ID, sealedOutput } from '../shared/fields.ts';
 import { entriesOf } from './export-case.ts';
 import { addCaseFrom, tablesIn, takeIn, type Opening } from './import-case.ts';
 
@@ -91,7 +91,7 @@ function blinded({ originals }: Context, store: Store, searchId: number, faceIds
 export const exportPackage = defineJob(
   { kind: 'export' },
   'look',
-  { searchId: ID, ...SEALED },
+  { searchId: ID, ...sealedOutput('review package') },
   async (context, { searchId, file: path, passphrase }) => {
     const revealing = revealedByFile(context, [searchId]);
     const archive = await claimArchive({ path, passphrase }, 'review package');
@@ -135,7 +135,7 @@ export async function importPackage(context: Context, archive: Unpacked, opening
 export const exportReview = defineJob(
   { kind: 'export' },
   'judge',
-  { searchId: ID, ...SEALED },
+  { searchId: ID, ...sealedOutput('review') },
   async (context, { searchId, file: path, passphrase }) => {
     const { actor } = context;
     const archive = await claimArchive({ path, passphrase }, 'review');

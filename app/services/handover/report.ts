@@ -9,7 +9,7 @@ import type { Candidate } from '../../domain/search/searches.ts';
 import type { Block, Document } from '../../domain/shared/documents.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
-import { claimOutput } from '../../formats/files/outputs.ts';
+import { claimOutput, type Output } from '../../formats/files/outputs.ts';
 import { csvOf } from '../../formats/sheets/write.ts';
 import type { StoredSearch } from '../../store/search/searches.ts';
 import type { Store } from '../../store/workspace.ts';
@@ -19,7 +19,7 @@ import { counter, defineJob, type Watcher } from '../jobs/define.ts';
 import { candidatesOf, describeSearch, pageOf } from '../search/candidates.ts';
 import type { InputOf } from '../shared/call.ts';
 import { FLAG, ID } from '../shared/fields.ts';
-import { ABSOLUTE_PATH } from '../shared/grants.ts';
+import { outputPath } from '../shared/file-fields.ts';
 import { isOwnPdf } from '../shared/own-pdf.ts';
 import { VERSION } from '../shared/settings.ts';
 import { licenceOf } from './licence.ts';
@@ -27,8 +27,12 @@ import { licenceOf } from './licence.ts';
 /** Each search lists its best rows, those that stand out up to a limit, and every face that somebody worked on. */
 const LISTED = { best: 20, standingOut: 200 };
 
-const REQUEST = { caseId: ID, file: ABSOLUTE_PATH, showAllFaces: FLAG };
+const REQUEST = { caseId: ID, file: outputPath(claimReport), showAllFaces: FLAG };
 const TITLE = 'Facial search report: ';
+
+function claimReport(path: string): Promise<Output> {
+  return claimOutput(path, 'a report as Likeness wrote it', (there) => isOwnPdf(there, TITLE));
+}
 
 function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): SearchRecord {
   const { id, model, galleryId, importId } = stored;
@@ -79,7 +83,7 @@ async function write(
     context,
     searches.map(({ id }) => id),
   );
-  const output = await claimOutput(path, 'a report as Likeness wrote it', (there) => isOwnPdf(there, TITLE));
+  const output = await claimReport(path);
   const licences = await Promise.all(searches.map((search) => licenceOf(context, search)));
 
   const { records, ...facts } = context.write((store, stamp, log) => {

@@ -18,7 +18,7 @@ import { repeatInBackup, wholeCase } from '../erasure/repeating.ts';
 import { defineJob } from '../jobs/define.ts';
 import { defineCall } from '../shared/call.ts';
 import { NAME, SEALED } from '../shared/fields.ts';
-import { PATH_TO_PREVIEW } from '../shared/grants.ts';
+import { FILE_TO_PREVIEW } from '../shared/file-fields.ts';
 import { keepOriginals } from './import-case.ts';
 
 const AMOUNT = z.int().nonnegative();
@@ -157,7 +157,7 @@ export function restoreNow(
 /** What restoring a backup would do, for the admin to confirm. It reads only the backup's database. */
 export const planRestore = defineCall(
   'administer',
-  { ...SEALED, file: PATH_TO_PREVIEW },
+  { ...SEALED, file: FILE_TO_PREVIEW },
   (context, { file: path, passphrase }) => context.offThread(import.meta.url, previewRestore, { path, passphrase }),
 );
 

@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import type { Role } from '../../domain/faces/faces.ts';
 import type { Inside } from '../../domain/imports/imports.ts';
-import { MOST, tooLarge, whyNoPicture, type Format } from '../../domain/shared/file-kinds.ts';
+import { MOST, tooLarge, tooLargeToImport, whyNoPicture, type Format } from '../../domain/shared/file-kinds.ts';
 import { isRejection, type Rejection } from '../../domain/shared/receipts.ts';
 import { sha256OfFile } from '../../formats/files/files.ts';
 import { inspectSource, readWhole, unreadable } from '../../formats/files/sources.ts';
@@ -10,7 +10,7 @@ import type { ZipFiles } from '../../formats/zip.ts';
 import { probeVideo, type Video } from '../../imaging/video/probe.ts';
 import type { PendingFile } from '../../store/imports/imports.ts';
 import type { Context } from '../context.ts';
-import { lackOfDiskSpace } from './disk-space.ts';
+import { lackOfDiskSpace } from '../shared/disk-space.ts';
 
 export interface StoredVideo {
   video: Video;
@@ -39,7 +39,7 @@ export interface ClassifyContext {
   wasErased?: (sha256: string) => boolean;
 }
 
-const NOT_BESIDE_ROSTER: Rejection = {
+export const NOT_BESIDE_ROSTER: Rejection = {
   status: 'unreadable',
   reason: 'There is no such file. Put its drive back, or its folder beside the sheet, and retry.',
 };
@@ -61,7 +61,8 @@ export async function readPicture(
 
 async function classifyVideo({ context, role }: ClassifyContext, path: string, bytes: number): Promise<ClassifiedFile> {
   const megabytes = `${Math.ceil(bytes / 1e6)} MB`;
-  if (bytes > MOST.videoGigabytes * 1e9) return tooLarge(megabytes, `${MOST.videoGigabytes} GB`, 'Export it in parts.');
+  const rejection = tooLargeToImport({ size: bytes });
+  if (rejection) return rejection;
   const video = await probeVideo(context.settings.ffmpeg, path);
   if (isRejection(video)) {
     return bytes > MOST.pictureMegabytes * 1e6 && video.noVideo
@@ -82,13 +83,19 @@ async function classifyVideo({ context, role }: ClassifyContext, path: string, b
   }
 }
 
+/** Of the file itself, or of the ZIP file that it is in. */
+function outermostPath({ context }: ClassifyContext, { file, inboxKey, upload }: PendingFile): string {
+  const key = inboxKey ?? upload;
+  return key ? context.inbox.path(key) : file;
+}
+
 async function classifyPath(classifying: ClassifyContext, pending: PendingFile, path: string): Promise<ClassifiedFile> {
   const source = await inspectSource(path);
   if (isRejection(source)) return source;
   if (classifying.wasErased?.(await sha256OfFile(path))) return ERASED;
   if (source.format === undefined) return classifyVideo(classifying, path, source.size);
   if (source.format !== 'ZIP' || pending.row || pending.inboxKey) return readPicture(path, source);
-  const listed = await classifying.zips.list(pending.file, pending.inside);
+  const listed = await classifying.zips.list(outermostPath(classifying, pending), pending.inside);
   if (isRejection(listed)) return listed;
   const lack = lackOfDiskSpace(classifying.context, listed.bytes);
   return lack ? { status: 'refused', reason: lack } : listed;
@@ -106,11 +113,11 @@ async function classifyStored({ context }: ClassifyContext, detectionId: number)
 }
 
 export async function classifyFile(classifying: ClassifyContext, pending: PendingFile): Promise<ClassifiedFile> {
-  const { context, zips } = classifying;
-  const { file, inside, inboxKey, detectionId } = pending;
+  const { inside, detectionId } = pending;
+  const file = outermostPath(classifying, pending);
   if (pending.row && inside) return NOT_BESIDE_ROSTER;
   if (detectionId) return classifyStored(classifying, detectionId);
   return inside
-    ? zips.withEntry(file, inside, (path) => classifyPath(classifying, pending, path))
-    : classifyPath(classifying, pending, inboxKey ? context.inbox.path(inboxKey) : file);
+    ? classifying.zips.withEntry(file, inside, (path) => classifyPath(classifying, pending, path))
+    : classifyPath(classifying, pending, file);
 }

@@ -2,33 +2,59 @@
 import type { Source } from '../../domain/imports/imports.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { provenanceIn, spanIn, type TypedDetails } from '../../domain/shared/origin.ts';
-import { receiptFor } from '../../domain/shared/receipts.ts';
-import { readRoster } from '../../formats/sheets/roster.ts';
+import { atRow, receiptFor, type Rejection } from '../../domain/shared/receipts.ts';
+import { readRoster, ROSTER_ROWS } from '../../formats/sheets/roster.ts';
 import type { Context } from '../context.ts';
-import { listGiven } from '../shared/given-files.ts';
+import { EVERY_FILE, listGiven, locateGiven, type Lister } from '../shared/given-files.ts';
 import type { Selection } from '../shared/grants.ts';
+import { NOT_BESIDE_ROSTER } from './classify-file.ts';
 import { requireDiskSpace } from './disk-space.ts';
 
-/** @param list gives the files; one with a problem gets its receipt at once */
+/** One that is rejected gets its receipt at once. */
+export type NewSource = Source & { rejection?: Rejection };
+
+export const ROSTER: Lister<Awaited<ReturnType<typeof readRoster>>> = {
+  list: ([sheet = '']) => readRoster(sheet),
+  schema: ROSTER_ROWS,
+  filesOf: (rows) => rows.flatMap(({ file, inside, problem }) => (inside || problem ? [] : file)),
+};
+
+/** Puts the copies of a seat's files into the inbox, where they outlast the seat, and a restart. */
+export async function withUploads<Each extends NewSource>(
+  context: Context,
+  sources: Each[],
+): Promise<(Each & NewSource)[]> {
+  const copies = sources.map(({ file, inside, inboxKey, rejection }) =>
+    inboxKey ? undefined : (rejection ?? (inside ? NOT_BESIDE_ROSTER : locateGiven(context, file))),
+  );
+  const keys = (await context.inbox.adopt(copies.filter((copy) => typeof copy === 'string'))).values();
+  return copies.map((copy, i) => ({
+    ...sources[i]!,
+    ...(typeof copy === 'string' ? { upload: keys.next().value } : { rejection: copy }),
+  }));
+}
+
 async function addImport(
   context: Context,
   galleryId: number,
   typed: TypedDetails,
-  list: () => Promise<(Source & { problem?: string })[]>,
+  list: () => Promise<NewSource[]>,
 ): Promise<number> {
   context.permit('investigate', { galleryId });
   context.read((store) => found(store.galleries.caseOf(galleryId), 'gallery'));
   const details = { ...provenanceIn(typed), ...spanIn(typed) };
-  const sources = await list();
+  const listed = await list();
   await requireDiskSpace(
     context,
-    sources.map(({ file }) => file),
+    listed.map(({ file }) => file),
   );
+  const sources = context.seat ? await withUploads(context, listed) : listed;
   return context.write((store, stamp, log) => {
     const id = store.imports.add(galleryId, details, stamp);
+    if (context.seat) store.imports.markSent(id);
     store.imports.append(id, sources);
-    for (const [position, { file, problem }] of sources.entries())
-      if (problem) store.imports.settle(id, position, receiptFor(file, { status: 'refused', reason: problem }));
+    for (const [position, { file, row, rejection }] of sources.entries())
+      if (rejection) store.imports.settle(id, position, atRow(receiptFor(file, rejection), row));
     log('import', { import: id, gallery: galleryId, files: sources.length, clockOffset: details.clockOffset });
     return id;
   });
@@ -41,9 +67,8 @@ export function createImport(
   details: TypedDetails = {},
 ): Promise<number> {
   return addImport(context, galleryId, details, async () => {
-    const sources: Source[] = (paths.length > 0 ? await listGiven(context.settings.workspace, paths) : []).map(
-      (file) => ({ file }),
-    );
+    const files = paths.length > 0 ? await listGiven(context, EVERY_FILE, paths) : [];
+    const sources: Source[] = files.map((file) => ({ file }));
     for (const { name, bytes } of images) sources.push({ file: name, inboxKey: await context.inbox.add(bytes) });
     if (sources.length === 0) throw new Error('That holds no file. Save the picture first, and drop the saved file.');
     return sources;
@@ -57,9 +82,12 @@ export function createRosterImport(
   sheet: string,
   details: TypedDetails = {},
 ): Promise<number> {
-  return addImport(context, galleryId, details, () => {
+  return addImport(context, galleryId, details, async () => {
     if (context.read((store) => store.galleries.get(galleryId)!.role) !== 'id')
       throw new Error('A roster goes into a gallery of ID photos.');
-    return readRoster(sheet);
+    const rows = await listGiven(context, ROSTER, [sheet]);
+    return rows.map(({ problem, ...row }) =>
+      problem ? { ...row, rejection: { status: 'refused', reason: problem } } : row,
+    );
   });
 }

@@ -1,24 +1,20 @@
 import { stat } from 'node:fs/promises';
 import pMap from 'p-map';
 import { MOST } from '../../domain/shared/file-kinds.ts';
-import { sizeText } from '../../domain/shared/wording.ts';
-import { freeBytesIn } from '../../formats/files/files.ts';
 import type { Context } from '../context.ts';
+import { lackOfDiskSpace } from '../shared/disk-space.ts';
+import { locateGiven } from '../shared/given-files.ts';
 
 /** For a file's rows, thumbnails and embeddings, and its last block. */
 const BYTES_A_FILE = 20_000;
 const STATS_AT_ONCE = 16;
 
-/** What to tell a user if the workspace's disk cannot take so many bytes. */
-export function lackOfDiskSpace({ settings }: Context, bytes: number): string | undefined {
-  const free = freeBytesIn(settings.workspace);
-  if (bytes <= free) return undefined;
-  return `It needs about ${sizeText(bytes)}, and the workspace’s disk has ${sizeText(free)} free. Make room, or bring fewer files.`;
-}
-
 /** Files that were stored before, and those past every limit, take no room. */
 export async function requireDiskSpace(context: Context, files: string[]): Promise<void> {
-  const fresh = context.read((store) => files.filter((file) => !store.imports.hasHad(file)));
+  const fresh = context
+    .read((store) => files.filter((file) => !store.imports.hasHad(file)))
+    .map((file) => locateGiven(context, file))
+    .filter((path) => typeof path === 'string');
   const sizes = await pMap(
     fresh,
     (file) =>

@@ -42,8 +42,9 @@ export class ImageAnalyser {
     const sha256 = hash('sha256', bytes);
     const { originals } = this.#context;
     const contents = { sha256, bytes: bytes.length };
-    for (const other of this.#underWay.keys()) if (this.#isSaved(other)) this.#underWay.delete(other);
-    if (this.#isSaved(sha256)) {
+    const saved = this.#savedAmong([sha256, ...this.#underWay.keys()]);
+    for (const each of saved) this.#underWay.delete(each);
+    if (saved.includes(sha256)) {
       if ((await originals.check(sha256)) !== 'whole') await originals.keep(sha256, bytes);
       return contents;
     }
@@ -58,8 +59,9 @@ export class ImageAnalyser {
     }
   }
 
-  #isSaved(sha256: string): boolean {
-    return this.#context.read((store) => Boolean(store.faces.detectionId(sha256, this.#model.detector.key)));
+  #savedAmong(images: string[]): string[] {
+    const { key } = this.#model.detector;
+    return this.#context.read((store) => images.filter((sha256) => store.faces.detectionId(sha256, key)));
   }
 
   async #page(bytes: Uint8Array, page: number): Promise<Page | Unopened> {

@@ -56,6 +56,8 @@ async function save(
   )) {
     if ('video' in result) await searchAndSaveVideo(run, pending, result);
     if (pending.inboxKey) await context.inbox.remove(pending.inboxKey);
+    const { upload } = pending;
+    if (upload && !context.read((store) => store.imports.isUploadNeeded(upload))) await context.inbox.remove(upload);
   }
 }
 

@@ -1,7 +1,7 @@
 // What an import has come to.
 import { z } from 'zod';
 import type { Import, ReceiptRow } from '../../domain/imports/imports.ts';
-import { isUnderWay } from '../../domain/jobs/jobs.ts';
+import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { provenanceIn } from '../../domain/shared/origin.ts';
 import { RECEIPT_STATUSES } from '../../domain/shared/receipts.ts';
@@ -10,11 +10,10 @@ import type { ImportRow } from '../../store/imports/imports.ts';
 import type { Store } from '../../store/workspace.ts';
 import { regroupCase } from '../search/summary.ts';
 import { defineCall } from '../shared/call.ts';
-import { ID, PAGE, PROVENANCE } from '../shared/fields.ts';
+import { ID, PAGE, PROVENANCE, SEEN } from '../shared/fields.ts';
 
 export function isImporting(store: Store, id: number): boolean {
-  const job = store.jobs.on('import', id);
-  return job !== undefined && isUnderWay(job);
+  return store.jobs.underWayOn('import', id) !== undefined;
 }
 
 export function describeImport(store: Store, row: ImportRow): Import {
@@ -30,10 +29,15 @@ export function describeImport(store: Store, row: ImportRow): Import {
 /** Changes the exhibit, camera or clock offset, where one is given. */
 export const setProvenance = defineCall(
   'investigate',
-  { importId: ID, provenance: PROVENANCE },
-  (context, { importId: id, provenance: typed }) => {
+  { importId: ID, provenance: PROVENANCE, seen: SEEN },
+  (context, { importId: id, provenance: typed, seen }) => {
     context.write((store, _, log) => {
       const { galleryId, exhibit, camera, clockOffset } = found(store.imports.get(id), 'import');
+      requireAsSeen({ exhibit, camera, clockOffset }, seen, {
+        exhibit: 'the exhibit',
+        camera: 'the camera',
+        clockOffset: 'the clock offset, in seconds,',
+      });
       const provenance = provenanceIn({ exhibit, camera, clockOffset: String(clockOffset ?? ''), ...typed });
       store.imports.setProvenance(id, provenance);
       regroupCase(store, store.galleries.caseOf(galleryId)!);

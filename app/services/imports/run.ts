@@ -2,7 +2,6 @@
 import { addAbortListener } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { z } from 'zod';
-import { isUnderWay } from '../../domain/jobs/jobs.ts';
 import { CANCELLED, codeOf, found, messageOf, PROCESS_ENDED } from '../../domain/shared/errors.ts';
 import { isDiskFull } from '../../formats/files/files.ts';
 import { ZipFiles } from '../../formats/zip.ts';
@@ -138,7 +137,7 @@ export const runImport = defineJob<typeof REQUEST, void>(
 /** It stops at its next file or frame, in whichever process it runs. What is done stays, and the rest can be resumed. */
 export const cancelImport = defineCall('investigate', { importId: ID }, (context, { importId }) => {
   context.writeQuietly((store) => {
-    const job = store.jobs.on('import', found(store.imports.get(importId), 'import').id);
-    if (job && isUnderWay(job)) context.jobs.stop(store, job.id);
+    const job = store.jobs.underWayOn('import', found(store.imports.get(importId), 'import').id);
+    if (job) context.jobs.stop(store, job.id);
   });
 });

@@ -5,7 +5,7 @@ import { repairsNote } from '../../domain/faces/repairs.ts';
 import type { Model } from '../../domain/models/models.ts';
 import { isSystemFile, SYSTEM_FILE } from '../../domain/shared/file-kinds.ts';
 import { fullName, isWhole, positionText } from '../../domain/shared/origin.ts';
-import { isRejection, receiptFor, type Findings, type Rejection } from '../../domain/shared/receipts.ts';
+import { atRow, isRejection, receiptFor, type Findings, type Rejection } from '../../domain/shared/receipts.ts';
 import { sentences } from '../../domain/shared/wording.ts';
 import type { StoredDetection } from '../../store/cases/faces.ts';
 import type { ImportRow, PendingFile } from '../../store/imports/imports.ts';
@@ -68,8 +68,7 @@ function settle(
   outcome: Findings | Rejection,
   detectionId?: number,
 ) {
-  const receipt = receiptFor(pending.file, outcome);
-  if (pending.row) receipt.reason &&= `Row ${pending.row}: ${receipt.reason}`;
+  const receipt = atRow(receiptFor(pending.file, outcome), pending.row);
   store.imports.settle(
     job.id,
     pending.position,
@@ -106,7 +105,7 @@ export function saveResult(work: ImportRun, store: Store, pending: PendingFile, 
   if ('files' in result) {
     store.imports.append(
       job.id,
-      result.files.map((inside) => ({ file: pending.file, inside })),
+      result.files.map((inside) => ({ file: pending.file, upload: pending.upload, inside })),
     );
     store.imports.remove(job.id, pending.position);
     return result.files.length;

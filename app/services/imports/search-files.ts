@@ -16,7 +16,8 @@ import { extendSearch, listMore } from '../search/scoring.ts';
 import { addSearch } from '../search/start.ts';
 import { defineCall, type InputOf } from '../shared/call.ts';
 import { DETAILS, FILTER, FLAG, ID, NAME } from '../shared/fields.ts';
-import { FILES, PATH, type Selection } from '../shared/grants.ts';
+import { FILE_OR_FOLDER, FILES } from '../shared/file-fields.ts';
+import type { Selection } from '../shared/grants.ts';
 import { importFiles, soleProbeOf } from './bring.ts';
 import { firstFaceOf } from './probe.ts';
 import { listAllReceipts } from './receipts.ts';
@@ -34,7 +35,7 @@ export interface FileSearch {
 }
 
 const REQUEST = {
-  photo: PATH,
+  photo: FILE_OR_FOLDER,
   caseName: NAME,
   top: ID,
   filter: FILTER.optional(),

@@ -10,6 +10,8 @@ import type { StoreContext } from '../context.ts';
 import { regroupCase, summariseAfterLoss } from '../search/summary.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID } from '../shared/fields.ts';
+import { FILES } from '../shared/file-fields.ts';
+import { withUploads } from './create.ts';
 import { inSamePlace } from './gallery-membership.ts';
 import { isImporting } from './receipts.ts';
 import { runImport } from './run.ts';
@@ -95,19 +97,28 @@ function lookAgain(store: Store, id: number): void {
   }
 }
 
+/** The files that a seat should send with a retry, since the server keeps none that gave nothing. */
+export const listFilesToResend = defineCall('investigate', { importId: ID }, (context, { importId }): string[] => [
+  ...new Set(context.read((store) => store.imports.toResend(importId, context.actor.name)).map(({ file }) => file)),
+]);
+
 /**
  * Reads the files again that were unreadable, refused or taken back.
  * @returns how many they were
  */
 export const retryImport = defineCall(
   'investigate',
-  { importId: ID, watched: ID.optional() },
-  async (context, input) => {
+  { importId: ID, watched: ID.optional(), resent: FILES.optional() },
+  async (context, { resent, ...input }) => {
     const { importId: id } = input;
+    const wanted =
+      resent && context.seat ? context.read((store) => store.imports.toResend(id, context.actor.name)) : [];
+    const sent = wanted.length > 0 ? await withUploads(context, wanted) : [];
     const reopened = context.write((store, _, log) => {
       if (isImporting(store, found(store.imports.get(id), 'import').id))
         throw new Error('Wait for this import to end.');
-      const files = store.imports.reopen(id) + bringBack(store, id);
+      for (const { position, upload } of sent) if (upload) store.imports.reopenWith(id, position, upload);
+      const files = store.imports.reopen(id) + bringBack(store, id) + sent.filter(({ upload }) => upload).length;
       lookAgain(store, id);
       log('retry', { import: id, files });
       return files;

@@ -2,8 +2,18 @@
 import { EventEmitter, once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { isUnderWay, JOB_KINDS, PRIORITIES, type Job, type JobKind, type JobProgress } from '../../domain/jobs/jobs.ts';
+import {
+  isExclusive,
+  isResumable,
+  isUnderWay,
+  JOB_KINDS,
+  PRIORITIES,
+  type Job,
+  type JobKind,
+  type JobProgress,
+} from '../../domain/jobs/jobs.ts';
 import { CANCELLED, codedError, codeOf, found, messageOf, PROCESS_ENDED } from '../../domain/shared/errors.ts';
+import type { Seat } from '../../domain/accounts/access.ts';
 import { unwrap } from '../../domain/shared/reply.ts';
 import { takingTurns, type EngineTasks } from '../../engine/engine.ts';
 import type { JobRow } from '../../store/jobs/jobs.ts';
@@ -21,6 +31,8 @@ interface Run {
   definition: JobDefinition;
   stop: AbortController;
   progress: JobProgress | null;
+  /** The seat's client that began it. */
+  client?: string;
   result?: Promise<any>;
 }
 
@@ -29,12 +41,13 @@ function urgencyOf(kind: JobKind): number {
 }
 
 /** All of a resumable job's input. Of any other only the numbers, which say whose case it is. */
-function storedPart(kind: JobKind, input: object): JobRow['input'] {
-  return Object.fromEntries(
-    Object.entries(input).filter(
-      ([, value]) => value !== undefined && (JOB_KINDS[kind].resumable || typeof value === 'number'),
-    ),
+function storedPart(kind: JobKind, given: object, seat?: Seat): JobRow['input'] {
+  const mark = seat && 'file' in given ? { forSeat: true } : {};
+  const isWhole = isResumable({ kind, input: mark });
+  const kept = Object.entries(given).filter(
+    ([, value]) => value !== undefined && (isWhole || typeof value === 'number'),
   );
+  return { ...Object.fromEntries(kept), ...mark };
 }
 
 export class Scheduler {
@@ -45,6 +58,7 @@ export class Scheduler {
   readonly #diagnostics: DiagnosticLog;
   readonly #runs = new Map<number, Run>();
   #closing?: Error;
+  #leavesInterrupted = false;
 
   constructor(workspace: Workspace, engine: EngineTasks, diagnostics: DiagnosticLog) {
     this.#workspace = workspace;
@@ -54,7 +68,11 @@ export class Scheduler {
 
   /** An erasure or a restore is under way here. */
   get isExclusive(): boolean {
-    return this.#runs.values().some(({ definition }) => JOB_KINDS[definition.kind].priority === 'exclusive');
+    return this.#runs.values().some(({ definition }) => isExclusive(definition.kind));
+  }
+
+  async afterExclusive(): Promise<void> {
+    while (this.isExclusive) await once(this.#events, 'change');
   }
 
   async run<Input extends object, Result>(
@@ -64,7 +82,7 @@ export class Scheduler {
   ): Promise<Result> {
     const { kind, joins, ownProcess } = definition;
     // An erasure's sweep would take a job that starts meanwhile for a reason to stop.
-    while (this.isExclusive) await once(this.#events, 'change');
+    while (this.isExclusive) await this.afterExclusive();
     if (this.#closing) throw this.#closing;
     const running =
       joins && this.#runs.values().find((run) => run.definition.kind === kind && !run.stop.signal.aborted);
@@ -73,16 +91,15 @@ export class Scheduler {
     using lease = this.#workspace.leases.take();
     const { id, followsCrash } = context.writeQuietly((store, stamp, log) => {
       definition.admit?.(store, input, log);
-      const job = { kind, target: definition.target?.(input) ?? null, input: storedPart(kind, input) };
+      const job = { kind, target: definition.target?.(input) ?? null, input: storedPart(kind, input, context.seat) };
       const ended = store.jobs.list().filter((each) => !isUnderWay(each));
-      for (const each of ended) if (!JOB_KINDS[each.kind].resumable) store.jobs.remove(each.id);
-      const earlier =
-        JOB_KINDS[kind].resumable &&
-        ended.find(
-          (each) =>
-            each.kind === kind &&
-            (job.target === null ? isDeepStrictEqual(each.input, job.input) : each.target === job.target),
-        );
+      for (const each of ended) if (!isResumable(each)) store.jobs.remove(each.id);
+      const earlier = ended.find(
+        (each) =>
+          isResumable(job) &&
+          each.kind === kind &&
+          (job.target === null ? isDeepStrictEqual(each.input, job.input) : each.target === job.target),
+      );
       const claimed = earlier?.id ?? store.jobs.add(job, stamp);
       store.jobs.start(claimed, lease.name);
       return { id: claimed, followsCrash: earlier?.state === 'interrupted' };
@@ -112,7 +129,7 @@ export class Scheduler {
     { id, followsCrash, lease }: Pick<RunningJob, 'id' | 'followsCrash'> & { lease: Lease },
   ): Promise<any> {
     const { kind } = definition;
-    const run: Run = { definition, stop: new AbortController(), progress: null };
+    const run: Run = { definition, stop: new AbortController(), progress: null, client: context.seat?.client };
     const { signal } = run.stop;
     const turn = async (): Promise<void> => {
       while (!signal.aborted && this.#mustWait(kind)) await once(this.#events, 'change');
@@ -124,7 +141,7 @@ export class Scheduler {
     };
     const work = async (): Promise<unknown> => {
       // The tasks that other jobs have under way end in writes, which must not meet a long lock.
-      if (JOB_KINDS[kind].priority === 'exclusive') await this.#engine.settled().then(() => setImmediate());
+      if (isExclusive(kind)) await this.#engine.settled().then(() => setImmediate());
       await turn();
       signal.throwIfAborted();
       return definition.work({ ...context, engine: takingTurns(this.#engine, turn) }, input, {
@@ -173,12 +190,14 @@ export class Scheduler {
   /** A job keeps its row only if somebody may want to resume it. */
   #finish(id: number, { definition: { kind }, stop, progress }: Run, lease: Lease, error: unknown): void {
     const { database, store } = this.#workspace;
-    const { resumable, shared } = JOB_KINDS[kind];
+    const { shared } = JOB_KINDS[kind];
     const outcome = error === undefined ? 'ended' : stop.signal.aborted ? 'stopped' : 'failed';
     this.#diagnostics.note(`${kind} ${outcome}`, { job: id }, outcome === 'failed' ? error : undefined);
     try {
       database.write(() => {
         if (!store.jobs.isHeldBy(id, lease.name) || codeOf(error) === PROCESS_ENDED) return;
+        const resumable = isResumable(store.jobs.get(id)!);
+        if (resumable && outcome === 'stopped' && this.#leavesInterrupted) return store.jobs.setProgress(id, progress);
         if (!resumable || outcome === 'ended' || (outcome === 'failed' && !shared)) return store.jobs.remove(id);
         store.jobs.setProgress(id, progress);
         store.jobs.stop(id, outcome === 'failed' ? messageOf(error) : null);
@@ -197,11 +216,11 @@ export class Scheduler {
   }
 
   /** A stored job, with what only this process knows of it. */
-  describe({ input: _, ...row }: JobRow): Omit<Job, 'caseName'> {
+  describe({ input: _, ...row }: JobRow, seat?: Seat): Omit<Job, 'caseName'> {
     const run = this.#runs.get(row.id);
     if (!run) return { ...row, here: false };
     const state = run.stop.signal.aborted ? 'stopping' : this.#mustWait(row.kind) ? 'waiting' : row.state;
-    return { ...row, state, progress: run.progress ?? row.progress, here: true };
+    return { ...row, state, progress: run.progress ?? row.progress, here: run.client === seat?.client };
   }
 
   /** Stops a job at its next step, in whichever process it runs. Call it in a transaction. */
@@ -214,6 +233,12 @@ export class Scheduler {
     const run = this.#runs.get(id);
     run?.stop.abort(reason ?? codedError(JOB_KINDS[run.definition.kind].cancelled ?? 'It was cancelled.', CANCELLED));
     this.#events.emit('change');
+  }
+
+  /** Closes, and leaves the jobs that it stops as interrupted ones, for a server to go on with when it next starts. */
+  interrupt(reason: Error): Promise<void> {
+    this.#leavesInterrupted = true;
+    return this.close(reason);
   }
 
   /** Stops this process's jobs, starts no more, and waits for them to end. */

@@ -7,14 +7,14 @@ import { ADAPTED, EIGHT_BIT } from '../../formats/models/adapters.ts';
 import { saveCard, saveTowers } from '../../formats/models/trained.ts';
 import { defineCall } from '../shared/call.ts';
 import { FLAG, NAME } from '../shared/fields.ts';
-import { PATH } from '../shared/grants.ts';
+import { FILE } from '../shared/file-fields.ts';
 
 /** Copies an ArcFace-style ONNX network to this machine's models, once it has embedded a crop. */
 export const addModel = defineCall(
   'administer',
   {
     name: NAME,
-    file: PATH,
+    file: FILE,
     licence: NAME,
     researchOnly: FLAG,
     channels: z.enum(['rgb', 'bgr']),

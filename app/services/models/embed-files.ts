@@ -8,6 +8,7 @@ import { isRejection, receiptFor, type Receipt } from '../../domain/shared/recei
 import type { FacePick, Found } from '../../engine/tasks/data-sets.ts';
 import { readSource } from '../../formats/files/sources.ts';
 import type { Context, Progress } from '../context.ts';
+import { locateGiven } from '../shared/given-files.ts';
 
 export interface Embedded {
   receipt: Receipt;
@@ -38,18 +39,20 @@ interface Job {
 
 /** Finds one face in each file, embeds it if the job has a tower, and stores nothing. */
 export function findFaces(
-  { engine }: Context,
+  context: Context,
   detector: NetworkSpec,
   jobs: Job[],
   { pick, located }: Reading,
   onProgress?: Progress,
 ): Promise<Embedded[]> {
+  const { engine } = context;
   let done = 0;
   onProgress?.(done, jobs.length);
   return pMap(
     jobs,
     async ({ file, face: given, ...job }) => {
-      const bytes = await readSource(file);
+      const path = locateGiven(context, file);
+      const bytes = typeof path === 'string' ? await readSource(path) : path;
       const known = given ? { face: given, faces: 1, caveat: null } : located?.get(file);
       const outcome = isRejection(bytes)
         ? bytes

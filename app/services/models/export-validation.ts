@@ -8,7 +8,7 @@ import { claimOutput } from '../../formats/files/outputs.ts';
 import type { Context } from '../context.ts';
 import { defineJob } from '../jobs/define.ts';
 import { ID } from '../shared/fields.ts';
-import { PATH } from '../shared/grants.ts';
+import { outputPath } from '../shared/file-fields.ts';
 import { isOwnPdf } from '../shared/own-pdf.ts';
 import { svgOf } from '../shared/plots.ts';
 
@@ -23,11 +23,19 @@ function isFindings(path: string): boolean {
  * Checks both places before any work is done for them.
  * @param path the PDF's; the JSON takes the same name
  */
-export async function claimValidationFiles(context: Context, path: string) {
+async function claimBoth(path: string) {
   const stem = /^\.(pdf|json)$/i.test(extname(path)) ? path.slice(0, -extname(path).length) : path;
   const paths = { pdf: /\.pdf$/i.test(path) ? path : `${stem}.pdf`, json: `${stem}.json` };
   const pdf = await claimOutput(paths.pdf, KIND, (there) => isOwnPdf(there, TITLE));
   const json = await claimOutput(paths.json, KIND, isFindings);
+  return { paths, pdf, json };
+}
+
+export const VALIDATION_FILES = outputPath((path) => claimBoth(path).then(({ json, pdf }) => [json, pdf]));
+
+/** @returns what writes a validation there */
+export async function claimValidationFiles(context: Context, path: string) {
+  const { paths, pdf, json } = await claimBoth(path);
 
   return async (id: number): Promise<typeof paths & { lackedFonts: boolean }> => {
     const validation = context.read((store) => found(store.validations.get(id), 'validation'));
@@ -48,6 +56,6 @@ export async function claimValidationFiles(context: Context, path: string) {
 export const exportValidation = defineJob(
   { kind: 'export' },
   'administer',
-  { validationId: ID, file: PATH },
+  { validationId: ID, file: VALIDATION_FILES },
   async (context, { validationId, file }) => (await claimValidationFiles(context, file))(validationId),
 );

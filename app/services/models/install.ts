@@ -13,7 +13,7 @@ import { ModelFolder } from '../../formats/models/folder.ts';
 import type { Context } from '../context.ts';
 import { defineJob, oneAtATime } from '../jobs/define.ts';
 import { NAME } from '../shared/fields.ts';
-import { PATH } from '../shared/grants.ts';
+import { FOLDER } from '../shared/file-fields.ts';
 import { promote } from './promotion.ts';
 
 export const INSTALLING = oneAtATime('installation', 'An installation is already running.');
@@ -23,7 +23,7 @@ const REQUEST = {
   /** The entries whose licences the user has seen. Of each kind, the first that can be had is installed. */
   names: z.array(NAME).min(1).max(50),
   /** A folder to copy from, instead of downloading. */
-  from: PATH.optional(),
+  from: FOLDER.optional(),
 };
 
 async function downloadEntry(entry: CatalogueEntry, folder: string, options: DownloadOptions): Promise<WeightFiles> {

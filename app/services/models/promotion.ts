@@ -1,6 +1,7 @@
 // Which model a workspace uses. A promotion changes no stored score: each search keeps the model that made it.
 
 import { z } from 'zod';
+import { MODEL_NAME } from '../../domain/models/models.ts';
 import { verdictText } from '../../domain/training/retraining-wording.ts';
 import type { Promotion } from '../../domain/training/retraining.ts';
 import type { Context } from '../context.ts';
@@ -10,7 +11,7 @@ import { startReembedding } from './reembed.ts';
 import { describeRetraining } from './retrained.ts';
 
 /** A name that the workspace lists, or the folder of a trained model. */
-const MODEL = z.union([PATH, z.string().regex(/^\w[\w.-]*$/)]);
+const MODEL = z.union([PATH, z.string().regex(MODEL_NAME)]);
 
 export const listPromotions = defineCall('signedIn', {}, (context): Promotion[] =>
   context.read((store) => store.promotions.standing()),

@@ -1,5 +1,4 @@
 // Measures the model in use on a unit's own labelled photos. No photo, name or embedding is stored.
-import { resolve } from 'node:path';
 import pMap from 'p-map';
 import { towerKeys, type Model } from '../../domain/models/models.ts';
 import type { Validation, ValidationPhoto } from '../../domain/models/validation.ts';
@@ -9,8 +8,10 @@ import { RULE, stateOf } from '../../domain/statistics/error-rates.ts';
 import { fingerprint } from '../../formats/datasets/people.ts';
 import {
   readValidationSource,
+  VALIDATION_SOURCE,
   type ListedPerson,
   type ListedPhoto,
+  type ValidationSource,
 } from '../../formats/datasets/validation-sources.ts';
 import { sha256OfFile } from '../../formats/files/files.ts';
 import { inspectSource } from '../../formats/files/sources.ts';
@@ -18,10 +19,11 @@ import { retrainedModelsIn } from '../../formats/files/workspace-layout.ts';
 import type { Context, Progress } from '../context.ts';
 import { counter, defineJob, oneAtATime } from '../jobs/define.ts';
 import { defineCall } from '../shared/call.ts';
-import { PATH } from '../shared/grants.ts';
+import { listedPath } from '../shared/file-fields.ts';
+import { listGiven, locateGiven, type Lister } from '../shared/given-files.ts';
 import { VERSION } from '../shared/settings.ts';
 import { embedFiles, type Embedded } from './embed-files.ts';
-import { claimValidationFiles } from './export-validation.ts';
+import { claimValidationFiles, VALIDATION_FILES } from './export-validation.ts';
 
 const MOST_PHOTOS = 50_000;
 
@@ -35,12 +37,20 @@ function photosOf({ id, stills }: ListedPerson): ListedPhoto[] {
   return [id, ...stills];
 }
 
+const PEOPLE: Lister<ValidationSource> = {
+  list: ([path = '']) => readValidationSource(path),
+  schema: VALIDATION_SOURCE,
+  filesOf: ({ people }) => people.flatMap(photosOf).map(({ file }) => file),
+};
+
 /** By each file's path. One that cannot be read has none. */
-async function digestsOf({ engine }: Context, people: ListedPerson[]): Promise<Map<string, string | undefined>> {
-  const digestOf = async (file: string) => (isRejection(await inspectSource(file)) ? undefined : sha256OfFile(file));
-  const files = people.flatMap(photosOf).map(({ file }) => file);
+async function digestsOf(context: Context, files: string[]): Promise<Map<string, string | undefined>> {
+  async function digestOf(file: string): Promise<string | undefined> {
+    const path = locateGiven(context, file);
+    return typeof path !== 'string' || isRejection(await inspectSource(path)) ? undefined : sha256OfFile(path);
+  }
   return new Map(
-    await pMap(files, async (file) => [file, await digestOf(file)] as const, { concurrency: engine.capacity }),
+    await pMap(files, async (file) => [file, await digestOf(file)] as const, { concurrency: context.engine.capacity }),
   );
 }
 
@@ -82,14 +92,15 @@ async function measure(context: Context, path: string, onProgress: Progress): Pr
     throw new Error(
       `The model ${model.name} has no calibration, so nobody can stand out. "likeness calibrate" makes one.`,
     );
-  const { people: listed, columns, problems } = await readValidationSource(path);
+  const source = await listGiven(context, PEOPLE, [path]);
+  const { people: listed, columns, problems } = source;
   const photos = listed.flatMap(photosOf).length;
   if (photos > MOST_PHOTOS)
     throw new Error(
       `${path} has ${count(photos, 'photo')}; the limit is ${MOST_PHOTOS.toLocaleString('en')}. Validate on a part.`,
     );
 
-  const digests = await digestsOf(context, listed);
+  const digests = await digestsOf(context, PEOPLE.filesOf(source));
   const wasTrainedOn = trainedOnTest(context, model, digests);
   const unseen = listed.filter((person) => !wasTrainedOn(person));
   const usable = usablePhotos(unseen, digests, problems);
@@ -139,9 +150,9 @@ async function measure(context: Context, path: string, onProgress: Progress): Pr
 export const validate = defineJob(
   oneAtATime('validation', 'A validation is under way. Wait for it, or cancel it.'),
   'administer',
-  { source: PATH, output: PATH.optional() },
+  { source: listedPath(PEOPLE), output: VALIDATION_FILES.optional() },
   async (context, { source, output }, job) => {
-    const write = output === undefined ? undefined : await claimValidationFiles(context, resolve(output));
+    const write = output === undefined ? undefined : await claimValidationFiles(context, output);
     const validated = await measure(context, source, counter(job));
     return { ...validated, written: await write?.(validated.validation.id) };
   },

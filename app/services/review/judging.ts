@@ -23,12 +23,11 @@ import { caseFace } from '../cases/faces.ts';
 import type { Context, Log } from '../context.ts';
 import { candidatesOf, listedAs } from '../search/candidates.ts';
 import { defineCall } from '../shared/call.ts';
-import { ID, ROLE } from '../shared/fields.ts';
+import { CANDIDATE, ID, ROLE } from '../shared/fields.ts';
 
 /** A first review takes this many rows at a time. A blind one hides each lead among so many others from near the top. */
 const ROWS = { first: 20, besideEachLead: 4, drawnFrom: 12 };
 
-const CANDIDATE = { searchId: ID, faceId: ID };
 const OPINION = {
   outcome: z.enum(OUTCOMES),
   features: z.partialRecord(z.enum(FEATURES), z.enum(FINDINGS)),

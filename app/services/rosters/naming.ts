@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Subject } from '../../domain/cases/records.ts';
+import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { cleanName, sameName } from '../../domain/shared/names.ts';
 import { standingFace } from '../cases/faces.ts';
 import { defineCall } from '../shared/call.ts';
-import { FLAG, ID, NAME } from '../shared/fields.ts';
+import { FLAG, ID, NAME, SEEN } from '../shared/fields.ts';
 import { namesakesOf, settleNamesakes } from './namesakes.ts';
 
 export const listSubjects = defineCall('look', { caseId: ID }, (context, { caseId }): Subject[] =>
@@ -19,6 +20,7 @@ const NAMING = {
   photos: z.array(ID).optional(),
   /** The user says that the other subject of this name is the same person. */
   samePerson: FLAG,
+  seen: SEEN,
 };
 
 /**
@@ -28,11 +30,18 @@ const NAMING = {
 export const nameSubject = defineCall(
   'investigate',
   NAMING,
-  async (context, { caseId, faceId, photos, samePerson = false, ...typed }): Promise<Subject & { apart: boolean }> => {
+  async (
+    context,
+    { caseId, faceId, photos, samePerson = false, seen, ...typed },
+  ): Promise<Subject & { apart: boolean }> => {
     const name = cleanName(typed.name);
     const named = context.write((store, _, log) => {
       const faces = [faceId, ...(photos ?? [])].map((id) => standingFace(store, caseId, id).id);
       const before = store.subjects.of(caseId, faces[0]!);
+      requireAsSeen({ name: before?.name ?? null, photos: before?.faceIds ?? [] }, seen, {
+        name: 'the subject’s name',
+        photos: 'the list of their photos’ numbers',
+      });
       const owner = faces
         .slice(1)
         .map((face) => store.subjects.of(caseId, face))

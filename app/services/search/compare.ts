@@ -1,6 +1,7 @@
 import { qualityGroupOf, reported } from '../../domain/faces/condition.ts';
 import { scoreOf } from '../../domain/faces/embeddings.ts';
 import type { Receipt } from '../../domain/shared/receipts.ts';
+import { count } from '../../domain/shared/wording.ts';
 import {
   errorRatesOf,
   probeCalibrationOf,
@@ -13,8 +14,11 @@ import {
 import { requireDetails } from '../cases/cases.ts';
 import { counter, defineJob } from '../jobs/define.ts';
 import { embedFiles, type Embedded } from '../models/embed-files.ts';
-import { listGiven } from '../shared/given-files.ts';
-import { PATH } from '../shared/grants.ts';
+import { FILE_OR_FOLDER } from '../shared/file-fields.ts';
+import { EVERY_FILE, listGiven } from '../shared/given-files.ts';
+
+/** Its answer is sent whole. */
+const MOST_PAIRS_FOR_A_SEAT = 100_000;
 
 export interface Pair extends Pick<ErrorRates, 'falseMatchRate' | 'falseMatchRange' | 'standsOut'> {
   id: string;
@@ -44,21 +48,22 @@ function withFaces(files: Embedded[]) {
 export const compare = defineJob(
   { kind: 'comparison' },
   'investigate',
-  { ids: PATH, spots: PATH },
+  { ids: FILE_OR_FOLDER, spots: FILE_OR_FOLDER },
   async (context, paths, job): Promise<Comparison> => {
     context.write((store, _, log) => {
       requireDetails(store);
       log('compare');
     });
-    const { workspace } = context.settings;
+    const files = {
+      id: await listGiven(context, EVERY_FILE, [paths.ids]),
+      spot: await listGiven(context, EVERY_FILE, [paths.spots]),
+    };
+    if (context.seat && files.id.length * files.spot.length > MOST_PAIRS_FOR_A_SEAT)
+      throw new Error(
+        `A seat can compare at most ${count(MOST_PAIRS_FOR_A_SEAT, 'pair')} at once. Compare them in parts.`,
+      );
     const model = await context.models.model();
-    const { id, spot } = await embedFiles(
-      context,
-      model,
-      { id: await listGiven(workspace, [paths.ids]), spot: await listGiven(workspace, [paths.spots]) },
-      { pick: 'main' },
-      counter(job),
-    );
+    const { id, spot } = await embedFiles(context, model, files, { pick: 'main' }, counter(job));
     const { calibration } = model;
     const ids = withFaces(id);
     const spots = withFaces(spot);
@@ -95,7 +100,7 @@ export const compare = defineJob(
     return {
       model: model.name,
       rarestRate: calibration && rarestRate(calibration),
-      pairs: pairs(),
+      pairs: context.seat ? [...pairs()] : pairs(),
       conditions: [...conditions.values()],
       receipts: [...receipts.values()],
     };

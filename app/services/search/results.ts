@@ -7,15 +7,13 @@ import { listVisibilityOf, lookAt, revealedTo } from '../accounts/blind-review.t
 import type { Context, StoreContext } from '../context.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
 import { defineCall } from '../shared/call.ts';
-import { FILTER, ID, PAGE } from '../shared/fields.ts';
+import { CANDIDATE, FILTER, ID, PAGE } from '../shared/fields.ts';
 import { candidatesOf, describeSearch, listedAs, pageOf } from './candidates.ts';
 import { modelOf, probeOf } from './scoring.ts';
 import { regroup } from './summary.ts';
 
 /** A filter takes about 10 ms on so many rows. With more, it runs on a database thread. */
 const MANY_ROWS = 2000;
-
-const CANDIDATE = { searchId: ID, faceId: ID };
 
 export function readCount(context: StoreContext, id: number, filter: Filter): number {
   return context.read((store) => store.scores.count(id, filter));

@@ -1,7 +1,9 @@
 // What several calls take.
 import { z } from 'zod';
 import { COVERINGS } from '../../domain/faces/condition.ts';
-import { PATH } from './grants.ts';
+import { FILE, outputPath } from './file-fields.ts';
+import type { ArchiveKind } from '../../formats/archive/format.ts';
+import { claimSealed } from '../../formats/archive/write.ts';
 
 export const ID = z.int().positive();
 export const NAME = z.string().max(1000);
@@ -10,8 +12,20 @@ export const FLAG = z.boolean().optional();
 export const ROLE = z.enum(['id', 'spot']);
 export const PAGE = { offset: z.int().nonnegative(), limit: z.int().positive().max(500) };
 
-/** An encrypted file. */
-export const SEALED = { file: PATH, passphrase: SECRET };
+export const CANDIDATE = { searchId: ID, faceId: ID };
+
+export const SEEN = z
+  .record(z.string(), z.unknown())
+  .optional()
+  .describe('The values that are being replaced, as they were read. If one has changed since, nothing is saved.');
+
+/** An encrypted file to read. */
+export const SEALED = { file: FILE, passphrase: SECRET };
+
+/** An encrypted file to write. */
+export function sealedOutput(kind: ArchiveKind) {
+  return { file: outputPath((path, { passphrase }) => claimSealed({ path, passphrase }, kind)), passphrase: SECRET };
+}
 
 export const FILTER = z
   .strictObject({

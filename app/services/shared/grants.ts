@@ -1,7 +1,7 @@
 // No call takes a path. The program around the engine grants a handle for the files that its user has picked, dropped or
 // typed, and a call's schema turns the handle back into them.
 import { randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
+
 import { z } from 'zod';
 
 export interface Selection {
@@ -19,7 +19,16 @@ export function grant(selection: Selection): string {
   return handle;
 }
 
-function handleOfFiles(usedUp: boolean) {
+/** For a seat, which passes files on. */
+export function selectionAt(handle: unknown): Selection | undefined {
+  return typeof handle === 'string' ? granted.get(handle) : undefined;
+}
+
+export function revoke(handle: string): void {
+  granted.delete(handle);
+}
+
+export function handleOfFiles(usedUp = true) {
   return z
     .uuid()
     .refine((handle) => granted.has(handle), 'There is no such selection of files.')
@@ -30,18 +39,14 @@ function handleOfFiles(usedUp: boolean) {
     });
 }
 
-function onePath(usedUp: boolean) {
+export function onePath(usedUp = true) {
   return handleOfFiles(usedUp)
     .refine(({ paths }) => paths.length === 1, 'It takes one file or folder.')
     .transform(({ paths }) => paths[0]!);
 }
 
-/** A handle is good for one call. */
-export const FILES = handleOfFiles(true);
-export const PATH = onePath(true);
+/** A handle is good for one call. A call that needs this field is not open to seats; `transfers/fields.ts` has those that are. */
+export const PATH = onePath();
 
 /** For a first look at a file, after which its handle is still good. */
 export const PATH_TO_PREVIEW = onePath(false);
-
-/** For a job that may be resumed from another folder. */
-export const ABSOLUTE_PATH = PATH.transform((path) => resolve(path));

@@ -3,6 +3,7 @@ import { findPackageJSON } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { BACKENDS, DEVICES, type BackendName, type Device, type Framing } from '../../domain/models/models.ts';
+import { fingerprintIn, serverUrlIn, type ServerAddress } from '../../domain/shared/seats.ts';
 
 export const PACKAGE_JSON = findPackageJSON(import.meta.url)!;
 
@@ -35,7 +36,10 @@ export interface Settings {
 }
 
 export type Options = Partial<
-  Record<'workspace' | 'models' | 'model' | 'detector' | 'backend' | 'device' | 'idCrop', string>
+  Record<
+    'workspace' | 'models' | 'model' | 'detector' | 'backend' | 'device' | 'idCrop' | 'server' | 'fingerprint',
+    string
+  >
 >;
 
 /** A program may be named in place of its folder. */
@@ -50,6 +54,18 @@ function homeOf(env: NodeJS.ProcessEnv): string {
 /** It does not depend on the other settings, which may be what is wrong. */
 export function logsFolder(env = process.env): string {
   return join(homeOf(env), 'logs');
+}
+
+/** The server that the options or their variables name. A workspace given as an option outranks the variables. */
+export function serverIn(options: Options, env = process.env): ServerAddress | undefined {
+  const url = options.server || (!options.workspace && env.LIKENESS_SERVER);
+  if (!url) return undefined;
+  const fingerprint = options.fingerprint || env.LIKENESS_FINGERPRINT;
+  if (!fingerprint)
+    throw new Error(
+      'A server needs its --fingerprint, which "likeness serve" prints when it starts. Ask your admin for it.',
+    );
+  return { url: serverUrlIn(url), fingerprint: fingerprintIn(fingerprint) };
 }
 
 /** An option outranks its environment variable, which outranks the default. An empty variable counts as unset. */

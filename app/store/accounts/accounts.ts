@@ -60,9 +60,9 @@ export const accountRepository = (db: Database) => ({
     db.run('INSERT OR REPLACE INTO sessions VALUES (?, ?, ?)', token, id, expiresAt);
   },
 
-  /** Also forgets those that have run out. */
-  endSession(token: string, now: number): void {
-    db.run('DELETE FROM sessions WHERE token = ? OR expires_at <= ?', token, now);
+  /** Also forgets those that ran out before a time. */
+  endSession(token: string, before: number): void {
+    db.run('DELETE FROM sessions WHERE token = ? OR expires_at <= ?', token, before);
   },
 
   members: (caseId: number) =>

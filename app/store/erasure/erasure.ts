@@ -138,7 +138,7 @@ export const erasureRepository = (db: Database) => ({
   inboxKeys: () =>
     db
       .all<{ key: string }>(
-        'SELECT inbox_key AS key FROM receipts WHERE inbox_key IS NOT NULL AND detection_id IS NULL AND (status IS NULL OR reason = ?)',
+        'SELECT DISTINCT coalesce(inbox_key, upload) AS key FROM receipts WHERE key IS NOT NULL AND detection_id IS NULL AND (status IS NULL OR reason = ?)',
         TAKEN_BACK,
       )
       .map(({ key }) => key),

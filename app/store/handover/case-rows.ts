@@ -69,19 +69,22 @@ const ON_ARRIVAL: Record<string, (row: Row) => Row> = {
   galleries: () => ({ size: 0, joined: 0 }),
   // Members are numbered anew, without the gaps of erased ones.
   searches: ({ through, faces = 0 }) => ({ through: typeof through === 'number' ? faces : null }),
-  imports: () => ({ arrived: 1 }),
+  imports: () => ({ arrived: 1, sent: 0 }),
   receipts: ({ status, reason }) => ({
     inbox_key: null,
+    upload: null,
     status: status ?? 'unreadable',
     reason: status ? (reason ?? null) : 'It had not been read when the case was exported.',
   }),
   detections: ({ detector }) => ({ detector: `${String(detector).split(' ')[0]} ${randomUUID()}` }),
 };
 
-/** The stored files that a case's rows name. */
-export function filesIn({ originals = [], places = [] }: Tables): string[] {
+/** The stored files that a case's rows name. An archive must bring each, or its rows could claim another case's. */
+export function filesIn({ originals = [], case_files: held = [], detections = [], places = [] }: Tables): string[] {
   const named = [
-    ...Iterator.from(originals).map(({ sha256 }) => sha256),
+    ...Iterator.from([originals, held, detections])
+      .flatMap((rows) => rows)
+      .map(({ sha256 }) => sha256),
     ...Iterator.from(places).map(({ picture }) => picture),
   ];
   return [...new Set(named.map(String))];

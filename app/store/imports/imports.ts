@@ -31,6 +31,9 @@ function leftOut(scope: string): string {
 
 const REASONS = { systemFile: SYSTEM_FILE.reason, undone: TAKEN_BACK };
 const ONE = 'import_id = @id AND position = @position';
+const WORTH_A_RETRY = `status IN ('unreadable', 'refused') AND reason IS NOT @undone AND inbox_key IS NULL
+  AND (sheet_row IS NULL OR subject IS NOT NULL)`;
+const EMPTIED = 'status = NULL, reason = NULL, detection_id = NULL, partial = 0';
 
 export const importRepository = (db: Database) => ({
   list: (caseId: number) =>
@@ -53,27 +56,48 @@ export const importRepository = (db: Database) => ({
     db.run(sql, { ...provenance, id });
   },
 
+  /** Its paths are a seat's, and are never read here. */
+  markSent: (id: number) => void db.run('UPDATE imports SET sent = 1, arrived = 1 WHERE id = ?', id),
+
+  /** The files of a seat's import that gave nothing. Only whoever sent them is asked for them again. */
+  toResend: (id: number, sender: string) =>
+    db.all<{ position: number; file: string }>(
+      `SELECT position, file FROM receipts JOIN imports ON imports.id = import_id
+       WHERE import_id = @id AND sent AND created_by = @sender AND ${WORTH_A_RETRY} AND (sheet_row IS NULL OR entry IS NULL)`,
+      { id, sender, ...REASONS },
+    ),
+
+  /** Empties the receipt of a file that has been sent again. */
+  reopenWith(id: number, position: number, upload: string): void {
+    db.run(`UPDATE receipts SET ${EMPTIED}, upload = @upload WHERE ${ONE}`, { id, position, upload });
+  },
+
+  /** The entries of a ZIP file share its upload. */
+  isUploadNeeded: (upload: string) => db.get('SELECT 1 FROM receipts WHERE upload = ?', upload) !== undefined,
+
   /** Gives each an empty receipt, after those that the import has. */
   append(id: number, sources: Source[]): void {
     const { last } = db.get<{ last: number | null }>(
       'SELECT max(position) AS last FROM receipts WHERE import_id = ?',
       id,
     )!;
-    sources.forEach(({ file, inboxKey = null, inside, row = null, subject = null, reference = null }, i) =>
-      db.run(
-        'INSERT INTO receipts (import_id, position, file, inbox_key, entry, chain, sheet_row, subject, reference) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
-        [
-          id,
-          (last ?? -1) + 1 + i,
-          file,
-          inboxKey,
-          inside?.entry ?? null,
-          inside ? JSON.stringify(inside.chain) : null,
-          row,
-          subject,
-          reference,
-        ],
-      ),
+    sources.forEach(
+      ({ file, inboxKey = null, upload = null, inside, row = null, subject = null, reference = null }, i) =>
+        db.run(
+          'INSERT INTO receipts (import_id, position, file, inbox_key, upload, entry, chain, sheet_row, subject, reference) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+          [
+            id,
+            (last ?? -1) + 1 + i,
+            file,
+            inboxKey,
+            upload,
+            inside?.entry ?? null,
+            inside ? JSON.stringify(inside.chain) : null,
+            row,
+            subject,
+            reference,
+          ],
+        ),
     );
   },
 
@@ -95,7 +119,7 @@ export const importRepository = (db: Database) => ({
   pending: (id: number, limit: number, after = -1) =>
     db
       .all<PendingFile & { entry: string | null; chain: string }>(
-        `SELECT position, file, inbox_key AS inboxKey, entry, chain, sheet_row AS row, subject, reference, detection_id AS detectionId
+        `SELECT position, file, inbox_key AS inboxKey, upload, entry, chain, sheet_row AS row, subject, reference, detection_id AS detectionId
          FROM receipts WHERE import_id = ? AND status IS NULL AND position > ? ORDER BY position LIMIT ?`,
         [id, after, limit],
       )
@@ -120,7 +144,7 @@ export const importRepository = (db: Database) => ({
 
   settle(id: number, position: number, receipt: Receipt, detectionId: number | null = null, partial = false): void {
     db.run(
-      `UPDATE receipts SET status = @status, faces = @faces, reason = @reason, detection_id = @detectionId, partial = @partial WHERE ${ONE}`,
+      `UPDATE receipts SET status = @status, faces = @faces, reason = @reason, detection_id = @detectionId, partial = @partial, upload = NULL WHERE ${ONE}`,
       { ...receipt, id, position, detectionId, partial: Number(partial) },
     );
   },
@@ -128,8 +152,7 @@ export const importRepository = (db: Database) => ({
   /** Empties the receipts of the files that gave nothing, except where there is no file to read again. */
   reopen: (id: number) =>
     db.all(
-      `UPDATE receipts SET status = NULL, reason = NULL, detection_id = NULL, partial = 0
-       WHERE import_id = @id AND status IN ('unreadable', 'refused') AND reason IS NOT @undone AND inbox_key IS NULL AND (sheet_row IS NULL OR subject IS NOT NULL)
+      `UPDATE receipts SET ${EMPTIED} WHERE import_id = @id AND ${WORTH_A_RETRY}
        AND NOT (SELECT arrived FROM imports WHERE id = import_id) RETURNING 1`,
       { id, ...REASONS },
     ).length,

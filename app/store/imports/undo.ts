@@ -75,7 +75,7 @@ export const undoRepository = (db: Database) => ({
   reopen: (id: number) =>
     db.all(
       `UPDATE receipts SET status = NULL, reason = NULL WHERE ${UNDONE}
-       AND (detection_id IS NOT NULL OR NOT (SELECT arrived FROM imports WHERE id = import_id)) RETURNING 1`,
+       AND (detection_id IS NOT NULL OR coalesce(inbox_key, upload) IS NOT NULL OR NOT (SELECT arrived FROM imports WHERE id = import_id)) RETURNING 1`,
       [id, TAKEN_BACK],
     ).length,
 });

@@ -32,6 +32,12 @@ export const jobRepository = (db: Database, leases: Leases) => {
     on: (kind: JobKind, target: number) =>
       db.all<Row>(`${SELECT} WHERE kind = ? AND target = ?`, kind, target).map(parsed)[0],
 
+    /** The job that is at work on an import, search or retraining just now. */
+    underWayOn(kind: JobKind, target: number): JobRow | undefined {
+      const job = this.on(kind, target);
+      return job && isUnderWay(job) ? job : undefined;
+    },
+
     underWay: (...kinds: JobKind[]) =>
       db
         .all<Row>(`${SELECT} WHERE kind IN (SELECT value FROM json_each(?))`, JSON.stringify(kinds))

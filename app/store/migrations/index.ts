@@ -8,6 +8,7 @@ import wideCodeBlocks from './006-wide-code-blocks.ts';
 import nothingLost from './007-nothing-lost.ts';
 import honestLeads from './008-honest-leads.ts';
 import jobs from './009-jobs.ts';
+import seats from './010-seats.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS = [
@@ -20,4 +21,5 @@ export const MIGRATIONS = [
   nothingLost,
   honestLeads,
   jobs,
+  seats,
 ] as const satisfies { length: typeof SCHEMA };

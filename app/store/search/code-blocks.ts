@@ -5,6 +5,10 @@ import type { Database } from '../shared/database.ts';
 
 const PARTS = ['positions', 'faces', 'groups', 'steps', 'codes'] as const;
 
+function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
+}
+
 /** Each call takes a gallery's id and a tower's key first. */
 export const codeBlockRepository = (db: Database) => ({
   get(galleryId: number, tower: string, number: number): { block: CodeBlock; through: number } | undefined {
@@ -23,9 +27,30 @@ export const codeBlockRepository = (db: Database) => ({
     };
   },
 
+  /** Whether a block in memory is the stored one. A block leaves the database when one of its members does. */
+  holds: (galleryId: number, tower: string, number: number, { faces, steps }: CodeBlock) =>
+    db.get('SELECT 1 FROM code_blocks WHERE gallery_id = ? AND tower = ? AND block = ? AND faces = ? AND steps = ?', [
+      galleryId,
+      tower,
+      number,
+      bytesOf(faces),
+      bytesOf(steps),
+    ]) !== undefined,
+
+  /** Which face is at each of a run of positions. */
+  facesBetween: (galleryId: number, from: number, to: number): Map<number, number> =>
+    new Map(
+      JSON.parse(
+        db.get<{ pairs: string }>(
+          'SELECT json_group_array(json_array(position, face_id)) AS pairs FROM gallery_faces WHERE gallery_id = ? AND position >= ? AND position < ?',
+          [galleryId, from, to],
+        )!.pairs,
+      ),
+    ),
+
   /** @param through the position before which it holds every member of its run */
   put(galleryId: number, tower: string, number: number, block: CodeBlock, through: number): void {
-    const parts = PARTS.map((part) => Buffer.from(block[part].buffer, block[part].byteOffset, block[part].byteLength));
+    const parts = PARTS.map((part) => bytesOf(block[part]));
     const values = [galleryId, tower, number, block.rounding, ...parts, through];
     db.run('INSERT OR REPLACE INTO code_blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', values);
   },

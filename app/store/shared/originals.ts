@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { existsSync, globSync, statSync } from 'node:fs';
+import { link, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import pMap from 'p-map';
 import { codeOf } from '../../domain/shared/errors.ts';
-import { hashing, sha256OfFile, writeDurably } from '../../formats/files/files.ts';
+import { flushFolder, hashing, makeFolder, sha256OfFile, writeDurably } from '../../formats/files/files.ts';
+import { OWN_FILES } from '../../formats/files/workspace-layout.ts';
 
 function missing(): Error {
   return new Error(
@@ -73,7 +75,7 @@ export class Originals {
   }
 }
 
-/** Where a pasted image, which has no file of its own, waits until its import reaches it. */
+/** Where a pasted image or a seat's file waits until its import reaches it. */
 export class Inbox {
   readonly #folder: string;
 
@@ -88,6 +90,21 @@ export class Inbox {
   async add(bytes: Uint8Array, key: string = randomUUID()): Promise<string> {
     await writeDurably(this.path(key), bytes);
     return key;
+  }
+
+  /** Takes in files that are on this disk already, without copying them. @returns their keys */
+  async adopt(paths: string[]): Promise<string[]> {
+    makeFolder(this.#folder);
+    const keys = paths.map(() => randomUUID());
+    await pMap(paths, (path, i) => link(path, this.path(keys[i]!)), { concurrency: 8 });
+    await flushFolder(this.#folder);
+    return keys;
+  }
+
+  /** Removes what a failed import left here. A file comes a moment before the row that names it, so only old ones go. */
+  async removeAllBut(keys: string[], before: number): Promise<void> {
+    for (const key of new Set(globSync(OWN_FILES.inbox, { cwd: this.#folder })).difference(new Set(keys)))
+      if ((statSync(this.path(key), { throwIfNoEntry: false })?.ctimeMs ?? before) < before) await this.remove(key);
   }
 
   remove(key: string): Promise<void> {

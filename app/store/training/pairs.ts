@@ -2,6 +2,8 @@ import type { Stamp } from '../../domain/shared/records.ts';
 import type { LabelledPair, Side } from '../../domain/training/pairs.ts';
 import type { Database } from '../shared/database.ts';
 
+const EITHER = '(id_face, spot_face) IN (VALUES (@idFace, @spotFace), (@spotFace, @idFace))';
+
 export const pairRepository = (db: Database) => ({
   faces: () =>
     db.all<{ faceId: number; file: string; side: Side | null; sha256: string }>(
@@ -39,15 +41,22 @@ export const pairRepository = (db: Database) => ({
   /** A label from a folder or a sheet never replaces one that somebody gave while looking at the faces. */
   put({ idFace, spotFace, label, checked }: LabelledPair, stamp: Stamp): void {
     const row = { idFace, spotFace, label, checked: Number(checked), ...stamp };
-    const either = '(id_face, spot_face) IN (VALUES (@idFace, @spotFace), (@spotFace, @idFace))';
-    if (checked) db.run(`DELETE FROM offers WHERE ${either}`, row);
-    db.run(`DELETE FROM training_pairs WHERE ${either} AND checked <= @checked`, row);
+
+    if (checked) db.run(`DELETE FROM offers WHERE ${EITHER}`, row);
+    db.run(`DELETE FROM training_pairs WHERE ${EITHER} AND checked <= @checked`, row);
     db.run(
       `INSERT INTO training_pairs SELECT @idFace, @spotFace, @label, @checked, @createdAt, @createdBy
-       WHERE NOT EXISTS (SELECT 1 FROM training_pairs WHERE ${either})`,
+       WHERE NOT EXISTS (SELECT 1 FROM training_pairs WHERE ${EITHER})`,
       row,
     );
   },
+
+  /** The label that somebody gave while looking at the faces. */
+  checked: (idFace: number, spotFace: number) =>
+    db.get<Pick<LabelledPair, 'label'> & Pick<Stamp, 'createdBy'>>(
+      `SELECT label, created_by AS createdBy FROM training_pairs WHERE ${EITHER} AND checked`,
+      { idFace, spotFace },
+    ),
 
   holds: (faceId: number) =>
     db.get(

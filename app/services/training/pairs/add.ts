@@ -3,14 +3,21 @@ import { mainFace } from '../../../domain/faces/faces.ts';
 import { isRejection } from '../../../domain/shared/receipts.ts';
 import { count } from '../../../domain/shared/wording.ts';
 import { MOST_PHOTOS, type LabelledPair, type PairsAdded } from '../../../domain/training/pairs.ts';
-import { readPairSource, type PairSource } from '../../../formats/datasets/pair-sources.ts';
+import { PAIR_SOURCE, readPairSource, type PairSource } from '../../../formats/datasets/pair-sources.ts';
 import type { Context, Progress } from '../../context.ts';
 import { readPicture } from '../../imports/classify-file.ts';
 import { ImageAnalyser } from '../../imports/image-analyser.ts';
 import { saveAnalysis } from '../../imports/save-result.ts';
 import { counter, defineJob } from '../../jobs/define.ts';
 import { inBatches } from '../../shared/batches.ts';
-import { PATH } from '../../shared/grants.ts';
+import { listedPath } from '../../shared/file-fields.ts';
+import { listGiven, locateGiven, type Lister } from '../../shared/given-files.ts';
+
+const PAIRS: Lister<PairSource> = {
+  list: ([path = '']) => readPairSource(path),
+  schema: PAIR_SOURCE,
+  filesOf: ({ people, pairs }) => [...new Set([...people.flat(), ...pairs.flatMap(({ id, spot }) => [id, spot])])],
+};
 
 /**
  * Each file's main face, or why it has none.
@@ -25,7 +32,8 @@ async function facesIn(
   const model = await context.models.model();
   const analyser = new ImageAnalyser(context, model, 'spot');
   async function analyse(file: string) {
-    const picture = await readPicture(file);
+    const path = locateGiven(context, file);
+    const picture = typeof path === 'string' ? await readPicture(path) : path;
     return { file, contents: isRejection(picture) ? picture : await analyser.analyse(picture) };
   }
   const analysed = pMapIterable(files, analyse, { concurrency: context.engine.capacity });
@@ -85,10 +93,10 @@ function resolved(source: PairSource, faces: Map<string, number | string>) {
 export const addPairs = defineJob(
   { kind: 'pairs' },
   'administer',
-  { source: PATH },
+  { source: listedPath(PAIRS) },
   async (context, { source: path }, job): Promise<PairsAdded> => {
-    const source = await readPairSource(path);
-    const files = [...new Set([...source.people.flat(), ...source.pairs.flatMap(({ id, spot }) => [id, spot])])];
+    const source = await listGiven(context, PAIRS, [path]);
+    const files = PAIRS.filesOf(source);
     const held = context.read((store) => store.pairs.faces().map(({ file }) => file));
     const total = new Set([...held, ...files]).size;
     if (total > MOST_PHOTOS) {

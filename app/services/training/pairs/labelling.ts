@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { CaseFace } from '../../../domain/cases/records.ts';
 import { scoreOf } from '../../../domain/faces/embeddings.ts';
 import type { Model } from '../../../domain/models/models.ts';
+import { requireAsSeen } from '../../../domain/shared/edits.ts';
 import { found } from '../../../domain/shared/errors.ts';
 import { machineZone } from '../../../domain/shared/times.ts';
 import { shuffled } from '../../../domain/statistics/sampling.ts';
@@ -22,7 +23,7 @@ import { belongsTo } from '../../accounts/access.ts';
 import type { Context } from '../../context.ts';
 import { embeddingsOf } from '../../models/embeddings.ts';
 import { defineCall } from '../../shared/call.ts';
-import { ID } from '../../shared/fields.ts';
+import { ID, SEEN } from '../../shared/fields.ts';
 
 const SAMPLES = 6;
 const QUEUE = { ofEachSearch: 5, length: 200 };
@@ -114,10 +115,13 @@ export const pairsToLabel = defineCall(
 
 export const labelPair = defineCall(
   'administer',
-  { idFace: ID, spotFace: ID, label: z.enum(LABELS).nullable() },
-  (context, pair) => {
+  { idFace: ID, spotFace: ID, label: z.enum(LABELS).nullable(), seen: SEEN },
+  (context, { seen, ...pair }) => {
     if (pair.idFace === pair.spotFace) throw new Error('A pair takes two faces.');
     context.write((store, stamp, log) => {
+      const other = store.pairs.checked(pair.idFace, pair.spotFace);
+      if (other && other.createdBy !== stamp.createdBy && other.label !== pair.label)
+        requireAsSeen(other, seen, { label: `the label, by ${other.createdBy},` });
       for (const face of [pair.idFace, pair.spotFace]) store.pairs.addFace(face, named(context, store, face).file);
       store.pairs.put({ ...pair, checked: true }, stamp);
       log('pairs', { faces: [pair.idFace, pair.spotFace] });
