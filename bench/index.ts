@@ -15,6 +15,8 @@ const BENCHES: Record<string, () => Promise<void>> = {
   million: async () => (await import('./scale/million.ts')).million(),
   video: async () => (await import('./scale/video.ts')).video(),
   waits: async () => (await import('./scale/waits.ts')).waits(),
+  seats: async () => (await import('./scale/seats.ts')).seats(),
+  'three-million': async () => (await import('./scale/three-million.ts')).threeMillion(),
   features: async () => (await import('./scale/features.ts')).features(),
 };
 

@@ -5,7 +5,16 @@ import { ROOT } from './node.js';
 import { describeElectron, electronPath, TESTING_ONLY } from './setup/electron.ts';
 import { installPackages, provide, setUp, setUpCommandLine } from './setup/index.ts';
 import { run, tool } from './setup/steps.ts';
-import { FFMPEG, hasDisplay, provideSystemParts, SEVEN_ZIP, STRACE, VIRTUAL_DISPLAY, WINDOW } from './setup/system.ts';
+import {
+  FFMPEG,
+  hasDisplay,
+  provideSystemParts,
+  SEVEN_ZIP,
+  STRACE,
+  SYSTEMD,
+  VIRTUAL_DISPLAY,
+  WINDOW,
+} from './setup/system.ts';
 import { otherFfmpegVersions, provideTestFfmpegs } from './setup/test-ffmpegs.ts';
 import { provideTestWeights } from './setup/test-weights.ts';
 
@@ -63,7 +72,7 @@ async function check(): Promise<void> {
 
 async function test(args: string[]): Promise<void> {
   const [missing] = await Promise.all([
-    provideSystemParts([WINDOW, VIRTUAL_DISPLAY, FFMPEG, STRACE, SEVEN_ZIP]),
+    provideSystemParts([WINDOW, VIRTUAL_DISPLAY, FFMPEG, STRACE, SYSTEMD, SEVEN_ZIP]),
     installPackages().then(() => Promise.all([setUp(false), provideTestWeights()])),
   ]);
   findRealData();

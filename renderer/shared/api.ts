@@ -68,7 +68,9 @@ const LASTING: Method[] = ['explainCandidate', 'listFacesBeside', 'modelsStatus'
 
 export function query<M extends Method>(method: M, input: Input<M>) {
   const staleTime = LASTING.includes(method) ? Infinity : 0;
-  return queryOptions({ queryKey: [method, input], queryFn: () => call(method, input), staleTime });
+  // Until this has an answer, its failure is the whole screen.
+  const meta = method === 'whoAmI' ? { shownInPlace: true } : undefined;
+  return queryOptions({ queryKey: [method, input], queryFn: () => call(method, input), staleTime, meta });
 }
 
 export function refresh(...except: Method[]): Promise<void> {

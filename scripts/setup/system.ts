@@ -45,6 +45,12 @@ export const SEVEN_ZIP: SystemPart & { program: string } = {
   isThere: () => runs(SEVEN_ZIP.program, 'i'),
 };
 
+export const SYSTEMD: SystemPart = {
+  purpose: "Testing the server's systemd unit",
+  packages: ['systemd'],
+  isThere: () => runs('systemd-analyze', '--version'),
+};
+
 /** With it, tests see every connection that Likeness opens. */
 export const STRACE: SystemPart = {
   purpose: 'Testing that no connection is opened',

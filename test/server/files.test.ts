@@ -163,7 +163,7 @@ test('exports are downloaded, replace only their own kind, and name the seat’s
   );
 
   // Each download is cut twice on its way.
-  const line = await lineTo(server, ({ down, cuts }) => cuts < 2 && down > 30_000 * (cuts + 1));
+  const line = await lineTo(server, ({ down, cuts }) => cuts < 2 && down > 15_000 * (cuts + 1));
   await seatAt(line, tokens.investigator)('exportCase', { caseId, file: pick('out/case'), passphrase: PASSWORD });
   expect(line.counts.cuts).toBe(2);
   await expect(investigator('openArchive', { file: pick('out/case'), passphrase: 'wrong' })).rejects.toThrow(

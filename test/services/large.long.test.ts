@@ -1,6 +1,10 @@
 import { hash } from 'node:crypto';
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { basename, join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { qualityGroupOf } from '../../app/domain/faces/condition.ts';
+import { Database } from '../../app/store/shared/database.ts';
+import { draw } from '../support/drawn.ts';
 import { scoreOf, unit } from '../../app/domain/faces/embeddings.ts';
 import { contenders, encoded, floorFor } from '../../app/domain/search/codes.ts';
 import { estimate } from '../../app/engine/estimate.ts';
@@ -141,4 +145,52 @@ test('codes that were stored in part, and taken up by other processes, are those
     for (const { blocks } of [made, await new CodeCache().of(context, stills, tower)])
       expect(blocks.map(digest)).toEqual(wanted);
   });
+});
+
+test('several galleries stay in memory, and a face that leaves or is replaced has only its own codes made again', async () => {
+  const { site, solo, searchedCase } = desk();
+  const [one, other] = [await searchedCase(solo), await searchedCase(solo, 'Other')];
+  await site.open().run(async (context) => {
+    const tower = (await context.models.model()).towers.spot.key;
+    const codesOf = async ({ stills }) => (await context.codes.of(context, stills, tower)).blocks;
+    await addCrowd(context, one.stills, one.probe.id, 66_000);
+    const before = await codesOf(one);
+    await codesOf(other);
+    expect((await codesOf(one))[0]).toBe(before[0]);
+
+    const { faces } = before[1];
+    context.write(({ galleries }) => {
+      galleries.removeMembers(one.stills, [faces[0], faces[7], faces[8]]);
+      galleries.replaceMember(one.stills, faces[20], faces[8]);
+    });
+    const read = context.read((store) => vi.spyOn(store.codeBlocks, 'members'));
+    const after = await codesOf(one);
+    expect(read.mock.results.flatMap(({ value }) => value)).toHaveLength(2);
+    expect(after[0]).toBe(before[0]);
+    const { rounding, ...wanted } = encoded(
+      context
+        .read((store) => store.codeBlocks.members(one.stills, tower, 65_536, 1e9))
+        .map((each) => ({ ...each, group: qualityGroupOf(each) })),
+    );
+    for (const blocks of [after, (await new CodeCache().of(context, one.stills, tower)).blocks]) {
+      expect(blocks[1]).toMatchObject(wanted);
+      expect(blocks[1].rounding).toBeGreaterThanOrEqual(rounding);
+    }
+  });
+});
+
+test('the order by time holds past 33.5 million positions', async () => {
+  const { site, solo, bring } = desk();
+  const { id: galleryId } = await solo('openOrCreateGallery', { caseName: 'Case', role: 'spot' });
+  async function add(person, second) {
+    const exif = { IFD2: { DateTimeOriginal: `2030:01:31 14:05:0${second}` } };
+    await bring(solo, galleryId, site.put(`${second}.jpg`, await draw([{ person }]).withExif(exif).jpeg().toBuffer()));
+  }
+  await add(1, 2);
+  using database = new Database(join(site.workspace, 'likeness.sqlite'));
+  database.run('UPDATE galleries SET joined = ?', 2 ** 25 + 5);
+  await add(2, 3);
+  await add(3, 1);
+  const faces = await solo('listGalleryFaces', { galleryId, byTime: true, offset: 0, limit: 9 });
+  expect(faces.map(({ file }) => basename(file))).toEqual(['1.jpg', '2.jpg', '3.jpg']);
 });

@@ -18,6 +18,7 @@ export const has = {
     ),
   ffmpeg: spawnSync('ffprobe', ['-version']).status === 0,
   electron: existsSync(ELECTRON),
+  systemd: spawnSync('systemd-analyze', ['--version']).status === 0,
   tensorflow: existsSync(join(ROOT, 'node_modules', '.likeness', 'TensorFlow')),
 };
 
@@ -25,5 +26,6 @@ export const LEFT_OUT = {
   data: 'No real weights and photos (LIKENESS_MODELS, LIKENESS_TEST_DATA). Left out: LFW accuracy, the calibration, London, face sizes and formats, y1 conversion and parity, and the main job in the window on real photos.',
   ffmpeg: 'No ffmpeg. Left out: videos, and the image formats that it writes for the tests.',
   electron: 'No Electron or no display. Left out: every test of the window.',
+  systemd: "No systemd-analyze. Left out: the server's systemd unit.",
   tensorflow: 'No TensorFlow binding. Left out: tfjs parity, tensor counts and all training.',
 };

@@ -75,6 +75,13 @@ export function modelOf(page: Page, process) {
   };
 }
 
+/** The first start on a computer that has had no Likeness, as one person alone. */
+export async function launchAlone(site) {
+  const window = await launch(site);
+  await window.button('On this computer').click();
+  return window;
+}
+
 export async function launch({ env, folder }, executablePath = ELECTRON) {
   const root = process.getuid?.() === 0;
   const args = [ROOT, `--user-data-dir=${join(folder, 'electron')}`, ...(root ? ['--no-sandbox'] : [])];

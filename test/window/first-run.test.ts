@@ -5,12 +5,12 @@ import { scratch } from '../support/files.ts';
 import { has } from '../support/real.ts';
 import { modelHost } from '../support/server.ts';
 import { emptySite, SEEDED, seededModels, seededSite, site } from '../support/site.ts';
-import { expect, launch } from '../support/window.ts';
+import { expect, launch, launchAlone } from '../support/window.ts';
 
 describe.runIf(has.electron)('first run', () => {
   test('shows licences first, can be cancelled, and goes on to the next model when a source fails', async () => {
     const host = await modelHost(SEEDED, { 'strict.onnx': ['stall', 'forbidden'], 'squares.onnx': ['redirect'] });
-    const { page, button, dialog, inspect } = await launch(emptySite(host.url));
+    const { page, button, dialog, inspect } = await launchAlone(emptySite(host.url));
     await page.getByLabel('Casework').check();
     await expect(page.getByText('The open model')).toBeVisible();
     await expect(page.getByText('The strict model')).toBeHidden();
@@ -35,7 +35,7 @@ describe.runIf(has.electron)('first run', () => {
   });
 
   test('takes a folder, and keeps a research-only licence in view', async () => {
-    const { page, button, answerDialog } = await launch(emptySite());
+    const { page, button, answerDialog } = await launchAlone(emptySite());
     await page.getByLabel('Non-commercial research').check();
     await answerDialog([scratch()]);
     await button('copy from a folder').click();
@@ -67,7 +67,7 @@ describe.runIf(has.electron)('first run', () => {
   });
 
   test('offers SFace first for either use, and the research models only for research', async () => {
-    const { page, inspect } = await launch(site());
+    const { page, inspect } = await launchAlone(site());
     await page.getByLabel('Casework').check();
     await expect(page.getByRole('radio', { name: 'SFace' })).toBeChecked();
     await expect(page.getByRole('radio', { name: /w600k|y1|Untested|No error rates/ })).toHaveCount(0);

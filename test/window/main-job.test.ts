@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'vitest';
 import { DATA, has, SFACE } from '../support/real.ts';
 import { mirroredSite } from '../support/site.ts';
-import { expect, launch } from '../support/window.ts';
+import { expect, launch, launchAlone } from '../support/window.ts';
 
 test.runIf(has.electron && has.data)('finds a person among 50 stills, explains it, and keeps the search', async () => {
   const site = await mirroredSite([SFACE, 'yunet_n_dynamic.onnx']);
@@ -16,7 +16,7 @@ test.runIf(has.electron && has.data)('finds a person among 50 stills, explains i
     .toSpliced(30, 0, join(DATA, 'nasa/candid/peggy_whitson.jpg'));
   const stills = sources.map((source, i) => site.put(`stills/still-${i + 1}.jpg`, readFileSync(source)));
 
-  const first = await launch(site);
+  const first = await launchAlone(site);
   await first.page.getByLabel('Casework').check();
   await first.button('Accept the licences and download').click();
   await expect(first.button('Model sface-2021-adapted-8bit')).toBeVisible();

@@ -158,7 +158,10 @@ export async function callWithFiles(line: Line, name: Method, input: Fields): Pr
     for (const [index, place] of output.places.entries()) await place.write(fetched(line, `${path}/${index}`, job));
     return result;
   } finally {
-    // The server lets go of it by itself, too.
-    await connection.request(path, token, { method: 'DELETE' }).catch(() => {});
+    // The first try may meet a connection that was cut. Later, the server lets go of it by itself.
+    const letGo = () => connection.request(path, token, { method: 'DELETE' });
+    await letGo()
+      .catch(letGo)
+      .catch(() => {});
   }
 }
