@@ -6,6 +6,7 @@ import { Notifications } from '@mantine/notifications';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { queryClient, showError } from './shared/api.ts';
+import { noteFailedPictures } from './shared/failed-pictures.ts';
 import { ignoreRepeatedGestures } from './shared/gestures.ts';
 import { App } from './shell/App.tsx';
 import { Boundary, logFailure } from './shell/Failure.tsx';
@@ -26,6 +27,7 @@ window.addEventListener('unhandledrejection', ({ reason }) => {
 
 window.addEventListener('error', (event) => logFailure(event.error));
 ignoreRepeatedGestures();
+noteFailedPictures();
 
 createRoot(document.querySelector('#root')!).render(
   <MantineProvider theme={theme} defaultColorScheme="auto" withCssVariables={false} withGlobalClasses={false}>

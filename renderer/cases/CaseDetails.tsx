@@ -46,9 +46,9 @@ export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil,
           ).then(() => 'Saved.')
         }
       >
-        <TextInput name="reference" label="Reference" defaultValue={reference} />
-        <Textarea name="purpose" label="Purpose or legal basis" defaultValue={purpose} />
-        <TextInput name="until" type="date" label="Keep until" defaultValue={retainUntil ?? ''} />
+        <TextInput name="reference" label="Reference" defaultValue={edit.initial.reference} />
+        <Textarea name="purpose" label="Purpose or legal basis" defaultValue={edit.initial.purpose} />
+        <TextInput name="until" type="date" label="Keep until" defaultValue={edit.initial.retainUntil ?? ''} />
         <Autocomplete
           name="zone"
           label="Time zone"
@@ -56,7 +56,7 @@ export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil,
           placeholder={`${machineZone()}, until a still states another`}
           data={Intl.supportedValuesOf('timeZone')}
           limit={8}
-          defaultValue={zone ?? ''}
+          defaultValue={edit.initial.zone}
         />
       </Form>
       <Members caseId={caseId} />

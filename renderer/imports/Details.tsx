@@ -10,23 +10,19 @@ function typedProvenance({ text }: Fields) {
   return { exhibit: text('exhibit'), camera: text('camera'), clockOffset: text('clockOffset') };
 }
 
-function shownOffset(job?: Import): string {
-  return typeof job?.clockOffset === 'number' ? offsetText(job.clockOffset) : '';
-}
-
-function ProvenanceFields({ of: job }: { of?: Import }) {
+function ProvenanceFields({ initial }: { initial?: ReturnType<typeof typedProvenance> }) {
   return (
     <>
       <Group grow>
-        <TextInput name="exhibit" label="Exhibit reference" defaultValue={job?.exhibit} data-autofocus />
-        <TextInput name="camera" label="Camera" defaultValue={job?.camera} />
+        <TextInput name="exhibit" label="Exhibit reference" defaultValue={initial?.exhibit} data-autofocus />
+        <TextInput name="camera" label="Camera" defaultValue={initial?.camera} />
       </Group>
       <TextInput
         name="clockOffset"
         label="Clock offset"
         description="What to add to the camera’s clock for the true time: -5m30s if it is that much fast, 0 if it is right."
         placeholder="Not known"
-        defaultValue={shownOffset(job)}
+        defaultValue={initial?.clockOffset}
       />
     </>
   );
@@ -63,7 +59,11 @@ export function AddWithDetails({ gallery }: { gallery: Gallery }) {
 
 function ProvenanceForm({ job, onSaved }: { job: Import; onSaved: () => void }) {
   const { id: importId, exhibit, camera } = job;
-  const edit = useEdit({ exhibit, camera, clockOffset: shownOffset(job) }, job, () => call('getImport', { importId }));
+  const edit = useEdit(
+    { exhibit, camera, clockOffset: job.clockOffset === null ? '' : offsetText(job.clockOffset) },
+    job,
+    () => call('getImport', { importId }),
+  );
   return (
     <Form
       action="Save"
@@ -73,7 +73,7 @@ function ProvenanceForm({ job, onSaved }: { job: Import; onSaved: () => void }) 
         )
       }
     >
-      <ProvenanceFields of={job} />
+      <ProvenanceFields initial={edit.initial} />
     </Form>
   );
 }

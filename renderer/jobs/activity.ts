@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { isExclusive, unwrap, type Activity, type Job, type Method } from '../../app/contract/index.ts';
 import { queryClient, refresh } from '../shared/api.ts';
-import { useReturns } from '../shared/state.ts';
+import { reloadFailedPictures } from '../shared/failed-pictures.ts';
 
 /** Reading everything again is followed by a pause, so that the cores are left to the job that changes things. */
 const PAUSE = { timesTheWork: 8, leastMs: 250, mostMs: 1000 };
@@ -40,7 +40,7 @@ function follow(now: Activity): void {
     methods.forEach((method) => void queryClient.invalidateQueries({ queryKey: [method] }));
   useActivity.setState(now, true);
   if (now.lost) return;
-  if (before.lost) useReturns.setState((returns) => returns + 1, true);
+  if (before.lost) reloadFailedPictures();
   // Whatever failed meanwhile is read again.
   if (before.lost || !before.session)
     void queryClient.invalidateQueries({ predicate: ({ state }) => state.status === 'error' });

@@ -50,7 +50,7 @@ export function SubjectPhotos({ search: { id: searchId, probe, probes, subject, 
   if (namesakes) return <NamesakeQuestion group={namesakes} onAnswered={() => finish(own[0]!)} />;
   return (
     <Form action="Save" onSubmit={save}>
-      <TextInput name="name" label="Subject" defaultValue={subject ?? ''} data-autofocus />
+      <TextInput name="name" label="Subject" defaultValue={edit.initial.name} data-autofocus />
       <Text size="sm">
         Tick their other ID photos. They are searched together, in a new search. To join a photo that has a name
         already, give this one the same name.

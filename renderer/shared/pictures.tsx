@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { pictureUrl, type Face, type PictureKind } from '../../app/contract/index.ts';
-import { useReturns } from './state.ts';
 
 export function Picture({
   face,
@@ -13,11 +12,9 @@ export function Picture({
   size: number | string;
   alt?: string;
 }) {
-  // One that failed while a seat had lost its server is asked for again.
-  const returns = useReturns();
   return (
     <img
-      key={`${face.id} ${returns}`}
+      key={face.id}
       className="picture"
       src={pictureUrl(face.id, view)}
       alt={alt}
@@ -30,7 +27,6 @@ export function Picture({
 /** The whole image that a face is in. Children are drawn over it in the image's own coordinates. */
 export function Original({ face, height, children }: { face: Face; height: number | string; children: ReactNode }) {
   const { image } = face;
-  const returns = useReturns();
   return (
     <svg
       role="img"
@@ -38,12 +34,7 @@ export function Original({ face, height, children }: { face: Face; height: numbe
       viewBox={`0 0 ${image.width} ${image.height}`}
       style={{ display: 'block', width: '100%', height, background: 'var(--surround)' }}
     >
-      <image
-        key={`${face.id} ${returns}`}
-        href={pictureUrl(face.id, 'original')}
-        {...image}
-        preserveAspectRatio="none"
-      />
+      <image key={face.id} href={pictureUrl(face.id, 'original')} {...image} preserveAspectRatio="none" />
       {children}
     </svg>
   );

@@ -66,6 +66,3 @@ export function show(screen: Screen): void {
 export function pickGallery({ role, id }: Gallery): void {
   useWorkbench.setState(({ picked }) => ({ picked: { ...picked, [role]: id } }));
 }
-
-/** How often a seat has found its server again. */
-export const useReturns = create(() => 0);

@@ -1,4 +1,4 @@
-import { useRef } from 'react';
+import { useRef, useState } from 'react';
 import { codeOf, CONFLICT, type Seen } from '../../app/contract/index.ts';
 
 /**
@@ -14,10 +14,11 @@ export function useEdit<Typed extends Record<string, unknown>>(
   readAgain: () => Promise<object>,
 ) {
   const before = useRef({ typed, seen: { ...stored } });
-  return async <Result>(
+  const [initial] = useState(typed);
+  async function edit<Result>(
     now: Typed,
     save: (changes: Partial<Typed>, seen: Seen) => Promise<Result>,
-  ): Promise<Result> => {
+  ): Promise<Result> {
     const changed = Object.keys(now).filter(
       (part) => JSON.stringify(now[part]) !== JSON.stringify(before.current.typed[part]),
     );
@@ -33,5 +34,7 @@ export function useEdit<Typed extends Record<string, unknown>>(
       if (codeOf(error) === CONFLICT) await catchUp();
       throw error;
     }
-  };
+  }
+  // A field that followed somebody else's change would count as this user's.
+  return Object.assign(edit, { initial });
 }

@@ -28,7 +28,7 @@ export function Rules() {
         <Checkbox
           name="details"
           label="A case needs a reference, a purpose and a retention date before any search"
-          defaultChecked={policy.requireDetails}
+          defaultChecked={edit.initial.requireDetails}
         />
         <NumberInput
           name="idle"
@@ -37,7 +37,7 @@ export function Rules() {
           min={1}
           allowDecimal={false}
           hideControls
-          defaultValue={policy.idleMinutes}
+          defaultValue={edit.initial.idleMinutes}
         />
       </Form>
       <Title order={2} size="h4" mt="md">

@@ -73,7 +73,7 @@ test.runIf(has.electron && has.data)(
     await first.dialog.getByLabel('Reference').fill('Mine');
     await other.json('case', 'set', 'Quayside', '--reference', 'Theirs', '--purpose', 'A warrant');
     await first.button('Save details').click();
-    await expect(first.dialog).toContainText('the reference is now “Theirs”');
+    await expect(first.dialog).toContainText('the reference is now “Theirs”. ');
     await first.inspect('conflict');
     await first.button('Save details').click();
     await expect(first.dialog).toContainText('Saved.');
@@ -103,6 +103,7 @@ test.runIf(has.electron && has.data)(
       await server.start();
       await expect(second.page.getByText('connects again by itself')).toBeHidden();
       await expect(second.page.getByLabel('1 Potential candidate')).toBeChecked();
+      await second.page.waitForFunction('[...document.images].every((image) => image.naturalWidth > 0)');
     });
     await expect(first.candidates.first()).toContainText('Potential candidate, peer reviewed');
     await second.page.keyboard.press('Escape');
