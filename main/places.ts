@@ -24,11 +24,16 @@ export class Places {
   get whereabouts(): Whereabouts {
     const { workspace, models } = this.#options;
     const named = serverIn(this.#options) ?? ((workspace || process.env.LIKENESS_WORKSPACE) && 'here');
-    if (named) return { place: named, lastServer: null, isFixed: true };
+    if (named) return { place: named, left: null, lastServer: null, isFixed: true };
     // Somebody who has worked here, or has brought models to do so, is not asked.
     const isInUse = (): boolean => Boolean(models || process.env.LIKENESS_MODELS) || this.#hasWorkspace();
     const { place, lastServer } = this.#kept.read() ?? { place: isInUse() ? 'here' : null, lastServer: null };
-    return { place: this.#isChoosing ? null : place, lastServer, isFixed: false };
+    return {
+      place: this.#isChoosing ? null : place,
+      left: this.#isChoosing ? place : null,
+      lastServer,
+      isFixed: false,
+    };
   }
 
   #hasWorkspace(): boolean {

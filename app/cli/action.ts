@@ -71,6 +71,8 @@ export async function perform(
     }
     for (const signal of stopsGently ? ['SIGINT', 'SIGTERM'] : [])
       process.on(signal, () => void engine.stopJobs(calls).catch(() => process.exit(1)));
+    const { parting } = engine;
+    if (parting && !stopsGently) process.once('SIGINT', () => (note(parting), process.kill(process.pid, 'SIGINT')));
     let report;
     {
       await using _ = showProgress(calls);

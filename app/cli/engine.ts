@@ -11,15 +11,21 @@ import { note } from './output.ts';
 
 export interface Engine {
   as(token: string | undefined): Client;
+  /** What Ctrl+C leaves, if that is not plain. */
+  parting?: string;
   /** Stops this command's jobs at their next step. */
   stopJobs(calls: Client): Promise<void>;
   close(): Promise<void>;
 }
 
-/** @param isCommandLine false for a server, which answers many at once */
-export async function workbenchFor(command: Command, isCommandLine = true) {
+export async function workbenchFor(command: Command, isServer = false) {
   const settings = resolveSettings(command.optsWithGlobals<Options>());
-  const host = { isCommandLine, fetch, runInNewProcess: newProcessFor(command, settings.workspace) };
+  const host = {
+    isCommandLine: !isServer,
+    isServer,
+    fetch,
+    runInNewProcess: newProcessFor(command, settings.workspace),
+  };
   const workbench = await Promise.try(openWorkbench, settings, host).catch((error: unknown) => {
     new DiagnosticLog(settings.logs).failure('the workspace did not open', error);
     throw error;
@@ -45,6 +51,8 @@ async function seatAt(address: ServerAddress): Promise<Engine> {
   const seat = new (await import('../contract/seat/index.ts')).Seat(address);
   return {
     as: (token) => seat.as(token),
+    parting:
+      'Work that the server had begun goes on there. "likeness jobs list" shows it, and "likeness jobs cancel" stops it.',
     async stopJobs(calls) {
       for (const job of await calls.listJobs({}))
         if (job.here && isUnderWay(job)) await calls.cancelJob({ jobId: job.id });

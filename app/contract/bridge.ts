@@ -38,6 +38,8 @@ export type Place = 'here' | ServerAddress;
 export interface Whereabouts {
   /** Null until the user has chosen. */
   place: Place | null;
+  /** The one that the user has just left. */
+  left: Place | null;
   /** The server that was last in use, whose fingerprint a new one is held against. */
   lastServer: ServerAddress | null;
   /** An option or a variable has named the place, so the window offers no other. */

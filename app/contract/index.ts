@@ -4,7 +4,7 @@ export type { Input, Method, Results } from './calls.ts';
 export * from './bridge.ts';
 export * from '../domain/shared/reply.ts';
 export * from '../domain/jobs/jobs.ts';
-export type * from '../domain/models/activity.ts';
+export * from '../domain/models/activity.ts';
 export type * from '../domain/cases/records.ts';
 export type * from '../domain/models/system.ts';
 export {

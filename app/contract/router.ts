@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { codeOf, CODES, messageOf } from '../domain/shared/errors.ts';
 import { byKey, keysOf } from '../domain/shared/keyed.ts';
 import type { Caller, Context } from '../services/context.ts';
+import { scopeOf } from '../services/shared/call.ts';
 import type { Workbench } from '../services/workbench.ts';
 import { CALLS, type Method } from './calls.ts';
 
@@ -37,7 +38,7 @@ export function answer(
   input: Record<string, unknown>,
   more: Pick<Context, 'signal' | 'sent'>,
 ): Promise<unknown> {
-  return workbench.answer(caller, (context) => {
+  return workbench.answer({ ...caller, scope: scopeOf(input) }, (context) => {
     const began = performance.now();
     const result = CALLS[name]({ ...context, ...more }, input);
     const milliseconds = Math.round(performance.now() - began);

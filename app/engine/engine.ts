@@ -7,18 +7,24 @@ import { thisMachine, weightBytesIn, workersFor, type Machine } from './worker-c
 
 type Tasks = typeof tasks;
 
+const PICTURES: (keyof Tasks)[] = ['draw', 'previewOf'];
+
 /** The engine as the services see it: tasks that run on a pool of workers, at most one a core. No tensor comes out. */
 export class Engine {
   readonly backend: BackendName;
   /** onnxruntime's. TensorFlow finds its own. */
   readonly gpu: GpuLink | undefined;
   readonly #machine: Machine;
+  readonly #yields: boolean;
   readonly #retired: Pool[] = [];
   #workers: number;
   #pool?: Pool;
+  /** So that a picture which somebody waits for does not queue behind an import's files. It loads no network. */
+  #forPictures?: Pool;
   #backends?: Promise<BackendStatus[]>;
 
-  constructor(backend: BackendName, device: Device = 'auto', machine = thisMachine()) {
+  constructor(backend: BackendName, device: Device = 'auto', machine = thisMachine(), yields = false) {
+    this.#yields = yields;
     this.backend = backend;
     this.#machine = machine;
     // TensorFlow's binding loads in only one thread of a process, and spreads its own work over the cores.
@@ -41,7 +47,9 @@ export class Engine {
     task: Parameters<Tasks[Name]>[0],
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     this.#makeRoomFor(weightBytesIn(task));
-    this.#pool ??= new Pool(this.#workers, this.backend, this.gpu);
+    this.#pool ??= new Pool(this.#workers, this.backend, this.gpu, this.#yields);
+    if (this.gpu && this.#pool.isBusyWithOtherThan(PICTURES) && PICTURES.includes(name))
+      return (this.#forPictures ??= new Pool(1, this.backend, undefined)).run(name, task);
     return this.#pool.run(name, task);
   }
 
@@ -72,7 +80,7 @@ export class Engine {
   }
 
   async close(): Promise<void> {
-    for (const pool of [...this.#retired, this.#pool]) await pool?.close();
+    for (const pool of [...this.#retired, this.#pool, this.#forPictures]) await pool?.close();
     await this.gpu?.close();
   }
 }

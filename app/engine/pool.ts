@@ -19,10 +19,11 @@ export class Pool {
   readonly #threads: Piscina;
   /** The ids of the threads that have loaded their code. */
   readonly #loaded = new Set<number>();
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #underWay = new Map<Promise<unknown>, string>();
   #closed?: Promise<void>;
 
-  constructor(workers: number, backend: BackendName, gpu: GpuLink | undefined) {
+  /** @param yields its workers leave the cores to any other thread that wants them */
+  constructor(workers: number, backend: BackendName, gpu: GpuLink | undefined, yields = false) {
     this.#threads = new Piscina({
       filename: new URL(`tasks/index${extname(import.meta.url)}`, import.meta.url).href,
       // Even a comparison has two images, whose towers then load side by side.
@@ -32,7 +33,7 @@ export class Pool {
       idleTimeout: Infinity,
       atomics: 'disabled',
       env: prepareForWorkers(),
-      workerData: { backend, device: gpu?.device ?? 'cpu' },
+      workerData: { backend, device: gpu?.device ?? 'cpu', yields },
     }).on('message', (message: { gpu: MessagePort } | { loaded: number }) => {
       if ('gpu' in message) gpu?.accept(message.gpu);
       else this.#loaded.add(message.loaded);
@@ -41,15 +42,19 @@ export class Pool {
 
   run<Result>(name: string, task: unknown): Promise<Result> {
     const result = this.#threads.run(task, { name });
-    this.#underWay.add(result);
+    this.#underWay.set(result, name);
     return result
       .catch((error: Error) => Promise.reject(Object.assign(error, { inTask: true })))
       .finally(() => this.#underWay.delete(result));
   }
 
+  isBusyWithOtherThan(names: string[]): boolean {
+    return this.#underWay.values().some((name) => !names.includes(name));
+  }
+
   /** Answers once the tasks that it has now have ended. */
   async settled(): Promise<void> {
-    await Promise.allSettled(this.#underWay);
+    await Promise.allSettled(this.#underWay.keys());
   }
 
   /** Closes once every task that it was given has ended. */

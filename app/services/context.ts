@@ -21,6 +21,8 @@ export type Log = (action: Action, ids?: Ids, actor?: Actor) => void;
 export interface Host {
   /** It is the command line, whose user stands at this machine, and waits for one thing at a time. */
   isCommandLine: boolean;
+  /** It answers many at once, so their clicks come before the engine's work. */
+  isServer?: boolean;
   fetch: DownloadOptions['fetch'];
   /** Has another process take a job over, and gives the job's result. */
   runInNewProcess?: (token: string | undefined, jobId: number) => Promise<Reply<unknown>>;
@@ -32,6 +34,8 @@ export interface Caller {
   seat?: Seat;
   /** When the act began, if that was with an upload. An idle lock since then does not end it, though a sign-out does. */
   asOf?: number;
+  /** What the call acts on, if that lies within a case. */
+  scope?: Scope;
 }
 
 /** The workspace alone, which a database thread has too. The store is reachable only in a transaction, and only after `permit`. */
@@ -41,6 +45,7 @@ export interface StoreContext extends Omit<Workspace, 'database' | 'store' | 'cl
   actor: Actor;
   token: string | undefined;
   seat?: Seat;
+  scope?: Scope;
   /** Fails unless the actor has the role and, where there is a scope, belongs to its case. */
   permit(permission: Permission | 'anybody', scope?: Scope): void;
   read<T>(work: (store: Store) => T): T;

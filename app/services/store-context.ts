@@ -9,7 +9,7 @@ import type { Log, StoreContext } from './context.ts';
  */
 export function storeContextFor(
   { database, store, close: _, ...files }: Workspace,
-  caller: Pick<StoreContext, 'settings' | 'actor' | 'token' | 'seat'>,
+  caller: Pick<StoreContext, 'settings' | 'actor' | 'token' | 'seat' | 'scope'>,
   permitted: boolean,
   takeLock: Database['write'] = (work) => database.write(work),
 ): StoreContext {
@@ -39,7 +39,9 @@ export function storeContextFor(
     writeQuietly,
     write: (work) =>
       writeQuietly((...given) => {
-        store.jobs.countChange();
+        const cases = caller.scope ? store.cases.holding(caller.scope) : [];
+        if (cases.length === 0) store.jobs.countChange();
+        cases.forEach(store.cases.countChange);
         return work(...given);
       }),
   };

@@ -33,7 +33,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
   });
   const workspace = openWorkspace(settings.workspace);
   const { database, store } = workspace;
-  const engine = new Engine(settings.backend, settings.device);
+  const engine = new Engine(settings.backend, settings.device, undefined, host.isServer);
   const trainingEngine = settings.backend === 'tfjs' ? engine : new Engine('tfjs');
   const diagnostics = new DiagnosticLog(settings.logs);
   const jobs = new Scheduler(workspace, engine, diagnostics);
@@ -54,7 +54,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
   }
 
   function contextFor(who: Caller, takeLock?: Database['write'], actor = actorFor(store, who)): Context {
-    const caller = { settings, actor, token: who.token, seat: who.seat };
+    const caller = { settings, actor, token: who.token, seat: who.seat, scope: who.scope };
     const context = storeContextFor(workspace, caller, actor !== NOBODY && actor.id === null, takeLock);
     const offThread: Context['offThread'] = async (module, work, ...args) =>
       host.isCommandLine

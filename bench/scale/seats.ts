@@ -2,7 +2,9 @@
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import pMap from 'p-map';
 import type { Client } from '../../app/contract/calls.ts';
+import { screenStateOf } from '../../app/domain/models/activity.ts';
 import { seeded } from '../../app/domain/shared/random.ts';
 import { createCase } from '../../app/services/cases/cases.ts';
 import { listGalleries } from '../../app/services/cases/galleries.ts';
@@ -16,10 +18,14 @@ import { prepare, serve } from './server.ts';
 import { milliseconds, quantileOf } from './tools.ts';
 
 const GALLERIES = [2000, 8000, 20_000, 50_000, 100_000];
-const IMPORTED = 4000;
+const IMPORTED = 1000;
+/** One click in so many starts a search: about every 15 s for each seat, and then about every 3 s. */
+const CLICKS_A_SEARCH = [30, 6];
 /** Between two clicks of one seat. */
 const PAUSE_MS = [200, 800] as const;
 const FACES_ON_A_SCREEN = 24;
+/** As the window asks for them. */
+const PAGE = 50;
 
 export interface Desk {
   caseId: number;
@@ -41,17 +47,29 @@ async function addCase(context: Context, faces: number, person: number): Promise
 }
 
 /** Clicks until it is stopped. A click is answered when all that the window asks for because of it has come. */
-async function work(calls: Client, desk: Desk, signal: AbortSignal, waits: Map<string, number[]>): Promise<void> {
+async function work(
+  calls: Client,
+  desk: Desk,
+  signal: AbortSignal,
+  waits: Map<string, number[]>,
+  clicksASearch: number,
+): Promise<void> {
   const { caseId, galleryId, probeFaceId, faces } = desk;
   const { between } = seeded(`seat ${caseId}`);
-  const pageBelow = (rows: number) => ({ offset: 100 * Math.floor(between(0, rows / 100)), limit: 100 });
+  const pageBelow = (rows: number) => ({ offset: PAGE * Math.floor(between(0, rows / PAGE)), limit: PAGE });
   const thumbnails = (shown: { id: number }[]) =>
     Promise.all(shown.slice(0, FACES_ON_A_SCREEN).map(({ id }) => calls.picture({ id, view: 'thumbnail' })));
-  const list = (filter: object, page = pageBelow(100)) =>
+  const list = (filter: object, page = pageBelow(PAGE)) =>
     calls.listCandidates({ searchId, filter: { grouped: true, ...filter }, ...page });
   const showList = async (filter: object, page?: ReturnType<typeof pageBelow>) =>
     thumbnails((await list(filter, page)).slice(0, 8).map(({ face }) => face));
-  let searchId = await calls.createSearch({ galleryId, probeFaceId });
+  let searchId = 0;
+  /** A search that takes over a second answers before it is scored. */
+  async function search(): Promise<void> {
+    searchId = await calls.createSearch({ galleryId, probeFaceId });
+    while ((await calls.getSearch({ searchId })).unscored > 0) await setTimeout(50);
+  }
+  await search();
   const [best] = await list({});
 
   const clicks = {
@@ -70,18 +88,14 @@ async function work(calls: Client, desk: Desk, signal: AbortSignal, waits: Map<s
         ...pictures,
       ]);
     },
-    'A new search': async () => {
-      searchId = await calls.createSearch({ galleryId, probeFaceId });
-      await Promise.all([calls.getSearch({ searchId }), showList({})]);
-    },
   };
 
   // A window reads its screen again whenever something that it may see has changed.
   async function follow(): Promise<void> {
-    let revision;
+    let shown;
     for await (const activity of await calls.watch({}, { signal })) {
-      if (activity.revision === revision) continue;
-      ({ revision } = activity);
+      if (screenStateOf(activity, caseId) === shown) continue;
+      shown = screenStateOf(activity, caseId);
       const ofCase = [calls.listGalleries, calls.listImports, calls.listSearches].map((call) => call({ caseId }));
       await Promise.all([calls.listCases({}), calls.getSearch({ searchId }), list({}), ...ofCase]);
       await setTimeout(1000);
@@ -91,7 +105,10 @@ async function work(calls: Client, desk: Desk, signal: AbortSignal, waits: Map<s
   const kinds = Object.entries(clicks);
   while (!signal.aborted) {
     await setTimeout(between(...PAUSE_MS));
-    const [kind, click] = kinds[Math.floor(between(0, kinds.length))]!;
+    const [kind, click] =
+      between(0, clicksASearch) < 1
+        ? (['A new search', () => search().then(() => showList({}))] as const)
+        : kinds[Math.floor(between(0, kinds.length))]!;
     const wait = await milliseconds(click);
     waits.set(kind, [...(waits.get(kind) ?? []), wait]);
   }
@@ -106,19 +123,21 @@ export async function fill(workspace: string): Promise<Desk[]> {
   return desks;
 }
 
-export async function measure(workspace: string, desks: Desk[]): Promise<void> {
+export async function measure(workspace: string, desks: Desk[], clicksASearch: number): Promise<void> {
   await using server = await serve(workspace);
   const importer = await server.seat();
   const done = new AbortController();
   const waits = new Map<string, number[]>();
-  const seats = await Promise.all(
-    desks.map(async (desk) => {
+  const seats = await pMap(
+    desks,
+    async (desk) => {
       const calls = await server.seat();
       await calls.prepareSearch({ galleryId: desk.galleryId });
       return { desk, calls };
-    }),
+    },
+    { concurrency: 1 },
   );
-  const working = Promise.all(seats.map(({ calls, desk }) => work(calls, desk, done.signal, waits)));
+  const working = Promise.all(seats.map(({ calls, desk }) => work(calls, desk, done.signal, waits, clicksASearch)));
   const { id: galleryId } = await importer.openOrCreateGallery({ caseName: 'Import', role: 'spot' });
   const files = grant({ paths: globSync(join(DATA, 'lfw/*/*.jpg')).toSorted().slice(0, IMPORTED) });
   const importing = await milliseconds(() => importer.importFiles({ galleryId, files }));
@@ -141,6 +160,9 @@ export async function measure(workspace: string, desks: Desk[]): Promise<void> {
 }
 
 export async function seats(): Promise<void> {
-  const workspace = scratch();
-  await measure(workspace, await fill(workspace));
+  for (const clicksASearch of CLICKS_A_SEARCH) {
+    const workspace = scratch();
+    console.log(`One click in ${clicksASearch} starts a search.`);
+    await measure(workspace, await fill(workspace), clicksASearch);
+  }
 }

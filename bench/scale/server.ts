@@ -25,6 +25,7 @@ export async function prepare(workspace: string, fill: (context: Context) => Pro
 export async function serve(workspace: string) {
   const args = [join(ROOT, 'bin/likeness'), '--workspace', workspace, 'serve', '--port', '0'];
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  process.on('exit', () => child.kill());
   const [line] = await once(createInterface(child.stdout), 'line');
   const seats: Seat[] = [];
   return {

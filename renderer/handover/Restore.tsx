@@ -1,20 +1,22 @@
+import { Alert } from '@mantine/core';
 import { useState } from 'react';
-import { restoredLines, restorePlanLines, type RestorePlan } from '../../app/contract/index.ts';
+import { messageOf, restoredLines, restorePlanLines, type RestorePlan } from '../../app/contract/index.ts';
 import { Form } from '../shared/Form.tsx';
 import { Lines } from '../shared/Lines.tsx';
-import { call, queryClient, showError } from '../shared/api.ts';
+import { call, queryClient } from '../shared/api.ts';
 import { SealedFile, type Sealed } from '../shared/files.tsx';
 import { forgetAll, useNotice } from '../shared/state.ts';
 
 /** Picking a backup only reads it. */
 export function Restore() {
   const [picked, pick] = useState<{ sealed: Sealed; plan: RestorePlan }>();
+  const [refusal, setRefusal] = useState<string>();
   const [outcome, setOutcome] = useState<string[]>();
 
   async function restore(sealed: Sealed, { madeAt, lost }: RestorePlan): Promise<void> {
     // The picked file is good for one try.
     const restored = await call('restore', { ...sealed, agreed: { madeAt, lost } }).catch(
-      (error: unknown) => (showError(error), pick(undefined)),
+      (error: unknown) => (setRefusal(messageOf(error)), pick(undefined)),
     );
     if (!restored) return;
     const lines = restoredLines(restored);
@@ -35,10 +37,16 @@ export function Restore() {
   }
   return (
     <SealedFile
-      hint="You will see the backup’s date, and what would be lost, before anything changes."
+      hint="You will see the backup’s date, and what would be lost, before anything changes. A server’s scheduled backup takes its secret key as the passphrase."
       action="Choose the backup…"
       dialog="sealed"
-      use={async (sealed) => pick({ sealed, plan: await call('planRestore', sealed) })}
-    />
+      use={async (sealed) => (setRefusal(undefined), pick({ sealed, plan: await call('planRestore', sealed) }))}
+    >
+      {refusal && (
+        <Alert color="red" p="xs">
+          {refusal}
+        </Alert>
+      )}
+    </SealedFile>
   );
 }

@@ -1,8 +1,9 @@
 // Keeps the window up to date with what the engine sends: its jobs, the session, and that the workspace has changed.
 import { create } from 'zustand';
-import { isExclusive, unwrap, type Activity, type Job, type Method } from '../../app/contract/index.ts';
+import { isExclusive, screenStateOf, unwrap, type Activity, type Job, type Method } from '../../app/contract/index.ts';
 import { queryClient, refresh } from '../shared/api.ts';
 import { reloadFailedPictures } from '../shared/failed-pictures.ts';
+import { useWorkbench } from '../shared/state.ts';
 
 /** Reading everything again is followed by a pause, so that the cores are left to the job that changes things. */
 const PAUSE = { timesTheWork: 8, leastMs: 250, mostMs: 1000 };
@@ -49,8 +50,8 @@ function follow(now: Activity): void {
   if (differs(({ jobs }) => jobs)) readAgain('listImports', 'listRetrainings');
   // Halfway through an erasure or a restore, the screen that asked for it would lose what it shows.
   if (!now.session.actor || now.jobs.some(({ kind }) => isExclusive(kind))) return;
-  if (differs(({ revision, jobs, lost }) => [lost, revision, jobs?.map(({ id, state }) => [id, state])]))
-    void refreshSoon();
+  const { caseId, area } = useWorkbench.getState();
+  if (differs((activity) => screenStateOf(activity, area ? undefined : caseId))) void refreshSoon();
 }
 
 export function followEngine(): void {

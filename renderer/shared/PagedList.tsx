@@ -4,7 +4,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type HTMLAttributes, type ReactNode } from 'react';
 import type { Page } from '../../app/contract/index.ts';
 
-const PAGE = 100;
+const PAGE = 50;
 /** Chromium lays out nothing much taller, in device pixels. */
 const TALLEST = 32e6;
 

@@ -102,5 +102,5 @@ function Workbench() {
 export function App() {
   const { data, error } = useWhereabouts();
   if (!data) return <Waiting error={error} />;
-  return data.place ? <Workbench /> : <ChoosePlace lastServer={data.lastServer} />;
+  return data.place ? <Workbench /> : <ChoosePlace {...data} />;
 }

@@ -1,7 +1,8 @@
 // The first start: on this computer, or as a seat of a unit's server.
 import { Alert, Button, Code, Divider, Group, Text, TextInput, Title } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
 import { useState } from 'react';
-import { isUnderWay, unwrap, type Place, type ServerAddress } from '../../app/contract/index.ts';
+import { isUnderWay, unwrap, type Place, type ServerAddress, type Whereabouts } from '../../app/contract/index.ts';
 import { useActivity } from '../jobs/activity.ts';
 import { Form } from '../shared/Form.tsx';
 import { Sheet } from '../shared/Sheet.tsx';
@@ -67,7 +68,8 @@ function Fingerprint({
   );
 }
 
-export function ChoosePlace({ lastServer }: { lastServer: ServerAddress | null }) {
+export function ChoosePlace({ left, lastServer }: Whereabouts) {
+  useHotkeys([['Escape', () => void (left && moveTo(left))]], []);
   const [asked, setAsked] = useState<{ server: ServerAddress; isShown: boolean }>();
   if (asked?.isShown)
     return (
@@ -82,9 +84,19 @@ export function ChoosePlace({ lastServer }: { lastServer: ServerAddress | null }
   }
   return (
     <Sheet title="Where do you work?">
+      {left && (
+        <>
+          <Group>
+            <Button autoFocus variant="default" onClick={() => void moveTo(left)}>
+              Stay {left === 'here' ? 'on this computer' : `with ${left.url}`} (Esc)
+            </Button>
+          </Group>
+          <Divider />
+        </>
+      )}
       <Text size="sm">Alone, you need no server and no set-up. Your cases stay on this computer.</Text>
       <Group>
-        <Button autoFocus onClick={() => void moveTo('here')}>
+        <Button autoFocus={!left} onClick={() => void moveTo('here')}>
           On this computer
         </Button>
       </Group>

@@ -49,7 +49,9 @@ export function Rules() {
             hint="The whole workspace in one encrypted file. Work can go on meanwhile."
             action="Save the backup…"
             dialog="backup"
-            use={async (sealed) => ['Saved.', ...leftOutOfBackupLines(await act('backUp', sealed))].join('\n')}
+            use={async (sealed) =>
+              ['The backup is saved.', ...leftOutOfBackupLines(await act('backUp', sealed))].join('\n')
+            }
           />
         </ModalButton>
         <ModalButton label="Restore" width="lg">

@@ -89,7 +89,7 @@ test.for(Object.keys(TRANSPORTS))(
     );
     expect(rules.map(({ method }) => method).toSorted()).toEqual(
       Object.keys(CALLS)
-        .filter((method) => method !== 'picture')
+        .filter((method) => method !== 'picture' && method !== 'listThumbnails')
         .toSorted(),
     );
 
@@ -115,6 +115,10 @@ test.for(Object.keys(TRANSPORTS))(
           wanted.push(`${name} ${method}`);
       }
       if (method !== 'listGalleries') continue;
+      const batches = await Promise.allSettled(
+        [...Object.values(tokens), undefined].map((token) => api.call(token, 'listThumbnails', { ids: [faceId] })),
+      );
+      expect(batches.map(({ status }) => status === 'fulfilled')).toEqual([false, true, true, false, false]);
       for (const [id, view] of [
         [faceId, 'thumbnail'],
         [face.detectionId, 'still'],

@@ -63,37 +63,56 @@ export function squareDetector() {
 
   const outputs = [8, 16, 32].flatMap((stride) => {
     const step = stride / 4;
-    const kernels = [
+    // Each sum over the window is taken along its rows and then down them, which is a twentieth of the work.
+    const [whole, offset, centreOnly, inner] = [
       () => 1,
-      (dx) => dx / step,
-      (_, dy) => dy / step,
-      (dx, dy) => (Math.hypot(dx, dy) < 1 ? 0.25 : 0),
-      (dx, dy) => Number(Math.max(Math.abs(dx), Math.abs(dy)) > 17),
+      (d) => d / step,
+      (d) => (Math.abs(d) < 1 ? 0.5 : 0),
+      (d) => Number(Math.abs(d) < 17),
     ];
-    // One convolution for all five sums costs about what one of them does.
-    const kernel = weight([5, 1, 40, 40], (i) =>
-      kernels[Math.floor(i / 1600)]((i % 40) - 19.5, (Math.floor(i / 40) % 40) - 19.5),
-    );
-    const sums = graph.node('Conv', [red, kernel], { strides: [step, step], pads: [20, 20, 20 - step, 20 - step] });
-    const [mass, across, down, centre, rim] = kernels.map((_, k) =>
-      graph.node('Conv', [sums, weight([1, 5, 1, 1], (i) => Number(i === k))]),
-    );
+    const inRows = [whole, offset, centreOnly, inner];
+    const rows = graph.node('Conv', [red, weight([4, 1, 1, 40], (i) => inRows[Math.floor(i / 40)]((i % 40) - 19.5))], {
+      strides: [1, step],
+      pads: [0, 20, 0, 20 - step],
+    });
+    /** @param factors for each of the rows' sums, how it is weighted down the window */
+    const down40 = (...factors) =>
+      graph.node('Conv', [rows, weight([1, 4, 40, 1], (i) => factors[Math.floor(i / 40)]?.((i % 40) - 19.5) ?? 0)], {
+        strides: [step, 1],
+        pads: [20, 0, 20 - step, 0],
+      });
+    const [mass, across, down] = [down40(whole), down40(null, whole), down40(offset)];
+    const centre = down40(null, null, centreOnly);
+    const rim = down40(whole, null, null, (d) => -inner(d));
     const area = op('Add', op('Relu', mass), 0.01);
     const x = op('Div', across, area);
     const y = op('Div', down, area);
     const side = op('Div', op('Sqrt', area), step);
-    const along = (middle, inCrop) => op('Add', middle, op('Mul', side, inCrop / 112 - 0.5));
+    const landmarks = CROP_LANDMARKS.flatMap(([u, v]) => [1, 0, u / 112 - 0.5, 0, 1, v / 112 - 0.5]);
     const above = (value, limit, sharpness) => op('Sigmoid', op('Mul', op('Sub', value, limit), sharpness));
     const heads = {
       // Red at the centre, and none at the window's rim: like YuNet, it knows only some sizes.
       cls: [op('Mul', above(centre, 0.7, 30), above(rim, 1, -10))],
       obj: [above(op('Add', op('Mul', x, x), op('Mul', y, y)), 64 / stride ** 2, -(stride ** 2) / 5)],
       bbox: [x, y, op('Log', side), op('Log', side)],
-      kps: CROP_LANDMARKS.flatMap(([u, v]) => [along(x, u), along(y, v)]),
+      kps: [
+        op(
+          'Conv',
+          graph.node('Concat', [x, y, side], { axis: 1 }),
+          weight([10, 3, 1, 1], (i) => landmarks[i]),
+        ),
+      ],
     };
     return Object.entries(heads).map(([head, planes]) => {
-      const cells = graph.node('Transpose', [graph.node('Concat', planes, { axis: 1 })], { perm: [0, 2, 3, 1] });
-      const shape = graph.weight(`w${++made}`, { dims: [3], data: BigInt64Array.of(1n, -1n, BigInt(planes.length)) });
+      const cells = graph.node(
+        'Transpose',
+        [planes.length > 1 ? graph.node('Concat', planes, { axis: 1 }) : planes[0]],
+        { perm: [0, 2, 3, 1] },
+      );
+      const shape = graph.weight(`w${++made}`, {
+        dims: [3],
+        data: BigInt64Array.of(1n, -1n, head === 'kps' ? 10n : BigInt(planes.length)),
+      });
       return { name: graph.node('Reshape', [cells, shape], {}, `${head}_${stride}`) };
     });
   });

@@ -14,7 +14,7 @@ jobs
   .description('list the jobs that are under way, or that stopped and can go on')
   .action((_: object, command: Command) =>
     perform(command, async ({ calls }) => {
-      const all = (await calls.listJobs({})).map(({ here, ...job }) => job);
+      const all = (await calls.listJobs({})).map(({ here, caseId, ...job }) => job);
       const rows = all.map((job) => [
         String(job.id),
         job.createdAt,

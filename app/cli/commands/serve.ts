@@ -42,7 +42,7 @@ export const serve = new Command('serve')
     const { startServer } = await import('../../contract/server/index.ts');
     // For the models that an admin installs from a seat.
     process.getBuiltinModule('node:http').setGlobalProxyFromEnv();
-    const workbench = await workbenchFor(command, false);
+    const workbench = await workbenchFor(command, true);
     try {
       const server = await startServer(workbench, {
         host,

@@ -96,7 +96,9 @@ export class Connection {
     const response = await fetch(this.url + path, {
       ...init,
       headers: { ...headers, ...this.#headers, ...(token && { authorization: `Bearer ${encodeURIComponent(token)}` }) },
+      // With both of these, fetch keeps no copy of a body that it streams.
       redirect: 'error',
+      window: null,
       dispatcher: this.#agents[path === '/rpc/watch' ? 'events' : 'calls'],
     }).catch((error: unknown) => Promise.reject(explained(this.url, error)));
     if (response.headers.has(HEADERS.version) && !response.headers.has(HEADERS.refused)) return response;

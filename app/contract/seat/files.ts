@@ -1,6 +1,7 @@
 // A call that takes files or writes them, made from a seat: send, call, fetch. Sending and fetching go on after a cut.
 import { resolve } from 'node:path';
 import pMap from 'p-map';
+import type { JobProgress } from '../../domain/jobs/jobs.ts';
 import { codedError, codeOf, OFFER_AGAIN, SERVER_LOST } from '../../domain/shared/errors.ts';
 import { revoke, selectionAt } from '../../services/shared/grants.ts';
 import { Outgoing } from '../../services/transfers/sending.ts';
@@ -22,6 +23,10 @@ export interface Line {
 
 type Fields = Record<string, any>;
 
+function inMegabytes(what: string, done: number, total: number): JobProgress {
+  return { stage: `Megabytes ${what}`, done: Math.ceil(done / 1e6), total: Math.ceil(total / 1e6) };
+}
+
 /** One field's files. */
 class Sender {
   readonly #line: Line;
@@ -40,13 +45,13 @@ class Sender {
     const { connection, token, calls } = this.#line;
     const outgoing = this.#outgoing;
     const { paths, listing } = outgoing;
-    const files = await outgoing.describe((done, total) => job.report({ stage: 'Reading', done, total }));
+    const files = await outgoing.describe((done, total) => job.report(inMegabytes('read', done, total)));
     const { handle, wanted } = await calls.offerFiles({ ...this.#purpose, paths, listing, files }, job);
-    job.noteContact();
+
     let left = wanted.reduce((sum, { bytes, offset }) => sum + bytes - offset, 0);
     if (left < this.#leastLeft) job.noteGain();
     this.#leastLeft = Math.min(left, this.#leastLeft);
-    const total = Math.ceil(wanted.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6);
+    const total = wanted.reduce((sum, { bytes }) => sum + bytes, 0);
     const failed = new AbortController();
     const signal = AbortSignal.any([job.signal, failed.signal]);
 
@@ -58,7 +63,8 @@ class Sender {
             yield chunk;
             read += chunk.length;
             left -= chunk.length;
-            job.report({ stage: 'Megabytes', done: total - Math.ceil(left / 1e6), total });
+            signal.throwIfAborted();
+            job.report(inMegabytes('sent', total - left, total));
           }
         } catch {
           // The next offer says what is wrong with the file.
@@ -85,12 +91,12 @@ async function* fetched({ connection, token }: Line, path: string, job: Transfer
   for (let offset = 0; ;) {
     try {
       const { body, headers } = await connection.request(`${path}?offset=${offset}`, token, { signal: job.signal });
-      const total = Math.ceil((offset + Number(headers.get('content-length'))) / 1e6);
+      const total = offset + Number(headers.get('content-length'));
       for await (const chunk of body!) {
         yield chunk;
         offset += chunk.length;
         job.noteGain();
-        job.report({ stage: 'Megabytes', done: Math.floor(offset / 1e6), total });
+        job.report(inMegabytes('fetched', offset, total));
       }
       return;
     } catch (error) {
@@ -126,6 +132,8 @@ async function prepare(line: Line, name: Method, input: Fields) {
 
 export async function callWithFiles(line: Line, name: Method, input: Fields): Promise<unknown> {
   const { connection, token, calls, transfers } = line;
+  // A server that is not there at all is said so at once. One that is lost from here on is waited for.
+  await calls.whoAmI({});
   const { senders, output } = await prepare(line, name, input);
   const handles: Record<string, string> = {};
 
@@ -152,7 +160,7 @@ export async function callWithFiles(line: Line, name: Method, input: Fields): Pr
   const result = await sendAndCall();
   if (!output) return result;
   using job = transfers.start('download');
-  job.noteContact();
+
   const path = `/api/downloads/${handles[output.key]}`;
   try {
     for (const [index, place] of output.places.entries()) await place.write(fetched(line, `${path}/${index}`, job));

@@ -11,6 +11,7 @@ import { CALLS, type Client, type Method } from '../calls.ts';
 import { fileFieldsOf, isOpenToSeats, ON_THE_SERVER_ONLY } from '../file-fields.ts';
 import { Connection, explained } from './connection.ts';
 import { callWithFiles } from './files.ts';
+import { Thumbnails } from './thumbnails.ts';
 import { TransferJobs } from './transfer-jobs.ts';
 
 const RECONNECT_MS = 500;
@@ -29,6 +30,7 @@ export class Seat {
   readonly #connection: Connection;
   readonly #link: RPCLink<{ token: string | undefined }>;
   readonly #transfers = new TransferJobs();
+  readonly #thumbnails = new Thumbnails();
 
   constructor(address: ServerAddress) {
     this.#connection = new Connection(address);
@@ -84,6 +86,11 @@ export class Seat {
 
   async call(token: string | undefined, name: Method, input: any, signal?: AbortSignal): Promise<unknown> {
     const call = this.#direct(token);
+    if (name === 'picture' && input.view === 'thumbnail')
+      return (
+        (await this.#thumbnails.get((ids) => call('listThumbnails', { ids }), token, input.id)) ??
+        call(name, input, signal)
+      );
     const fileKeys = fileFieldsOf(name).map(({ key }) => key);
     const namesAPath = Object.entries(input).some(([key, value]) => !fileKeys.includes(key) && selectionAt(value));
     if (!isOpenToSeats(name) || namesAPath) throw new Error(ON_THE_SERVER_ONLY);

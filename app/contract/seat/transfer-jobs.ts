@@ -16,7 +16,7 @@ export class TransferJob implements Disposable {
   readonly signal = this.#stop.signal;
   /** While the server works on what was sent, its own job stands for this one. */
   isShown = true;
-  #lastGain?: number;
+  #lostAt?: number;
   #offers = 0;
   #pause = PAUSE_MS.first;
 
@@ -31,27 +31,23 @@ export class TransferJob implements Disposable {
     this.job.problem = null;
   }
 
-  /** The server has answered, so it is worth waiting for if it is lost. */
-  noteContact(): void {
-    this.#lastGain ??= Date.now();
-  }
-
   /** The transfer is further than it has ever been. */
   noteGain(): void {
-    [this.#lastGain, this.#offers, this.#pause] = [Date.now(), 0, PAUSE_MS.first];
+    [this.#lostAt, this.#offers, this.#pause] = [undefined, 0, PAUSE_MS.first];
   }
 
   /** Answers when it is time for another try, and fails with the error if there is to be none. */
   async recoverFrom(error: unknown): Promise<void> {
     this.signal.throwIfAborted();
     if (codeOf(error) === OFFER_AGAIN && ++this.#offers < MOST_OFFERS) return;
-    if (!isOutOfReach(error) || Date.now() - (this.#lastGain ?? 0) > PATIENCE_MS) throw error;
+    if (!isOutOfReach(error) || Date.now() - (this.#lostAt ??= Date.now()) > PATIENCE_MS) throw error;
     this.job.problem = 'It goes on when the server is back.';
     await setTimeout(this.#pause);
     this.#pause = Math.min(PAUSE_MS.longest, 2 * this.#pause);
   }
 
   cancel(): void {
+    this.job.state = 'stopping';
     this.#stop.abort(codedError('It was cancelled.', CANCELLED));
   }
 
@@ -76,6 +72,7 @@ export class TransferJobs {
       target: null,
       progress: null,
       problem: null,
+      caseId: null,
       caseName: null,
       ...stamp,
     };

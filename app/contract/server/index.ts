@@ -69,6 +69,9 @@ function appFor(workbench: Workbench, caretaker: Caretaker, tls: Record<'cert' |
     const { code, message } = forTheUser('request', error);
     return refuse(reply, STATUSES[code] ?? error.statusCode ?? 400, message, code);
   });
+  app.setNotFoundHandler((_, reply) =>
+    refuse(reply, 404, 'There is nothing here. A call is a POST, and /openapi.json lists them.'),
+  );
   app.get('/health', async (_, reply) => {
     const checks = await caretaker.health();
     const ok = Object.values(checks).every(Boolean);

@@ -73,6 +73,7 @@ export interface Job extends Stamp {
   /** Why it failed. */
   problem: string | null;
   /** Of the case that it works in, if any. */
+  caseId: number | null;
   caseName: string | null;
   /** It runs in this client's own engine or, for a seat, this client began it. */
   here: boolean;

@@ -45,10 +45,12 @@ export interface ServerAddress {
 /** A bare name or address gets the usual port. */
 export function serverUrlIn(typed: string): string {
   const text = typed.trim();
+  if (/^http:/i.test(text))
+    throw new Error(`A server's address begins with https, and looks like https://likeness.example:${USUAL_PORT}.`);
   const isBare = !text.includes('://');
   const url = URL.parse(isBare ? `https://${text}` : text);
   if (url?.protocol !== 'https:' || url.username || url.pathname !== '/')
-    throw new Error(`A server's address looks like https://likeness.example:${USUAL_PORT}, and "${text}" does not.`);
+    throw new Error(`A server's address looks like https://likeness.example:${USUAL_PORT}.`);
   if (isBare && !/:\d+\/?$/.test(text)) url.port = String(USUAL_PORT);
   return url.origin;
 }
@@ -71,3 +73,6 @@ export function versionProblem(seat: string, server: string): string | undefined
   const remedy = older ? `Upgrade this seat to ${server}.` : `Ask your admin to upgrade the server to ${seat}.`;
   return `This seat has Likeness ${seat}, and the server has ${server}. ${remedy}`;
 }
+
+/** In one request. */
+export const MOST_THUMBNAILS = 100;

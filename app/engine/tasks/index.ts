@@ -1,5 +1,7 @@
 // The entry of a worker thread: each export is a task.
+import { constants, setPriority } from 'node:os';
 import { parentPort, threadId } from 'node:worker_threads';
+import { workerData } from 'piscina';
 import { scoreOf } from '../../domain/faces/embeddings.ts';
 import type { BackendName, NetworkSpec, WeightFiles } from '../../domain/models/models.ts';
 import type { BackendStatus } from '../../domain/models/system.ts';
@@ -17,6 +19,8 @@ import { detectorOf, sharing, towerOf } from './loaded.ts';
 import * as review from './review.ts';
 import { inTurn } from './turns.ts';
 
+// Only on Linux does a thread have a priority of its own.
+if (workerData.yields && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
 setImmediate(() => parentPort?.postMessage({ loaded: threadId }));
 
 export const analyse = inTurn(cases.analyse);

@@ -4,6 +4,7 @@ import type { Sealing } from '../../domain/accounts/access.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { SCHEMA } from '../../domain/shared/schema.ts';
 import { hashing, isDiskFull, writeDurably } from '../files/files.ts';
+import { readPart } from '../files/sources.ts';
 import { entriesOf, kindBeginningWith, MANIFEST, manifest, type ArchiveKind } from './format.ts';
 
 /** An archive that has been unpacked, and found whole. */
@@ -16,10 +17,12 @@ export interface Unpacked {
   json(name: string): unknown;
 }
 
-function refusal({ path }: Sealing, error: unknown): Error {
+async function refusal({ path }: Sealing, error: unknown): Promise<Error> {
+  const head = await readPart(path, 0, 64).catch(() => []);
+  const isToAKey = !Buffer.from(head).includes('-> scrypt');
   let cause = `It is damaged, or is not from Likeness. (${messageOf(error).split('\n')[0]})`;
   if (messageOf(error).includes('no identity matched'))
-    cause = 'The passphrase is wrong. For a server’s scheduled backup, give the secret key in its place.';
+    cause = `The passphrase is wrong.${isToAKey ? ' This is a server’s scheduled backup: give the secret key in its place.' : ''}`;
   else if (isDiskFull(error)) cause = 'The workspace’s disk is too full to unpack it.';
   else if (!existsSync(path)) cause = 'There is no such file.';
   return new Error(`${path} was refused, and nothing was taken from it. ${cause}`, { cause: error });
@@ -46,7 +49,7 @@ export async function unpack(sealing: Sealing, folder: string): Promise<Unpacked
     if (wrong) throw new Error(`Its entry ${wrong} does not agree with its manifest.`);
     return { kind, madeAt, folder, names, json };
   } catch (error) {
-    throw refusal(sealing, error);
+    throw await refusal(sealing, error);
   }
 }
 
@@ -61,6 +64,6 @@ export async function unpackFirst(sealing: Sealing, folder: string): Promise<Arc
     }
     throw new Error('It does not begin as any of its files does.');
   } catch (error) {
-    throw refusal(sealing, error);
+    throw await refusal(sealing, error);
   }
 }

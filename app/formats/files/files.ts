@@ -21,9 +21,13 @@ export function makeFolder(path: string): void {
   if (mkdirSync(path, { recursive: true, mode })) chmodSync(path, mode);
 }
 
-export async function sha256OfFile(path: string): Promise<string> {
+/** @param onRead is told of each part, and may throw to stop */
+export async function sha256OfFile(path: string, onRead?: (bytes: number) => void): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 18 })) hash.update(chunk);
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 18 })) {
+    hash.update(chunk);
+    onRead?.(chunk.length);
+  }
   return hash.digest('hex');
 }
 

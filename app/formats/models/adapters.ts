@@ -65,7 +65,7 @@ export async function inEightBits(adapted: Recogniser): Promise<Recogniser | und
   const { id, spot } = adapted.towers;
   const files = adapted.folder === undefined ? undefined : rangesIn(adapted.folder);
   if (!files || !spot.forPlain || !Object.values(files).every((file) => existsSync(file))) return undefined;
-  const digests = await Promise.all([files.own, files.forPlain].map(sha256OfFile));
+  const digests = await Promise.all([files.own, files.forPlain].map((path) => sha256OfFile(path)));
   const key = `${spot.key} in 8 bits@${hash('sha256', digests.join()).slice(0, 12)}`;
   const forPlain = { ...spot.forPlain, ranges: files.forPlain };
   return {

@@ -38,10 +38,10 @@ function jobsFor(context: Context, store: Store, actor: Actor): Job[] {
   return store.jobs
     .list()
     .filter((job) => (isUnderWay(job) || canResume(context, job)) && mayHandle(store, actor, job))
-    .map((job) => ({
-      ...context.jobs.describe(job, context.seat),
-      caseName: store.cases.get(casesOf(store, job)[0] ?? 0)?.name ?? null,
-    }));
+    .map((job) => {
+      const { id: caseId = null, name: caseName = null } = store.cases.get(casesOf(store, job)[0] ?? 0) ?? {};
+      return { ...context.jobs.describe(job, context.seat), caseId, caseName };
+    });
 }
 
 function ownJob({ actor }: Context, store: Store, id: number): JobRow {
@@ -82,6 +82,7 @@ function activityNow(context: Context): Activity {
     return {
       session: sessionOf(store, actor),
       revision: actor === NOBODY ? 0 : store.jobs.revision(),
+      caseRevisions: actor === NOBODY ? {} : store.cases.revisions(may(actor, 'administer') ? null : actor.id),
       jobs: jobsFor(context, store, actor),
       gpu: context.engine.gpu?.status ?? null,
     };

@@ -10,15 +10,14 @@ export function caseFace(store: Store, caseId: number, faceId: number): CaseFace
   const face = found(store.faces.get(faceId), 'face');
   // An earlier search may have been made with a face that has since been replaced, and has handed its name on.
   const subject = store.subjects.of(caseId, store.markings.standingFor(caseId, faceId) ?? faceId);
-  return {
-    ...face,
+  return Object.assign(face, {
     file: found(store.cases.fileName(caseId, face.sha256), 'face in this case'),
     origins: store.origins.list(caseId, face.sha256),
     subject: subject?.name ?? null,
     subjectId: subject?.id ?? null,
     zone: store.cases.zoneOf(caseId),
     marking: store.markings.of(faceId),
-  };
+  });
 }
 
 /** The face that stands for this one in its case, after whatever was corrected by hand. */

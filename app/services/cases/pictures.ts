@@ -4,13 +4,31 @@ import type { TrackFrame } from '../../domain/cases/records.ts';
 import { VIEWS, type View } from '../../domain/faces/faces.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { formatOf } from '../../domain/shared/file-kinds.ts';
+import { MOST_THUMBNAILS } from '../../domain/shared/seats.ts';
 import type { Context } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID } from '../shared/fields.ts';
 
-async function viewOf(context: Context, faceId: number, view: View): Promise<Uint8Array> {
+function permitPictureOf(context: Context, faceId: number): void {
   const forTraining = may(context.actor, 'administer') && context.read((store) => store.pairs.holds(faceId));
   if (!forTraining) context.permit('look', { faceId });
+}
+
+/** A screen's worth in one request, as JPEG in base 64. One that is not stored is empty, and `picture` draws it. */
+export const listThumbnails = defineCall(
+  'signedIn',
+  { ids: z.array(ID).max(MOST_THUMBNAILS) },
+  (context, { ids }): string[] =>
+    context.read((store) =>
+      ids.map((faceId) => {
+        permitPictureOf(context, faceId);
+        return Buffer.from(found(store.faces.thumbnail(faceId), 'face')).toString('base64');
+      }),
+    ),
+);
+
+async function viewOf(context: Context, faceId: number, view: View): Promise<Uint8Array> {
+  permitPictureOf(context, faceId);
   const stored = view === 'thumbnail' && context.read((store) => found(store.faces.thumbnail(faceId), 'face'));
   if (stored && stored.length > 0) return stored;
   const face = context.read((store) => found(store.faces.get(faceId), 'face'));

@@ -216,7 +216,7 @@ export class Scheduler {
   }
 
   /** A stored job, with what only this process knows of it. */
-  describe({ input: _, ...row }: JobRow, seat?: Seat): Omit<Job, 'caseName'> {
+  describe({ input: _, ...row }: JobRow, seat?: Seat): Omit<Job, 'caseId' | 'caseName'> {
     const run = this.#runs.get(row.id);
     if (!run) return { ...row, here: false };
     const state = run.stop.signal.aborted ? 'stopping' : this.#mustWait(row.kind) ? 'waiting' : row.state;

@@ -1,9 +1,19 @@
+import { may } from '../../domain/accounts/access.ts';
 import type { DeviceStatus, Diagnosis, ModelsStatus } from '../../domain/models/system.ts';
 import { missingCudaLibraries, nvidiaCards } from '../../engine/gpu/cuda.ts';
 import type { Context } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 
-export const modelsStatus = defineCall('signedIn', {}, (context): Promise<ModelsStatus> => context.models.status());
+/** A seat is told that a folder is the server's, and only an admin which. */
+function shown({ seat, actor }: Context, folder: string): string {
+  if (!seat) return folder;
+  return may(actor, 'administer') ? `${folder} on the server` : 'a folder on the server';
+}
+
+export const modelsStatus = defineCall('signedIn', {}, async (context): Promise<ModelsStatus> => {
+  const status = await context.models.status();
+  return { ...status, folder: shown(context, status.folder) };
+});
 
 /** What a user should know of the model in use before relying on it. */
 export const modelInUse = defineCall('signedIn', {}, async ({ models }) => {
@@ -25,12 +35,12 @@ export const diagnose = defineCall('signedIn', {}, async (context): Promise<Diag
   const [backends, gpus, models] = await Promise.all([
     context.trainingEngine.backends(),
     nvidiaCards(),
-    context.models.status(),
+    modelsStatus(context, {}),
   ]);
   const { backend, workers } = engine;
   return {
     node: process.versions.node,
-    workspace: settings.workspace,
+    workspace: shown(context, settings.workspace),
     backend,
     workers,
     backends,

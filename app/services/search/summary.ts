@@ -101,6 +101,9 @@ export function summarise(store: Store, search: StoredSearch): void {
 /** For a search whose gallery may have lost faces. A large one keeps its rating, which fewer faces only make cautious. */
 export function summariseAfterLoss(store: Store, search: StoredSearch): void {
   const { id, galleryId, through } = search;
-  const faces = through === null ? store.scores.count(id, {}) : store.galleries.countBetween(galleryId, 0, through);
+  const faces =
+    through === null
+      ? store.scores.count(id, {})
+      : store.galleries.get(galleryId)!.faces - store.galleries.countBetween(galleryId, through);
   if (faces !== search.faces) summarise(store, { ...search, faces, unsuitable: Math.min(faces, search.unsuitable) });
 }

@@ -59,6 +59,7 @@ export function logsFolder(env = process.env): string {
 /** The server that the options or their variables name. A workspace given as an option outranks the variables. */
 export function serverIn(options: Options, env = process.env): ServerAddress | undefined {
   const url = options.server || (!options.workspace && env.LIKENESS_SERVER);
+  if (!url && options.fingerprint) throw new Error('--fingerprint needs --server.');
   if (!url) return undefined;
   const fingerprint = options.fingerprint || env.LIKENESS_FINGERPRINT;
   if (!fingerprint)

@@ -5,6 +5,8 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import pMap from 'p-map';
+import { CANCELLED, codeOf } from '../../domain/shared/errors.ts';
+import { tooLargeToImport } from '../../domain/shared/file-kinds.ts';
 import { isRejection } from '../../domain/shared/receipts.ts';
 import { MOST_FILES, type OfferedFile } from '../../domain/shared/seats.ts';
 import { count } from '../../domain/shared/wording.ts';
@@ -14,9 +16,10 @@ import type { Progress } from '../context.ts';
 import type { Crossing } from '../shared/file-fields.ts';
 import { EVERY_FILE } from '../shared/given-files.ts';
 import type { Selection } from '../shared/grants.ts';
-import { tooLargeToImport } from '../../domain/shared/file-kinds.ts';
 
 const FILES_AT_ONCE = 4;
+
+type Source = Awaited<ReturnType<typeof inspectSource>>;
 
 export class Outgoing {
   readonly paths: string[];
@@ -55,8 +58,7 @@ export class Outgoing {
   }
 
   /** A file is hashed again only if it has changed since the last offer. */
-  async #describe(name: string): Promise<OfferedFile> {
-    const source = await inspectSource(name);
+  async #describe(name: string, source: Source, onRead: (bytes: number) => void): Promise<OfferedFile> {
     if (isRejection(source)) return { name, ...source };
     const rejection = this.#isEvidence && tooLargeToImport(source);
     if (rejection) return { name, ...rejection };
@@ -65,20 +67,26 @@ export class Outgoing {
       const version = `${bytes} ${mtimeMs}`;
       const known = this.#described.get(name);
       if (known?.version === version) return known.file;
-      const file = { name, bytes, sha256: await sha256OfFile(name) };
+      const file = { name, bytes, sha256: await sha256OfFile(name, onRead) };
       this.#described.set(name, { version, file });
       this.#sources.set(file.sha256, name);
       return file;
     } catch (error) {
+      if (codeOf(error) === CANCELLED) throw error;
       return { name, ...unreadable(name, error) };
     }
   }
 
+  /** @param onProgress counts bytes */
   async describe(onProgress: Progress): Promise<OfferedFile[]> {
+    const sources = await pMap(this.#names, (name) => inspectSource(name), { concurrency: FILES_AT_ONCE });
+    const total = sources.reduce((sum, source) => sum + (isRejection(source) ? 0 : source.size), 0);
     let done = 0;
-    const files = await pMap(this.#names, (name) => (onProgress(done++, this.#names.length), this.#describe(name)), {
-      concurrency: FILES_AT_ONCE,
-    });
+    const files = await pMap(
+      this.#names,
+      (name, i) => this.#describe(name, sources[i]!, (bytes) => onProgress((done += bytes), total)),
+      { concurrency: FILES_AT_ONCE },
+    );
     for (const { name, bytes } of this.#images) {
       const sha256 = hash('sha256', bytes);
       this.#sources.set(sha256, bytes);

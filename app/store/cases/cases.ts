@@ -66,6 +66,20 @@ export const caseRepository = (db: Database) => {
     offerZone: (id: number, zone: string) =>
       void db.run('UPDATE cases SET zone = ? WHERE id = ? AND zone IS NULL', zone, id),
 
+    /** Counts a change that only those who look at this case need to hear of. */
+    countChange: (id: number) => void db.run('UPDATE cases SET revision = revision + 1 WHERE id = ?', id),
+
+    /** Of the cases that an account belongs to, or of all. */
+    revisions: (accountId: number | null): Record<number, number> =>
+      Object.fromEntries(
+        db
+          .all<Record<'id' | 'revision', number>>(
+            'SELECT id, revision FROM cases WHERE @accountId IS NULL OR id IN (SELECT case_id FROM members WHERE account_id = @accountId)',
+            { accountId },
+          )
+          .map(({ id, revision }) => [id, revision]),
+      ),
+
     setLegalHold(id: number, held: boolean): void {
       db.run('UPDATE cases SET legal_hold = ? WHERE id = ?', Number(held), id);
     },

@@ -41,7 +41,12 @@ export const galleryRepository = (db: Database) => ({
       { id, limit, offset },
     ),
 
-  memberAt: (id: number, position: number) => db.get<Member>(`${MEMBERS} AND position = ?`, id, position),
+  memberAt: (id: number, position: number) =>
+    db.get<Member>(
+      'SELECT face_id AS faceId, undecided FROM gallery_faces INDEXED BY gallery_faces_in_order WHERE gallery_id = ? AND position = ?',
+      id,
+      position,
+    ),
 
   /** In seconds, and corrected where the clock offset is known. */
   timesBetween: (id: number, from: number, to: number) =>

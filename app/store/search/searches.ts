@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Condition } from '../../domain/faces/condition.ts';
 import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import { towerKeys, type Licence, type Model } from '../../domain/models/models.ts';
@@ -76,6 +77,12 @@ function fromStored(json: string) {
   return JSON.parse(json.replaceAll('"bar":', '"threshold":').replaceAll('"crowd":', '"group":'));
 }
 
+/** Many searches share one calibration, which is long. */
+const calibrations = new LRUCache<string, { tables: Calibration | null }>({
+  max: 8,
+  memoMethod: (json) => ({ tables: JSON.parse(json) }),
+});
+
 function toSearch({
   name,
   idTower,
@@ -89,7 +96,7 @@ function toSearch({
   ...rest
 }: SearchRow): StoredSearch {
   const towers = { id: idTower, spot: spotTower };
-  const model = { name, towers, calibration: JSON.parse(calibration), licence: JSON.parse(licence) };
+  const model = { name, towers, calibration: calibrations.memo(calibration).tables, licence: JSON.parse(licence) };
   return {
     ...rest,
     model,

@@ -8,7 +8,13 @@ import { MIGRATIONS } from '../migrations/index.ts';
 const WAIT_MS = 30_000;
 
 /** Without `fullfsync`, macOS leaves a commit in the drive's cache. */
-const SETTINGS = ['synchronous = FULL', 'fullfsync = ON', 'foreign_keys = ON', 'secure_delete = ON'];
+const SETTINGS = [
+  'synchronous = FULL',
+  'fullfsync = ON',
+  'foreign_keys = ON',
+  'secure_delete = ON',
+  'cache_size = -64000',
+];
 
 /** SQLite compiles a join again for every new value of a bare parameter. A unary plus changes no value, and stops that. */
 function withOnePlan(sql: string): string {

@@ -15,6 +15,9 @@ export interface Lease extends Disposable {
   name: string;
 }
 
+/** Those of this thread, which need no look at their files. */
+const own = new Set<string>();
+
 export class Leases {
   readonly #folder: string;
 
@@ -30,9 +33,11 @@ export class Leases {
     chmodSync(path, modesIn(this.#folder).file);
     // Node has no file locks, and SQLite has them on every system.
     const lock = new Sqlite(path).exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    own.add(name);
     return {
       name,
       [Symbol.dispose]() {
+        own.delete(name);
         lock.close();
         rmSync(path, { force: true });
       },
@@ -40,6 +45,7 @@ export class Leases {
   }
 
   isHeld(name: string): boolean {
+    if (own.has(name)) return true;
     let probe;
     try {
       probe = new Sqlite(join(this.#folder, name), { readonly: true, timeout: 0 });

@@ -14,19 +14,24 @@ export function uploadWeights({ weights }: Graph): Map<string, TfTensor> {
   );
 }
 
-/** Runs a graph forward. Under `tf.grads` it is differentiable in `weights` and in `input`. */
+/**
+ * Runs a graph forward. Under `tf.grads` it is differentiable in `weights` and in `input`.
+ * @param layouts for weights that stay as they are: by each one's name, where its other layouts are kept between runs
+ */
 export function interpret(
   graph: Graph,
   weights: Map<string, TfTensor>,
   input: TfTensor,
   operators = OPERATORS,
+  layouts?: Map<string, Value['layouts']>,
 ): TfTensor[] {
   const lastReader = new Map(graph.nodes.flatMap((node) => node.inputs.map((name) => [name, node] as const)));
   for (const { name } of graph.outputs) lastReader.delete(name);
 
   return tf.tidy(() => {
     const values = new Map<string, Value>([[graph.inputs[0]!.name, { tensor: input.clone() }]]);
-    const read = (name: string): Value => values.get(name) ?? { tensor: weights.get(name)! };
+    const read = (name: string): Value =>
+      values.get(name) ?? { tensor: weights.get(name)!, layouts: layouts?.get(name) };
     for (const node of graph.nodes) {
       const operator = operators[node.op];
       if (!operator) throw new Error(`The tfjs back end cannot run the ONNX operator ${node.op}.`);

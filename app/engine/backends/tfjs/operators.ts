@@ -10,7 +10,7 @@ import { inOnnxOrder, onnxShape, withChannelsLast, type Value } from './value.ts
 export type Operator = (node: Node, inputs: Value[]) => Value;
 
 function unary(apply: (x: TfTensor) => TfTensor): Operator {
-  return (_, [x]) => ({ ...x, tensor: apply(x!.tensor) });
+  return (_, [x]) => ({ channelsLast: x!.channelsLast, tensor: apply(x!.tensor) });
 }
 
 function binary(apply: (p: TfTensor, q: TfTensor) => TfTensor): Operator {
@@ -35,7 +35,21 @@ const batchNormalization: Operator = (node, [x, ...statistics]) => {
 
 const clip: Operator = (_, [x, low, high]) => {
   if (!low?.tensor || !high?.tensor) throw new Error('The tfjs back end clips only between two inputs.');
-  return { ...x, tensor: tf.minimum(tf.maximum(x!.tensor, low.tensor), high.tensor) };
+  return { channelsLast: x!.channelsLast, tensor: tf.minimum(tf.maximum(x!.tensor, low.tensor), high.tensor) };
+};
+
+/** Maps that are joined by their channels stay as they lie. */
+const concat: Operator = (node, parts) => {
+  const axis = numberAttribute(node, 'axis', 0);
+  return axis === 1 && parts.every(({ channelsLast }) => channelsLast)
+    ? {
+        tensor: tf.concat(
+          parts.map(({ tensor }) => tensor),
+          3,
+        ),
+        channelsLast: true,
+      }
+    : { tensor: tf.concat(parts.map(inOnnxOrder), axis) };
 };
 
 const gemm = ordered((node, a, b, c) => {
@@ -53,7 +67,7 @@ export const OPERATORS: Record<string, Operator> = {
   BatchNormalization: batchNormalization,
   Cast: unary((x) => tf.cast(x, 'float32')),
   Clip: clip,
-  Concat: ordered((node, ...parts) => tf.concat(parts, numberAttribute(node, 'axis', 0))),
+  Concat: concat,
   Conv: convolution,
   Div: binary(tf.div),
   Dropout: unary(tf.clone),

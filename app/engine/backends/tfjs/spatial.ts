@@ -3,7 +3,7 @@ import type { Tensor4D } from '@tensorflow/tfjs-node-gpu';
 import { listAttribute, numberAttribute, type Node } from '../../onnx/graph.ts';
 import { addBias } from './by-channel.ts';
 import { tf } from './tensorflow.ts';
-import { withChannelsLast, type Value } from './value.ts';
+import { laidOut, withChannelsLast, type Value } from './value.ts';
 
 function pair(node: Node, name: string): [number, number] {
   const [rows = 1, columns = 1] = listAttribute(node, name, []);
@@ -32,7 +32,7 @@ function padsOf(node: Node): number[] {
 
 export function convolution(node: Node, [input, weights, bias]: Value[]): Value {
   const [outputs = 0, inputsPerGroup = 0, rows = 0, columns = 0] = weights!.tensor.shape;
-  const filter = tf.transpose(weights!.tensor.as4D(outputs, inputsPerGroup, rows, columns), [2, 3, 1, 0]);
+  const filter = () => tf.transpose(weights!.tensor.as4D(outputs, inputsPerGroup, rows, columns), [2, 3, 1, 0]);
   const groups = numberAttribute(node, 'group', 1);
   const strides = pair(node, 'strides');
   const dilations = pair(node, 'dilations');
@@ -42,18 +42,22 @@ export function convolution(node: Node, [input, weights, bias]: Value[]): Value 
   const settings = [strides, keepsSize ? 'same' : 'valid', 'NHWC', dilations] as const;
 
   let y: Tensor4D;
-  if (groups === 1 && isDense && rows * columns === 1) {
+  if (groups === 1 && isDense && rows * columns === 1 && !weights!.layouts) {
     // As a matrix product, its gradients are faster.
     const [batch, height, width] = x.shape;
     y = tf
-      .matMul(x.reshape([-1, inputsPerGroup]), filter.as2D(inputsPerGroup, outputs))
+      .matMul(x.reshape([-1, inputsPerGroup]), filter().as2D(inputsPerGroup, outputs))
       .as4D(batch, height, width, outputs);
-  } else if (groups === 1) y = tf.conv2d(x, filter, ...settings);
+  } else if (groups === 1) y = tf.conv2d(x, laidOut(weights!, 'filter', filter), ...settings);
   else {
     // A grouped convolution is a depthwise one whose results are summed over each group's inputs.
     const perGroup = outputs / groups;
-    const byGroup = tf.transpose(filter.reshape([rows * columns, inputsPerGroup, groups, perGroup]), [0, 2, 1, 3]);
-    y = tf.depthwiseConv2d(x, byGroup.as4D(rows, columns, groups * inputsPerGroup, perGroup), ...settings);
+    const byGroup = laidOut(weights!, `in ${groups} groups`, () =>
+      tf
+        .transpose(filter().reshape([rows * columns, inputsPerGroup, groups, perGroup]), [0, 2, 1, 3])
+        .as4D(rows, columns, groups * inputsPerGroup, perGroup),
+    );
+    y = tf.depthwiseConv2d(x, byGroup, ...settings);
     if (inputsPerGroup > 1) {
       const [batch, height, width] = y.shape;
       y = tf.sum(y.reshape([-1, groups, inputsPerGroup, perGroup]), 2).as4D(batch, height, width, outputs);
