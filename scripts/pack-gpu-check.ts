@@ -11,8 +11,9 @@ import { MANIFEST, npm } from './setup/steps.ts';
 
 const MOST_MIB = 64;
 
-/** For documents, rare formats, reports and training, which load only when used, and for another runtime. */
-const UNUSED_PACKAGES = /pdfium|magick|wasm32|typst|echarts|tensorflow|electron(?!-log)|bare-/;
+/** For documents, rare formats, reports, training and serving, which load only when used, and for another runtime. */
+const UNUSED_PACKAGES =
+  /pdfium|magick|wasm32|typst|echarts|tensorflow|electron(?!-log)|bare-|fastify|undici|openapi|x509|reflect-metadata/;
 const UNUSED_FILES =
   /\.(map|d\.[cm]?ts)$|\/(darwin|win32|arm64|deps|protobufjs\/cli|zip\.js\/dist)$|musl|(darwin|win32|arm64)[^/]*\.node$/;
 

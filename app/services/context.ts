@@ -45,6 +45,7 @@ export interface StoreContext extends Omit<Workspace, 'database' | 'store' | 'cl
   actor: Actor;
   token: string | undefined;
   seat?: Seat;
+  asOf?: number;
   scope?: Scope;
   /** Fails unless the actor has the role and, where there is a scope, belongs to its case. */
   permit(permission: Permission | 'anybody', scope?: Scope): void;

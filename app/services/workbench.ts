@@ -54,7 +54,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
   }
 
   function contextFor(who: Caller, takeLock?: Database['write'], actor = actorFor(store, who)): Context {
-    const caller = { settings, actor, token: who.token, seat: who.seat, scope: who.scope };
+    const caller = { ...who, settings, actor, token: who.token };
     const context = storeContextFor(workspace, caller, actor !== NOBODY && actor.id === null, takeLock);
     const offThread: Context['offThread'] = async (module, work, ...args) =>
       host.isCommandLine

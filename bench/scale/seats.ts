@@ -128,7 +128,7 @@ export async function measure(workspace: string, desks: Desk[], clicksASearch: n
   const importer = await server.seat();
   const done = new AbortController();
   const waits = new Map<string, number[]>();
-  const seats = await pMap(
+  const seated = await pMap(
     desks,
     async (desk) => {
       const calls = await server.seat();
@@ -137,7 +137,7 @@ export async function measure(workspace: string, desks: Desk[], clicksASearch: n
     },
     { concurrency: 1 },
   );
-  const working = Promise.all(seats.map(({ calls, desk }) => work(calls, desk, done.signal, waits, clicksASearch)));
+  const working = Promise.all(seated.map(({ calls, desk }) => work(calls, desk, done.signal, waits, clicksASearch)));
   const { id: galleryId } = await importer.openOrCreateGallery({ caseName: 'Import', role: 'spot' });
   const files = grant({ paths: globSync(join(DATA, 'lfw/*/*.jpg')).toSorted().slice(0, IMPORTED) });
   const importing = await milliseconds(() => importer.importFiles({ galleryId, files }));

@@ -35,15 +35,17 @@ export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil,
       <Form
         action="Save details"
         onSubmit={({ text }) =>
-          edit(
-            {
-              reference: text('reference'),
-              purpose: text('purpose'),
-              retainUntil: text('until') || null,
-              zone: text('zone'),
-            },
-            (changes, seen) => act('setCaseDetails', { caseId, ...changes, seen }),
-          ).then(() => 'Saved.')
+          edit
+            .save(
+              {
+                reference: text('reference'),
+                purpose: text('purpose'),
+                retainUntil: text('until') || null,
+                zone: text('zone'),
+              },
+              (changes, seen) => act('setCaseDetails', { caseId, ...changes, seen }),
+            )
+            .then(() => 'Saved.')
         }
       >
         <TextInput name="reference" label="Reference" defaultValue={edit.initial.reference} />

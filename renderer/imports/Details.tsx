@@ -68,9 +68,9 @@ function ProvenanceForm({ job, onSaved }: { job: Import; onSaved: () => void }) 
     <Form
       action="Save"
       onSubmit={(fields) =>
-        edit(typedProvenance(fields), (provenance, seen) => act('setProvenance', { importId, provenance, seen })).then(
-          onSaved,
-        )
+        edit
+          .save(typedProvenance(fields), (provenance, seen) => act('setProvenance', { importId, provenance, seen }))
+          .then(onSaved)
       }
     >
       <ProvenanceFields initial={edit.initial} />

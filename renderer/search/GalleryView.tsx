@@ -24,10 +24,12 @@ function Rename({ gallery: { id: galleryId, caseId, name: shown }, onDone }: { g
       action="Rename"
       initial={shown}
       onSubmit={(typed) =>
-        edit(
-          { name: typed },
-          async ({ name }, seen) => name === undefined || act('renameGallery', { galleryId, name, seen }),
-        ).then(onDone)
+        edit
+          .save(
+            { name: typed },
+            async ({ name }, seen) => name === undefined || act('renameGallery', { galleryId, name, seen }),
+          )
+          .then(onDone)
       }
     />
   );

@@ -38,7 +38,7 @@ export function SubjectPhotos({ search: { id: searchId, probe, probes, subject, 
   async function save({ text }: Fields): Promise<string | void> {
     if (!text('name').trim()) throw new Error('Give the subject a name or a number.');
     const photos = [...new Set([...own, ...changes.keys()])].filter(isTheirs);
-    const named = await edit({ name: text('name') }, ({ name = subject! }, seen) =>
+    const named = await edit.save({ name: text('name') }, ({ name = subject! }, seen) =>
       act('nameSubject', { caseId, faceId: probe.id, name, photos, seen: { name: subject, photos: own, ...seen } }),
     );
     const groups = named.apart ? await call('listNamesakes', { caseId }) : [];

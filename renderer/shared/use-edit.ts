@@ -36,5 +36,5 @@ export function useEdit<Typed extends Record<string, unknown>>(
     }
   }
   // A field that followed somebody else's change would count as this user's.
-  return Object.assign(edit, { initial });
+  return { initial, save: edit };
 }

@@ -19,10 +19,12 @@ export function Rules() {
       <Form
         action="Save rules"
         onSubmit={({ text, ticked }) =>
-          edit(
-            { requireDetails: ticked('details'), idleMinutes: Number(text('idle')) || policy.idleMinutes },
-            (changes, seen) => act('setPolicy', { ...changes, seen }),
-          ).then(() => 'Saved.')
+          edit
+            .save(
+              { requireDetails: ticked('details'), idleMinutes: Number(text('idle')) || policy.idleMinutes },
+              (changes, seen) => act('setPolicy', { ...changes, seen }),
+            )
+            .then(() => 'Saved.')
         }
       >
         <Checkbox

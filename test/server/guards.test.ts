@@ -25,7 +25,7 @@ async function ask({ url }, method, path, headers = {}, body = '') {
   return { status: response.statusCode, ...JSON.parse(text) };
 }
 
-test('an address and a fingerprint are read however they are typed', () => {
+test('an address and a fingerprint are read however they are typed', async () => {
   expect(['server', ' Server:443 ', 'https://server', 'https://10.0.0.7:9/', '[::1]'].map(serverUrlIn)).toEqual([
     'https://server:8620',
     'https://server',
@@ -35,7 +35,7 @@ test('an address and a fingerprint are read however they are typed', () => {
   ]);
   for (const typed of ['', 'http://server', 'https://server/api', 'a b', 'https://user@server'])
     expect(() => serverUrlIn(typed)).toThrow('looks like');
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.uint8Array({ minLength: 32, maxLength: 32 }),
       fc.constantFrom('', ':', ' '),
@@ -98,7 +98,8 @@ test('what is past a limit is refused before its body has come, and so is anothe
   for (let i = 0; i <= LIMITS.signInsAMinute; i++)
     tries.push(await post('signIn', json, JSON.stringify({ name: 'first', password: 'wrong' })));
   expect(tries.slice(0, 4).map(({ message }) => /too many wrong/.test(message))).toEqual([false, false, false, true]);
-  expect(tries.slice(-2).map(({ status }) => status)).toEqual([400, 429]);
+  // Two of the requests above count as tries.
+  expect(tries.findIndex(({ status }) => status === 429)).toBe(LIMITS.signInsAMinute - 2);
 
   const sockets = Array.from({ length: LIMITS.connectionsOfOneAddress + 5 }, () =>
     connect({ host: '127.0.0.1', port: Number(new URL(server.url).port), rejectUnauthorized: false }),
@@ -169,7 +170,7 @@ test('two people who change one thing are told, and changes to different parts a
   ];
   for (const [call, method, inputFor, seen] of edits) {
     await call(method, { ...inputFor('One'), seen });
-    await expect(call(method, { ...inputFor('Other'), seen }), method).rejects.toMatchObject({
+    await expect(call(method, { ...inputFor('Other'), seen })).rejects.toMatchObject({
       code: 'CONFLICT',
       message: expect.stringMatching(/is now “(One|3|admin)”/),
     });
@@ -186,10 +187,9 @@ test('the OpenAPI description has every served call, and a script can work by it
       .toSorted(),
   ).toEqual(served.map((name) => `/${name}`).toSorted());
   for (const name of served)
-    expect(
-      Object.keys(paths[`/${name}`].post.requestBody.content['application/json'].schema.properties ?? {}),
-      name,
-    ).toEqual(Object.keys(CALLS[name].shape));
+    expect(Object.keys(paths[`/${name}`].post.requestBody.content['application/json'].schema.properties ?? {})).toEqual(
+      Object.keys(CALLS[name].shape),
+    );
 
   const { call } = scriptAt(server);
   const token = await call(undefined, 'issueToken', { name: 'investigator', password: PASSWORD, days: 1 });

@@ -2,7 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Seat } from '../../app/contract/seat/index.ts';
 import { isOutOfReach } from '../../app/domain/shared/errors.ts';
 import { seeded } from '../../app/domain/shared/random.ts';
@@ -24,9 +24,9 @@ test('50 kills of the server lose nothing that it had acknowledged, and its impo
   const { site, pick, server, call, caseId, stills, searchId, faceId } = await served();
   const { between } = seeded('kills');
   const acknowledged = { notes: [] as string[], cases: [] as string[], imports: [] as number[] };
-  let isKilling = true;
+  const over = new AbortController();
   async function repeat(act) {
-    for (let turn = 0; isKilling; turn++)
+    for (let turn = 0; !over.signal.aborted; turn++)
       await act(turn).then(
         () => setTimeout(40),
         (error) => (isOutOfReach(error) ? setTimeout(40) : Promise.reject(error)),
@@ -50,7 +50,7 @@ test('50 kills of the server lose nothing that it had acknowledged, and its impo
     await server.end();
     await server.start();
   }
-  isKilling = false;
+  over.abort();
   await working;
 
   // One that was killed between its list of files and its job waits to be resumed.
@@ -80,7 +80,7 @@ test('50 kills of the server lose nothing that it had acknowledged, and its impo
   expect([(await call('verifyAudit')).fault, (await call('verifyOriginals')).faults]).toEqual([null, []]);
 });
 
-test('50 cuts in an upload lose nothing, and little is sent twice', async () => {
+test('50 cuts in an upload lose nothing, though its window locks meanwhile, and little is sent twice', async () => {
   const { site, pick, server, tokens, investigator } = await unit();
   const { between } = seeded('cuts');
   let next = 300_000;
@@ -92,9 +92,15 @@ test('50 cuts in an upload lose nothing, and little is sent twice', async () => 
   for (const [i, size] of sizes.entries())
     site.put(`in/${i}.png`, Buffer.concat([await photoOf(i % 8), randomBytes(size)]));
   const { id: galleryId } = await investigator('openOrCreateGallery', { caseName: 'Case', role: 'spot' });
-  const importId = await seatAt(line, tokens.investigator)('importFiles', { galleryId, files: pick('in') });
+  const importing = seatAt(line, tokens.investigator)('importFiles', { galleryId, files: pick('in') });
+  await vi.waitUntil(() => line.counts.cuts > 0, { ...PATIENTLY, interval: 5 });
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 16 * 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  const importId = await importing;
+  await expect(investigator('listCases')).rejects.toThrow('Sign in first');
+  const again = seatAt(server, await investigator('signIn', { name: 'investigator', password: PASSWORD }));
 
-  expect([line.counts.cuts, (await investigator('getImport', { importId })).counts]).toEqual([50, { ok: 22 }]);
+  expect([line.counts.cuts, (await again('getImport', { importId })).counts]).toEqual([50, { ok: 22 }]);
   for (const file of globSync(join(site.folder, 'in/*'))) {
     const sha256 = hash('sha256', readFileSync(file));
     expect(hash('sha256', readFileSync(join(site.workspace, 'originals', sha256.slice(0, 2), sha256)))).toBe(sha256);

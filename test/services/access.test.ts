@@ -106,10 +106,8 @@ test.for(Object.keys(TRANSPORTS))(
         if (method === 'addModel') input.name = '';
         const message = await api.call(token, method, input).then(() => '', String);
         expect(message).not.toMatch(/The call \w+ is not valid|did not check|no such transfer/);
-        if (!api.reaches(method)) {
-          expect(message).toMatch('for the command line on the server');
-          continue;
-        }
+        expect(message.includes('for the command line on the server')).toBe(!api.reaches(method));
+        if (!api.reaches(method)) continue;
         if (!/Sign in first|This is for an|not a member/.test(message)) got.push(`${name} ${method}`);
         if (name === 'outsider' ? !inCase && roles.some((role) => [I, A].includes(role)) : roles.includes(name))
           wanted.push(`${name} ${method}`);

@@ -173,7 +173,7 @@ test('several galleries stay in memory, and a face that leaves or is replaced ha
         .map((each) => ({ ...each, group: qualityGroupOf(each) })),
     );
     for (const blocks of [after, (await new CodeCache().of(context, one.stills, tower)).blocks]) {
-      expect(blocks[1]).toMatchObject(wanted);
+      for (const [part, values] of Object.entries(wanted)) expect([...blocks[1][part]]).toEqual([...values]);
       expect(blocks[1].rounding).toBeGreaterThanOrEqual(rounding);
     }
   });

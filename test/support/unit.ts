@@ -118,7 +118,9 @@ export async function lineTo({ url, fingerprint }, cutsAt = (_counts) => false) 
       from.setNoDelay().pipe(to);
       from.on('data', ({ length }) => {
         counts[way] += length;
-        if (cutsAt(counts)) (counts.cuts++, cut());
+        if (!cutsAt(counts)) return;
+        counts.cuts++;
+        cut();
       });
     }
   }).listen(0, '127.0.0.1');

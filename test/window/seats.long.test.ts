@@ -22,7 +22,7 @@ async function judgeAll({ page, outcome }, faces, beforeSavingLead = async () =>
   for (let at = 1; at <= faces; at++) {
     await expect(page.getByRole('heading', { name: `face ${at} of ${faces}` })).toBeVisible();
     await expect(outcome).toContainText('stay hidden');
-    const lead = /eyes \d{3} px/.test((await page.getByRole('region', { name: 'Spot' }).textContent())!);
+    const lead = /eyes \d{3} px/.test(await page.getByRole('region', { name: 'Spot' }).textContent());
     for (const key of lead ? ['s', '1'] : ['d', '2']) await page.keyboard.press(key);
     if (lead) await beforeSavingLead();
     await page.keyboard.press('Control+Enter');

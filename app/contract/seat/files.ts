@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import pMap from 'p-map';
 import type { JobProgress } from '../../domain/jobs/jobs.ts';
-import { codedError, codeOf, OFFER_AGAIN, SERVER_LOST } from '../../domain/shared/errors.ts';
+import { codedError, codeOf, OFFER_AGAIN, SERVER_LOST, SIGNED_OUT } from '../../domain/shared/errors.ts';
 import { revoke, selectionAt } from '../../services/shared/grants.ts';
 import { Outgoing } from '../../services/transfers/sending.ts';
 import { CALLS, type Client, type Input, type Method, type Results } from '../calls.ts';
@@ -107,11 +107,14 @@ async function* fetched({ connection, token }: Line, path: string, job: Transfer
   }
 }
 
+export function purposeOf(name: Method, { galleryId, caseName }: Fields): Omit<Input<'offerFiles'>, 'files'> {
+  const { needs } = CALLS[name];
+  return { galleryId, caseName, needs: needs === 'anybody' || needs === 'console' ? undefined : needs };
+}
+
 /** Reads the listings and claims the places, so that what is wrong on this computer is said before anything is sent. */
 async function prepare(line: Line, name: Method, input: Fields) {
-  const { needs } = CALLS[name];
-  const { galleryId, caseName } = input;
-  const purpose = { galleryId, caseName, needs: needs === 'anybody' || needs === 'console' ? undefined : needs };
+  const purpose = purposeOf(name, input);
   const senders = new Map<string, Sender>();
   let output;
   for (const { key, crossing } of fileFieldsOf(name).filter((field) => input[field.key] !== undefined)) {
@@ -132,8 +135,7 @@ async function prepare(line: Line, name: Method, input: Fields) {
 
 export async function callWithFiles(line: Line, name: Method, input: Fields): Promise<unknown> {
   const { connection, token, calls, transfers } = line;
-  // A server that is not there at all is said so at once. One that is lost from here on is waited for.
-  await calls.whoAmI({});
+
   const { senders, output } = await prepare(line, name, input);
   const handles: Record<string, string> = {};
 
@@ -151,6 +153,11 @@ export async function callWithFiles(line: Line, name: Method, input: Fields): Pr
       } catch (error) {
         // The call itself is made again only if it surely was not begun.
         if (isCalling && codeOf(error) === SERVER_LOST) throw error;
+        if (codeOf(error) === SIGNED_OUT)
+          throw new Error(
+            'Your session ended before the files were sent. Sign in and bring them again: they go on from there.',
+            { cause: error },
+          );
         job.isShown = true;
         await job.recoverFrom(error);
       }

@@ -5,12 +5,12 @@ import { RPCLink } from '@orpc/client/fetch';
 import type { Activity } from '../../domain/models/activity.ts';
 import { isOutOfReach, messageOf } from '../../domain/shared/errors.ts';
 import { byKey, keysOf } from '../../domain/shared/keyed.ts';
-import type { ServerAddress } from '../../domain/shared/seats.ts';
+import { HEADERS, type ServerAddress } from '../../domain/shared/seats.ts';
 import { selectionAt } from '../../services/shared/grants.ts';
 import { CALLS, type Client, type Method } from '../calls.ts';
 import { fileFieldsOf, isOpenToSeats, ON_THE_SERVER_ONLY } from '../file-fields.ts';
 import { Connection, explained } from './connection.ts';
-import { callWithFiles } from './files.ts';
+import { callWithFiles, purposeOf } from './files.ts';
 import { Thumbnails } from './thumbnails.ts';
 import { TransferJobs } from './transfer-jobs.ts';
 
@@ -28,7 +28,7 @@ function clientOf(call: Call): Client {
 
 export class Seat {
   readonly #connection: Connection;
-  readonly #link: RPCLink<{ token: string | undefined }>;
+  readonly #link: RPCLink<{ token: string | undefined; continues: string }>;
   readonly #transfers = new TransferJobs();
   readonly #thumbnails = new Thumbnails();
 
@@ -39,16 +39,16 @@ export class Seat {
       fetch: (path, { body, signal }, { context }): Promise<any> =>
         this.#connection.request(path, context.token, {
           method: 'POST',
-          headers: { 'content-type': 'application/json' },
+          headers: { 'content-type': 'application/json', [HEADERS.continues]: context.continues },
           body: typeof body === 'string' ? body : '{}',
           signal,
         }),
     });
   }
 
-  #direct(token: string | undefined): Call {
+  #direct(token: string | undefined, continues = ''): Call {
     return (name, input, signal) =>
-      this.#link.call([name], input, { signal, context: { token } }).catch((error: unknown) => {
+      this.#link.call([name], input, { signal, context: { token, continues } }).catch((error: unknown) => {
         throw explained(this.#connection.url, error);
       });
   }
@@ -97,11 +97,10 @@ export class Seat {
     if (name === 'watch') return this.#watch(clientOf(call), signal);
     if (name === 'cancelJob' && input.jobId < 0) return (this.#transfers.cancel(input.jobId), 'stopping');
     if (fileKeys.length === 0) return call(name, input, signal);
-    return callWithFiles(
-      { connection: this.#connection, transfers: this.#transfers, token, call, calls: clientOf(call) },
-      name,
-      input,
-    );
+    // An empty offer has a missing server, role or membership said at once. A server that is lost from here on is waited for.
+    const { handle } = await call('offerFiles', { ...purposeOf(name, input), files: [] });
+    const calls = clientOf(this.#direct(token, handle));
+    return callWithFiles({ connection: this.#connection, transfers: this.#transfers, token, call, calls }, name, input);
   }
 
   as(token: string | undefined): Client {

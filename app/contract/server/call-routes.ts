@@ -4,8 +4,9 @@ import { COMMON_ERROR_STATUSES } from '@orpc/client';
 import { RPCHandler } from '@orpc/server/fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { keysOf } from '../../domain/shared/keyed.ts';
-import { HEARTBEAT_MS } from '../../domain/shared/seats.ts';
+import { HEADERS, HEARTBEAT_MS } from '../../domain/shared/seats.ts';
 import { SIGNED_OUT, type Code } from '../../domain/shared/errors.ts';
+import type { Caller } from '../../services/context.ts';
 import type { Workbench } from '../../services/workbench.ts';
 import { CALLS } from '../calls.ts';
 import { ON_THE_SERVER_ONLY } from '../file-fields.ts';
@@ -28,10 +29,17 @@ const OPTIONS = {
 
 const SIGNING_IN = ['signIn', 'issueToken'];
 
+const OFFERING = ['offerFiles', 'reserveOutput'];
+
 type Route = { Params: { name: string } };
 
 export function addCallRoutes(app: FastifyInstance, workbench: Workbench): void {
   const maySignIn = signInCounter();
+
+  function callerFor(request: FastifyRequest<Route>): Caller {
+    const continued = OFFERING.includes(request.params.name) ? [request.headers[HEADERS.continues]] : [];
+    return workbench.transfers.callerOf(callerOf(request), continued);
+  }
 
   async function admit(request: FastifyRequest<Route>, reply: FastifyReply): Promise<unknown> {
     const { name } = request.params;
@@ -44,7 +52,7 @@ export function addCallRoutes(app: FastifyInstance, workbench: Workbench): void 
     if (SIGNING_IN.includes(name) && !maySignIn(request.ip))
       return refuse(reply, 429, 'This computer has tried to sign in too often. Try again in a minute.');
     const { signedOut, signedIn, offer } = LIMITS.bodyBytes;
-    if (workbench.isSignedIn(callerOf(request)))
+    if (workbench.isSignedIn(callerFor(request)))
       return refuseLargeBody(request, reply, name === 'offerFiles' ? offer : signedIn);
     if (Number(request.headers['content-length']) > signedOut) return refuse(reply, 401, 'Sign in first.', SIGNED_OUT);
     return refuseLargeBody(request, reply, signedOut);
@@ -61,7 +69,7 @@ export function addCallRoutes(app: FastifyInstance, workbench: Workbench): void 
       { onRequest: admit, bodyLimit: LIMITS.bodyBytes.offer },
       async (request, reply) => {
         request.body ??= {};
-        await handler.handle(request, reply, { prefix, context: { workbench, ...callerOf(request) } });
+        await handler.handle(request, reply, { prefix, context: { workbench, ...callerFor(request) } });
         return reply;
       },
     );

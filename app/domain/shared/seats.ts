@@ -8,6 +8,8 @@ export const HEADERS = {
   /** The name of the seat's computer. */
   seat: 'likeness-seat',
   client: 'likeness-client',
+  /** The handle that a sending began with. Its later offers then outlast an idle lock. */
+  continues: 'likeness-continues',
   /** Marks an answer that is no call's. Its body has a `message`. */
   refused: 'likeness-refused',
 };

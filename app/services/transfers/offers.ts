@@ -78,7 +78,7 @@ export const offerFiles = defineCall(
 
     const names = files.flatMap((file) => ('pasted' in file && file.pasted ? [] : file.name));
     const offer = { files, uploads, destination, paths: paths ?? names, listing: listing ?? names };
-    return { handle: context.transfers.open({ way: 'in', token: context.token, accountId, ...offer }), wanted };
+    return { handle: context.transfers.open(context, { way: 'in', ...offer }), wanted };
   },
 );
 
@@ -88,7 +88,7 @@ export const reserveOutput = defineCall(
   { name: FILE_NAME.describe('Its ending chooses the format.') },
   (context, { name }) => {
     requireSeat(context);
-    return context.transfers.open({ way: 'out', token: context.token, accountId: context.actor.id, name });
+    return context.transfers.open(context, { way: 'out', name });
   },
 );
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { codedError, OFFER_AGAIN } from '../../domain/shared/errors.ts';
 import { LONGEST_TRANSFER_MS, type OfferedFile } from '../../domain/shared/seats.ts';
 import type { Upload } from '../../store/shared/uploads.ts';
-import type { Caller } from '../context.ts';
+import type { Caller, Context } from '../context.ts';
 
 /** Of one account. A further one takes the place of the oldest. */
 const MOST_OPEN = 16;
@@ -41,10 +41,13 @@ export class Transfers {
   readonly #open = new Map<string, Transfer>();
 
   /** @returns its handle, which is good only together with its token */
-  open(transfer: Omit<Transfer, 'beganAt' | 'way'> & (Offer | Reservation)): string {
+  open(
+    { token, actor: { id: accountId }, asOf = Date.now() }: Pick<Context, 'token' | 'actor' | 'asOf'>,
+    transfer: Offer | Reservation,
+  ): string {
     const handle = randomUUID();
-    this.#open.set(handle, { ...transfer, beganAt: Date.now() });
-    const own = [...this.#open].filter(([, { accountId }]) => accountId === transfer.accountId);
+    this.#open.set(handle, { ...transfer, token, accountId, beganAt: asOf });
+    const own = [...this.#open].filter(([, each]) => each.accountId === accountId);
     for (const [oldest] of own.slice(0, -MOST_OPEN)) void this.end(oldest);
     return handle;
   }
@@ -63,7 +66,12 @@ export class Transfers {
 
   /** The caller as of when it began the first of these transfers. */
   callerOf(caller: Caller, handles: unknown[]): Caller {
-    const times = handles.flatMap((handle) => this.find(caller, handle)?.beganAt ?? []);
+    const times = handles.flatMap((handle) => {
+      const transfer = this.find(caller, handle);
+      // One that is in use is the last to give way.
+      if (transfer && this.#open.delete(String(handle))) this.#open.set(String(handle), transfer);
+      return transfer?.beganAt ?? [];
+    });
     return times.length > 0 ? { ...caller, asOf: Math.min(...times) } : caller;
   }
 

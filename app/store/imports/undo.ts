@@ -11,11 +11,12 @@ export const undoRepository = (db: Database) => ({
   broughtOnlyBy: (id: number) =>
     db
       .all<{ id: number }>(
-        `SELECT DISTINCT faces.id FROM receipts AS given JOIN imports AS job ON job.id = given.import_id
-         JOIN detections AS first ON first.id = given.detection_id JOIN detections ON detections.sha256 = first.sha256
-         JOIN faces ON faces.detection_id = detections.id JOIN gallery_faces ON gallery_faces.face_id = faces.id AND gallery_faces.gallery_id = job.gallery_id
+        `SELECT DISTINCT faces.id FROM receipts AS given CROSS JOIN imports AS job ON job.id = given.import_id
+         CROSS JOIN detections AS first ON first.id = given.detection_id CROSS JOIN detections ON detections.sha256 = first.sha256
+         CROSS JOIN faces ON faces.detection_id = detections.id
+         CROSS JOIN gallery_faces ON gallery_faces.face_id = faces.id AND gallery_faces.gallery_id = job.gallery_id
          LEFT JOIN places ON places.face_id = faces.id
-         WHERE job.id = @id AND NOT EXISTS (SELECT 1 FROM ${receiptsOf('galleries.case_id', 'first.sha256')}
+         WHERE given.import_id = @id AND NOT EXISTS (SELECT 1 FROM ${receiptsOf('galleries.case_id', 'first.sha256')}
            AND imports.gallery_id = job.gallery_id AND imports.id != @id
            AND (stream IS NULL OR last_seen >= imports.span_start AND first_seen < imports.span_end))`,
         { id },
