@@ -22,7 +22,20 @@ test.runIf(has.electron)('the page is isolated, cannot leave, and gets only what
   expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.likeness).toSorted()])).toEqual([
     'undefined',
     'undefined',
-    ['browse', 'call', 'logFailure', 'recentCases', 'saveDiagnostics', 'select', 'showMenus', 'watch'],
+    [
+      'askServer',
+      'browse',
+      'call',
+      'leavePlace',
+      'logFailure',
+      'moveTo',
+      'recentCases',
+      'saveDiagnostics',
+      'select',
+      'showMenus',
+      'watch',
+      'whereabouts',
+    ],
   ]);
 
   const call = (method, input) => page.evaluate(([m, i]) => window.likeness.call(m, i), [method, input]);
