@@ -8,7 +8,7 @@ import { ALL, desk, PASSWORD } from '../support/team.ts';
 import { traces } from '../support/traces.ts';
 import { lineTo, scriptAt, seatAt, unit } from '../support/unit.ts';
 
-const leftOver = ({ workspace }) => globSync('{inbox,uploads,staging}/*', { cwd: workspace });
+const leftOver = ({ workspace }) => globSync('{inbox,seat-uploads,staging}/*', { cwd: workspace });
 
 async function stillsOf(call, name) {
   const { id: caseId } = await call('createCase', { name });

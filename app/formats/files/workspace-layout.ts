@@ -9,7 +9,7 @@ export const NAMES = {
   models: 'retrained-models',
   staging: 'staging',
   leases: 'leases',
-  uploads: 'uploads',
+  uploads: 'seat-uploads',
   certificate: 'server.pem',
 };
 
