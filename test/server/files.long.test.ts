@@ -1,7 +1,8 @@
 import { hash, randomBytes } from 'node:crypto';
-import { globSync, readFileSync, rmSync } from 'node:fs';
+import { globSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { claimArchive } from '../../app/formats/archive/write.ts';
 import { photoOf } from '../support/drawn.ts';
 import { zipOf } from '../support/media.ts';
 import { ALL, desk, PASSWORD } from '../support/team.ts';
@@ -210,4 +211,32 @@ test('an upload outlasts an idle lock, but neither a disabled account nor an era
   await expect(investigator('listImports', { caseId })).rejects.toThrow('Sign in first');
   const again = seatAt(server, await call(undefined, 'signIn', { name: 'investigator', password: PASSWORD }));
   expect(await again('listAllReceipts', { importId: 1 })).toMatchObject([{ file: 'C:\\a.png', status: 'ok' }]);
+});
+
+test('a case file cannot claim another case’s original by its SHA-256', async () => {
+  const { site, pick, searchedCase, investigator, outsider } = await unit();
+  const { face } = await searchedCase(investigator);
+  const path = join(site.folder, 'claim');
+  await (
+    await claimArchive({ path, passphrase: PASSWORD }, 'case')
+  ).write([
+    { name: 'tables/cases/0.json', json: [{ id: 1, name: 'Mine', created_at: '', created_by: 'outsider' }] },
+    { name: 'tables/case_files/0.json', json: [{ case_id: 1, sha256: face.sha256, file: 'x' }] },
+  ]);
+  await expect(outsider('openArchive', { file: pick(path), passphrase: PASSWORD })).rejects.toThrow('one whole case');
+  await expect(outsider('picture', { id: face.id, view: 'thumbnail' })).rejects.toThrow('not a member');
+});
+
+test('a drop can be stopped while its file is still being read', async () => {
+  const { site, pick, investigator } = await unit();
+  const { caseId, galleryId } = await stillsOf(investigator, 'Case');
+  truncateSync(site.put('long.mp4', ''), 50e9);
+  const dropped = investigator('importFiles', { galleryId, files: pick('long.mp4') }).catch((error) => error);
+  for await (const { jobs } of await investigator('watch')) {
+    if (jobs[0]?.progress?.stage !== 'Megabytes read') continue;
+    await investigator('cancelJob', { jobId: jobs[0].id });
+    break;
+  }
+  expect(await dropped).toMatchObject({ code: 'CANCELLED' });
+  expect([await investigator('listImports', { caseId }), leftOver(site)]).toEqual([[], []]);
 });

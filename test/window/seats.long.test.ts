@@ -140,6 +140,10 @@ test.runIf(has.electron && has.data)(
     await expect(again.page.getByRole('alert')).toContainText('does not have the fingerprint');
     await again.inspect('changed-fingerprint');
     await again.button('Choose where to work').click();
+    await expect(again.button(`Stay with ${server.url}`)).toBeFocused();
+    await again.inspect('other-place');
+    await again.page.keyboard.press('Escape');
+    await again.button('Choose where to work').click();
     await again.button('Connect').click();
     await expect(again.page.getByRole('alert')).toContainText('It had another one before');
   },
