@@ -1,7 +1,7 @@
 // The calls as oRPC procedures, which any transport can serve.
 import { ORPCError, os, ValidationError } from '@orpc/server';
 import { z } from 'zod';
-import { codeOf, CODES, messageOf } from '../domain/shared/errors.ts';
+import { codeOf, knownCode, messageOf } from '../domain/shared/errors.ts';
 import { byKey, keysOf } from '../domain/shared/keyed.ts';
 import type { Caller, Context } from '../services/context.ts';
 import { scopeOf } from '../services/shared/call.ts';
@@ -19,7 +19,7 @@ export interface CallContext extends Caller {
 export function forTheUser(name: string, error: unknown): ORPCError<string, unknown> {
   const invalid = error instanceof ORPCError && error.cause instanceof ValidationError && error.cause;
   const message = invalid ? `The call ${name} is not valid. ${z.prettifyError(invalid)}` : messageOf(error);
-  return new ORPCError(CODES.find((code) => code === codeOf(error)) ?? 'BAD_REQUEST', { message, cause: error });
+  return new ORPCError(knownCode(codeOf(error)) ?? 'BAD_REQUEST', { message, cause: error });
 }
 
 export const base = os.$context<CallContext>().use(async ({ context, path, next }) => {

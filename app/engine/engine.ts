@@ -48,7 +48,7 @@ export class Engine {
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     this.#makeRoomFor(weightBytesIn(task));
     this.#pool ??= new Pool(this.#workers, this.backend, this.gpu, this.#yields);
-    if (this.gpu && this.#pool.isBusyWithOtherThan(PICTURES) && PICTURES.includes(name))
+    if (this.gpu && PICTURES.includes(name) && this.#pool.isBusyWithOtherThan(PICTURES))
       return (this.#forPictures ??= new Pool(1, this.backend, undefined)).run(name, task);
     return this.#pool.run(name, task);
   }

@@ -1,6 +1,6 @@
 // The real parts that a machine may lack, and the tests that are left out without each.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
@@ -9,6 +9,15 @@ export const DATA = process.env.LIKENESS_TEST_DATA ?? '';
 export const ELECTRON = process.env.LIKENESS_TEST_ELECTRON ?? '';
 
 export const SFACE = 'face_recognition_sface_2021dec_int8bq.onnx';
+
+/** Stills to search: LFW strangers, with the person sought at place `at`. */
+export function stillsAmong(strangers, at = 0) {
+  return readdirSync(join(DATA, 'lfw'))
+    .filter((name) => name.startsWith('Al'))
+    .slice(0, strangers)
+    .map((name) => join(DATA, 'lfw', name, `${name}_0001.jpg`))
+    .toSpliced(at, 0, join(DATA, 'nasa/candid/peggy_whitson.jpg'));
+}
 
 export const has = {
   data:

@@ -1,20 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
-import { DATA, has, SFACE } from '../support/real.ts';
+import { DATA, has, SFACE, stillsAmong } from '../support/real.ts';
 import { mirroredSite } from '../support/site.ts';
 import { expect, launch, launchAlone } from '../support/window.ts';
 
 test.runIf(has.electron && has.data)('finds a person among 50 stills, explains it, and keeps the search', async () => {
   const site = await mirroredSite([SFACE, 'yunet_n_dynamic.onnx']);
   const portrait = join(DATA, 'nasa/portraits/peggy_whitson.jpg');
-  const strangers = readdirSync(join(DATA, 'lfw'))
-    .filter((name) => name.startsWith('Al'))
-    .slice(0, 49);
-  const sources = strangers
-    .map((name) => join(DATA, 'lfw', name, `${name}_0001.jpg`))
-    .toSpliced(30, 0, join(DATA, 'nasa/candid/peggy_whitson.jpg'));
-  const stills = sources.map((source, i) => site.put(`stills/still-${i + 1}.jpg`, readFileSync(source)));
+  const stills = stillsAmong(49, 30).map((source, i) => site.put(`stills/still-${i + 1}.jpg`, readFileSync(source)));
 
   const first = await launchAlone(site);
   await first.page.getByLabel('Casework').check();

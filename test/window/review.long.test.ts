@@ -1,8 +1,8 @@
-import { globSync, readdirSync, readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { extractText } from 'unpdf';
 import { test } from 'vitest';
-import { DATA, has } from '../support/real.ts';
+import { DATA, has, stillsAmong } from '../support/real.ts';
 import { realSite } from '../support/site.ts';
 import { PASSWORD } from '../support/team.ts';
 import { expect, launch } from '../support/window.ts';
@@ -11,13 +11,7 @@ test.runIf(has.electron && has.data)(
   'three accounts go from an import to a peer-reviewed lead, its report and erasure',
   async () => {
     const site = realSite();
-    const strangers = readdirSync(join(DATA, 'lfw'))
-      .filter((name) => name.startsWith('Al'))
-      .slice(0, 5);
-    const stills = [
-      join(DATA, 'nasa/candid/peggy_whitson.jpg'),
-      ...strangers.map((name) => join(DATA, 'lfw', name, `${name}_0001.jpg`)),
-    ].map((source, i) => site.put(`stills/still-${i}.jpg`, readFileSync(source)));
+    const stills = stillsAmong(5).map((source, i) => site.put(`stills/still-${i}.jpg`, readFileSync(source)));
     const { page, button, dialog, candidates, outcome, createCase, drop, answerDialog, inspect, complaints } =
       await launch(site);
     const exactly = (name) => page.getByRole('button', { name, exact: true });

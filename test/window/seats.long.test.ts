@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { put, scratch } from '../support/files.ts';
-import { DATA, has } from '../support/real.ts';
+import { DATA, has, stillsAmong } from '../support/real.ts';
 import { realSite, site as bareSite } from '../support/site.ts';
 import { desk, PASSWORD } from '../support/team.ts';
 import { traces } from '../support/traces.ts';
@@ -38,13 +38,7 @@ test.runIf(has.electron && has.data)(
     await desk(host).accounts({ lead: ['investigator', 'analyst'], second: ['analyst'] });
     const server = await serveCommand(host);
     const evidence = scratch();
-    const strangers = readdirSync(join(DATA, 'lfw'))
-      .filter((name) => name.startsWith('Al'))
-      .slice(0, 4);
-    const stills = [
-      join(DATA, 'nasa/candid/peggy_whitson.jpg'),
-      ...strangers.map((name) => join(DATA, 'lfw', name, `${name}_0001.jpg`)),
-    ].map((source, i) => put(evidence, `still-${i}.jpg`, readFileSync(source)));
+    const stills = stillsAmong(4).map((source, i) => put(evidence, `still-${i}.jpg`, readFileSync(source)));
 
     const [firstSite, secondSite] = [bareSite(), seatSite(server)];
     const first = await launch(firstSite);

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { TLSSocket } from 'node:tls';
 import { Agent, buildConnector, fetch, type RequestInit } from 'undici';
 import { z } from 'zod';
-import { codedError, codeOf, CODES, messageOf, SERVER_LOST, UNREACHABLE } from '../../domain/shared/errors.ts';
+import { codedError, codeOf, knownCode, messageOf, SERVER_LOST, UNREACHABLE } from '../../domain/shared/errors.ts';
 import { HEADERS, HEARTBEAT_MS, type ServerAddress } from '../../domain/shared/seats.ts';
 import { VERSION } from '../../services/shared/settings.ts';
 
@@ -108,10 +108,7 @@ export class Connection {
       .safeParse(await response.json().catch(() => null)).data;
     if (!refusal)
       throw codedError(`${this.url} does not answer as a Likeness server does. It may be stopping.`, UNREACHABLE);
-    throw codedError(
-      refusal.message,
-      CODES.find((code) => code === refusal.code),
-    );
+    throw codedError(refusal.message, knownCode(refusal.code));
   }
 
   async close(): Promise<void> {

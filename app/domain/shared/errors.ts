@@ -36,7 +36,7 @@ export const SERVER_LOST = 'SERVER_LOST';
 export const OFFER_AGAIN = 'OFFER_AGAIN';
 
 /** The errors that a client answers with more than a message. */
-export const CODES = [
+const CODES = [
   SIGNED_OUT,
   NOT_A_MEMBER,
   NOT_FOUND,
@@ -48,6 +48,10 @@ export const CODES = [
   OFFER_AGAIN,
 ] as const;
 export type Code = (typeof CODES)[number];
+
+export function knownCode(code: unknown): Code | undefined {
+  return CODES.find((known) => known === code);
+}
 
 export function codedError(message: string, code: Code | undefined): Error {
   return Object.assign(new Error(message), code && { code });

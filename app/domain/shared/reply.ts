@@ -1,5 +1,5 @@
 // Errors lose their form on the way between processes, so they travel as values.
-import { codedError, codeOf, CODES, messageOf, type Code } from './errors.ts';
+import { codedError, codeOf, knownCode, messageOf, type Code } from './errors.ts';
 
 export type Reply<T> = { value: T } | { error: string; code?: Code };
 
@@ -7,7 +7,7 @@ export async function replyOf<T>(work: () => T | Promise<T>): Promise<Reply<T>> 
   try {
     return { value: await work() };
   } catch (error) {
-    return { error: messageOf(error), code: CODES.find((code) => code === codeOf(error)) };
+    return { error: messageOf(error), code: knownCode(codeOf(error)) };
   }
 }
 

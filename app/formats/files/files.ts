@@ -53,6 +53,11 @@ export function freeBytesIn(folder: string): number {
   return bavail * bsize;
 }
 
+/** What a part that `writeDurably` left behind was to be called. Any other name comes back as it is. */
+export function nameWhenWhole(name: string): string {
+  return name.replace(/\.[\da-f-]{36}\.tmp$/, '');
+}
+
 /**
  * After this the file is whole and on the disk; until then it is not there at all.
  * @param target a path, or what gives it once all bytes have passed

@@ -3,7 +3,7 @@ import { existsSync, globSync, lstatSync, realpathSync, renameSync, statSync } f
 import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf } from '../../domain/shared/errors.ts';
-import { writeDurably } from './files.ts';
+import { nameWhenWhole, writeDurably } from './files.ts';
 import { FOR_A_SEAT, isWorkspace, NAMES } from './workspace-layout.ts';
 
 const IN_USE = 'Another program, such as Excel, may have it open. Close it there, or choose another name.';
@@ -88,8 +88,7 @@ export async function claimOutput(
         throw explained(path, error);
       });
       // A write to this place that was killed has left its part beside it.
-      const isPart = (name: string): boolean =>
-        name.replace(/\.[\da-f-]{36}\.tmp$/, '') === basename(path) && name !== basename(path);
+      const isPart = (name: string): boolean => nameWhenWhole(name) === basename(path) && name !== basename(path);
       for (const name of await readdir(dirname(path)).catch(() => []))
         if (isPart(name)) await rm(join(dirname(path), name), { force: true }).catch(() => {});
     },

@@ -104,6 +104,6 @@ export function summariseAfterLoss(store: Store, search: StoredSearch): void {
   const faces =
     through === null
       ? store.scores.count(id, {})
-      : store.galleries.get(galleryId)!.faces - store.galleries.countBetween(galleryId, through);
+      : store.galleries.get(galleryId)!.faces - store.galleries.countFrom(galleryId, through);
   if (faces !== search.faces) summarise(store, { ...search, faces, unsuitable: Math.min(faces, search.unsuitable) });
 }

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DateTime } from 'luxon';
 import { sealed } from '../../formats/archive/write.ts';
-import { makeFolder } from '../../formats/files/files.ts';
+import { makeFolder, nameWhenWhole } from '../../formats/files/files.ts';
 import { claimOutput, outsideWorkspaces } from '../../formats/files/outputs.ts';
 import type { Context } from '../context.ts';
 import { writeBackup } from '../handover/backup.ts';
@@ -45,7 +45,7 @@ function backupsIn(folder: string): { path: string; madeAt: number; isWhole: boo
   return readdirSync(folder)
     .toSorted()
     .flatMap((name) => {
-      const whole = name.replace(/\.[\da-f-]{36}\.tmp$/, '');
+      const whole = nameWhenWhole(name);
       const madeAt = DateTime.fromFormat(whole, NAME, { zone: 'utc' });
       return madeAt.isValid ? { path: join(folder, name), madeAt: madeAt.toMillis(), isWhole: whole === name } : [];
     });

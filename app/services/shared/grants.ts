@@ -45,7 +45,7 @@ export function onePath(usedUp = true) {
     .transform(({ paths }) => paths[0]!);
 }
 
-/** A handle is good for one call. A call that needs this field is not open to seats; `transfers/fields.ts` has those that are. */
+/** A handle is good for one call. A call that needs this field is not open to seats; `file-fields.ts` has those that are. */
 export const PATH = onePath();
 
 /** For a first look at a file, after which its handle is still good. */

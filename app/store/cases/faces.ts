@@ -4,6 +4,7 @@ import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import type { Detection } from '../../domain/faces/faces.ts';
 import type { Box, Size } from '../../domain/faces/geometry.ts';
 import { CLOCK_LENGTH } from '../../domain/shared/times.ts';
+import { bytesOf } from '../shared/blobs.ts';
 import type { Database } from '../shared/database.ts';
 
 export interface StoredDetection {
@@ -196,13 +197,12 @@ export const faceRepository = (db: Database) => ({
 
   /** The first embedding of a face settles its condition, but for how well the model can read it. */
   addEmbedding(id: number, tower: string, made: { embedding: Float32Array; condition: Condition }): void {
-    const { buffer, byteOffset, byteLength } = made.embedding;
     const { unreadable, upsideDown = null } = made.condition;
     db.run(
       `INSERT INTO conditions VALUES (@id, @covering, @sharpness, @eyeDistance, @turn, @unreadable, @upsideDown)
        ON CONFLICT DO UPDATE SET unreadable = coalesce(excluded.unreadable, unreadable), upside_down = coalesce(excluded.upside_down, upside_down)`,
       { ...made.condition, id, upsideDown, unreadable: unreadable === undefined ? null : Number(unreadable) },
     );
-    db.run('INSERT OR IGNORE INTO embeddings VALUES (?, ?, ?)', id, tower, Buffer.from(buffer, byteOffset, byteLength));
+    db.run('INSERT OR IGNORE INTO embeddings VALUES (?, ?, ?)', id, tower, bytesOf(made.embedding));
   },
 });

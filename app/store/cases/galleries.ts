@@ -64,11 +64,11 @@ export const galleryRepository = (db: Database) => ({
       'gallery',
     ),
 
-  countBetween: (id: number, from: number, to = Number.MAX_SAFE_INTEGER) =>
-    db.get<{ faces: number }>(
-      'SELECT count(*) AS faces FROM gallery_faces WHERE gallery_id = ? AND position >= ? AND position < ?',
-      [id, from, to],
-    )!.faces,
+  countFrom: (id: number, from: number) =>
+    db.get<{ faces: number }>('SELECT count(*) AS faces FROM gallery_faces WHERE gallery_id = ? AND position >= ?', [
+      id,
+      from,
+    ])!.faces,
 
   membersFrom: (id: number, sha256: string, exceptDetection = 0) =>
     db.all<Member>(`${MEMBERS} AND ${OF_ORIGINAL}`, id, sha256, exceptDetection),

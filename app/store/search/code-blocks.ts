@@ -1,13 +1,10 @@
 import type { Condition } from '../../domain/faces/condition.ts';
 import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import type { CodeBlock } from '../../domain/search/codes.ts';
+import { bytesOf } from '../shared/blobs.ts';
 import type { Database } from '../shared/database.ts';
 
 const PARTS = ['positions', 'faces', 'groups', 'steps', 'codes'] as const;
-
-function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
-  return Buffer.from(buffer, byteOffset, byteLength);
-}
 
 /** Each call takes a gallery's id and a tower's key first. */
 export const codeBlockRepository = (db: Database) => ({
