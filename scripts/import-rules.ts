@@ -16,7 +16,7 @@ const LAYERS: Record<string, Layer> = {
   'app/domain': {
     uses: [],
     features:
-      'shared jobs accounts faces statistics imports cases rosters models review search erasure handover training',
+      'shared jobs accounts faces statistics imports cases player rosters models review search people erasure handover training',
     bans: ['node:*'],
   },
   'app/imaging': { uses: ['domain'] },
@@ -24,19 +24,21 @@ const LAYERS: Record<string, Layer> = {
   'app/engine': { uses: ['domain', 'imaging'] },
   'app/store': {
     uses: ['domain', 'formats'],
-    features: 'shared jobs accounts cases rosters models review imports search erasure handover training',
+    features:
+      'shared jobs accounts cases player rosters models review imports search people standing erasure handover training',
   },
   'app/services': {
     uses: ['domain', 'imaging', 'formats', 'engine', 'store'],
     features:
-      'shared diagnostics jobs accounts models cases transfers rosters search review erasure imports handover training serving',
+      'shared diagnostics jobs accounts models cases transfers rosters search people review erasure imports player standing investigation handover training serving',
   },
   'app/contract': { uses: ['domain', 'formats', 'services'] },
   'app/cli': { uses: ['domain', 'contract'] },
   main: { uses: ['domain', 'contract'] },
   renderer: {
     uses: [],
-    features: 'shared jobs accounts cases models erasure handover review rosters imports search training shell',
+    features:
+      'shared jobs accounts cases models erasure handover player review rosters imports search people standing timeline training shell',
     bans: ['node:*', '!**/app/contract/index.ts'],
   },
 };

@@ -22,6 +22,7 @@ import { backupKey, serve } from './commands/serve.ts';
 import { rank, search } from './commands/search.ts';
 import { adapt, pretrain, train } from './commands/train.ts';
 import { validate } from './commands/validate.ts';
+import { video } from './commands/video.ts';
 import { verify } from './commands/verify.ts';
 import { note } from './output.ts';
 
@@ -54,7 +55,7 @@ const program = new Command('likeness')
   .option('--json', 'print one JSON document instead of a table');
 
 const GROUPS = {
-  'Casework:': [search, compare, importing, roster, imports, rank, cases, exports, open, replay, jobs],
+  'Casework:': [search, compare, importing, roster, imports, rank, video, cases, exports, open, replay, jobs],
   'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, serve, backupKey, doctor],
   'Models:': [
     models,

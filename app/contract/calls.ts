@@ -35,6 +35,9 @@ import * as modelsInstall from '../services/models/install.ts';
 import * as modelsPromotion from '../services/models/promotion.ts';
 import * as modelsReembed from '../services/models/reembed.ts';
 import * as modelsValidate from '../services/models/validate.ts';
+import * as playerFrames from '../services/player/frames.ts';
+import * as playerSearchSpan from '../services/player/search-span.ts';
+import * as playerTakeFrame from '../services/player/take-frame.ts';
 import * as reviewJudging from '../services/review/judging.ts';
 import * as reviewMarking from '../services/review/marking.ts';
 import * as rostersNamesakes from '../services/rosters/namesakes.ts';
@@ -104,6 +107,9 @@ const BY_NAME = {
   ...callsIn(modelsPromotion),
   ...callsIn(modelsReembed),
   ...callsIn(modelsValidate),
+  ...callsIn(playerFrames),
+  ...callsIn(playerSearchSpan),
+  ...callsIn(playerTakeFrame),
   ...callsIn(reviewJudging),
   ...callsIn(reviewMarking),
   ...callsIn(rostersNamesakes),

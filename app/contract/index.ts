@@ -72,3 +72,5 @@ export type * from '../domain/shared/records.ts';
 export type * from '../domain/imports/imports.ts';
 export type * from '../domain/search/searches.ts';
 export type * from '../domain/search/reviews.ts';
+
+export * from '../domain/player/frames.ts';

@@ -76,6 +76,10 @@ export const ROSTER_ROWS = z.array(
     subject: z.string().transform(cleanName).nullish(),
     reference: z.string().transform(optionalName).nullish(),
     problem: z.string().max(100_000).optional(),
+    /** The name without its reference. */
+    name: z.string().transform(optionalName).optional(),
+    /** The sheet's other columns, by their headings, without the empty cells. */
+    fields: z.record(z.string(), z.string()).optional(),
   }),
 );
 

@@ -9,6 +9,8 @@ import nothingLost from './007-nothing-lost.ts';
 import honestLeads from './008-honest-leads.ts';
 import jobs from './009-jobs.ts';
 import seats from './010-seats.ts';
+import videoFrames from './011-video-frames.ts';
+import investigations from './012-investigations.ts';
 
 /** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS = [
@@ -22,4 +24,6 @@ export const MIGRATIONS = [
   honestLeads,
   jobs,
   seats,
+  videoFrames,
+  investigations,
 ] as const satisfies { length: typeof SCHEMA };

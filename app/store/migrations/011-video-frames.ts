@@ -1,0 +1,3 @@
+export default `
+SELECT 1;
+`;
