@@ -18,6 +18,8 @@ export const MOST = {
   freelyUnpackedMegabytes: 100,
   sheetMegabytes: 20,
   sheetRows: 100_000,
+  sheetColumns: 200,
+  sheetCellCharacters: 10_000,
 };
 
 export const HEAD_BYTES = 512;

@@ -23,6 +23,8 @@ export interface SheetRow<Column extends string> {
   cells: Record<Column, string | undefined>;
   /** Under the headings that mean nothing here, in their order. */
   others: string[];
+  /** Under every heading. */
+  shown: string[];
 }
 
 export interface Layout<Column extends string> {
@@ -47,7 +49,12 @@ async function worksheetsIn(path: string, bytes: Buffer): Promise<string[][][]> 
         // A reference such as 00042 is often the number 42 under a format that pads it.
         const format = cells?.get(`${y},${x}`)?.style?.numFmt ?? '';
         if (typeof value === 'number' && /^[^#.,]*00[^#.,]*$/.test(format)) return formatValue(value, format);
-        return value instanceof Date ? value.toISOString() : String(value ?? '').trim();
+        return value instanceof Date
+          ? value
+              .toISOString()
+              .replace(/T00:00:00.000Z|(:00)?\.\d+Z/, '')
+              .replace('T', ' ')
+          : String(value ?? '').trim();
       }),
     ),
   );
@@ -86,7 +93,7 @@ export function notUtf8(sheet: string, cells: (string | undefined)[]): string | 
 export async function readSheet<Column extends string>(
   path: string,
   { columns, required, repeatable = [], usual }: Layout<Column>,
-): Promise<{ rows: SheetRow<Column>[]; unknown: string[] }> {
+): Promise<{ rows: SheetRow<Column>[]; unknown: string[]; header: string[]; positions: Record<Column, number> }> {
   const bytes = await readSource(path, MOST.sheetMegabytes);
   if (isRejection(bytes)) throw new Error(`${path} cannot be read. ${bytes.reason}`);
   const names = keysOf(columns);
@@ -106,6 +113,7 @@ export async function readSheet<Column extends string>(
         i > top && row.some(Boolean) && !header.every((cell, x) => cell === row[x])
           ? {
               number: i + 1,
+              shown: row,
               others: unknown.map((x) => row[x] ?? ''),
               cells: byKey(names, (name) => (positions[name] < 0 ? undefined : (row[positions[name]] ?? ''))),
             }
@@ -139,5 +147,7 @@ export async function readSheet<Column extends string>(
     (name) => !repeatable.includes(name) && first.header.filter((cell) => columnOf(cell) === name).length > 1,
   );
   if (twice) throw new Error(`${path} has more than one column that could be "${columns[twice][0]}". Keep one.`);
-  return { rows: first.body, unknown: first.header.filter((cell) => cell && !columnOf(cell)) };
+  const { header, body: rows } = first;
+  const positions = byKey(names, (name) => header.map(columnOf).indexOf(name));
+  return { rows, header, positions, unknown: header.filter((cell) => cell && !columnOf(cell)) };
 }

@@ -5,8 +5,10 @@ import { z } from 'zod';
 import type { Source } from '../../domain/imports/imports.ts';
 import { labelOf, referenceIn } from '../../domain/rosters/subjects.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
+import { keysOf } from '../../domain/shared/keyed.ts';
 import { cleanName, optionalName } from '../../domain/shared/names.ts';
 import { FILE_NAME } from '../../domain/shared/seats.ts';
+import { fieldReader, FIELDS } from './fields.ts';
 import { fileFinder } from './paths.ts';
 import { notUtf8, readSheet, type SheetRow } from './read.ts';
 
@@ -44,19 +46,26 @@ const COLUMNS = {
   bare: ['id'],
 };
 
-function subjectOf(cells: SheetRow<keyof typeof COLUMNS>['cells']): Pick<Source, 'subject' | 'reference'> {
-  const {
-    given,
-    family,
-    holderName,
-    name = given === undefined && family === undefined ? holderName : undefined,
-  } = cells;
-  const whole = (given === undefined ? [name, family] : name && !family ? [name] : [given, family])
-    .filter(Boolean)
-    .join(' ');
-  const reference = referenceIn(optionalName(cells.reference ?? cells.holder ?? cells.bare ?? ''));
-  if (!whole && !reference) throw new Error('It needs a name or a reference.');
-  return { subject: cleanName(labelOf(whole, reference)), reference };
+type Column = keyof typeof COLUMNS;
+type Cells = SheetRow<Column>['cells'];
+
+function nameColumnsOf({ name, given, family }: Cells): Column[] {
+  if (given === undefined) return name === undefined && family === undefined ? ['holderName'] : ['name', 'family'];
+  return name && !family ? ['name'] : ['given', 'family'];
+}
+
+/** Leaves out what is too long to keep. */
+function personOf(typedName: string, typedReference: string): Pick<Row, 'name' | 'reference' | 'subject' | 'problem'> {
+  const person: ReturnType<typeof personOf> = {};
+  try {
+    person.reference = referenceIn(optionalName(typedReference));
+    person.name = optionalName(typedName);
+    if (!person.name && !person.reference) throw new Error('It needs a name or a reference.');
+    person.subject = cleanName(labelOf(person.name, person.reference));
+  } catch (error) {
+    person.problem = messageOf(error);
+  }
+  return person;
 }
 
 const WINDOWS_PATH = /\\|^"?[a-z]:/i;
@@ -79,30 +88,39 @@ export const ROSTER_ROWS = z.array(
     /** The name without its reference. */
     name: z.string().transform(optionalName).optional(),
     /** The sheet's other columns, by their headings, without the empty cells. */
-    fields: z.record(z.string(), z.string()).optional(),
+    fields: FIELDS.optional(),
   }),
 );
 
-export async function readRoster(path: string): Promise<z.infer<typeof ROSTER_ROWS>> {
+type Row = z.infer<typeof ROSTER_ROWS>[number];
+
+/** A row with a problem still says whose it is, so that nobody is taken for removed. */
+export async function readRoster(path: string, { withFields = true } = {}): Promise<Row[]> {
   const sheet = resolve(path);
-  const { rows } = await readSheet(sheet, {
+  const { rows, header, positions } = await readSheet(sheet, {
     columns: COLUMNS,
     required: ['photo'],
     repeatable: ['holder', 'holderName'],
     usual: '"name", "reference" and "photo"',
   });
-  const find = fileFinder(sheet);
-  const { photo: _, ...names } = rows[0]!.cells;
-  if (Object.values(names).every((cell) => cell === undefined))
+  if (keysOf(COLUMNS).every((column) => column === 'photo' || positions[column] < 0))
     throw new Error(`${sheet} needs a column "name" or "reference".`);
-  return rows.map(({ number: row, cells }) => {
-    try {
-      if (!cells.photo) throw new Error('It names no photo.');
-      const garbled = notUtf8(sheet, Object.values(cells));
-      if (garbled) throw new Error(garbled);
-      return { row, ...photoOf(sheet, cells.photo, find(cells.photo)), ...subjectOf(cells) };
-    } catch (error) {
-      return { row, file: sheet, problem: `Row ${row}: ${messageOf(error)}` };
-    }
+  const find = fileFinder(sheet);
+  const fieldsOf = withFields ? fieldReader(sheet, header) : undefined;
+  const referenceColumn = (['reference', 'holder'] as const).find((column) => positions[column] >= 0) ?? 'bare';
+
+  return rows.map(({ number: row, cells, shown }) => {
+    const nameColumns = nameColumnsOf(cells);
+    const used = (['photo', referenceColumn, ...nameColumns] as const).map((column) => positions[column]);
+    const { problem: unnamed, ...person } = personOf(
+      nameColumns.map((column) => cells[column]).join(' '),
+      cells[referenceColumn] ?? '',
+    );
+    const { problem: unkept, ...fields } = fieldsOf?.(shown, used) ?? {};
+    const problem = cells.photo ? notUtf8(sheet, Object.values(cells)) || unnamed || unkept : 'It names no photo.';
+    const photo = problem
+      ? { file: sheet, problem: `Row ${row}: ${problem}` }
+      : photoOf(sheet, cells.photo!, find(cells.photo!));
+    return { row, ...photo, ...person, ...fields };
   });
 }

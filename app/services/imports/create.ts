@@ -19,6 +19,12 @@ export const ROSTER: Lister<Awaited<ReturnType<typeof readRoster>>> = {
   filesOf: (rows) => rows.flatMap(({ file, inside, problem }) => (inside || problem ? [] : file)),
 };
 
+/** A case keeps none of a sheet's other columns, so a seat does not even send them. */
+export const CASE_ROSTER: typeof ROSTER = {
+  ...ROSTER,
+  list: ([sheet = '']) => readRoster(sheet, { withFields: false }),
+};
+
 /** Puts the copies of a seat's files into the inbox, where they outlast the seat, and a restart. */
 export async function withUploads<Each extends NewSource>(
   context: Context,
@@ -85,9 +91,12 @@ export function createRosterImport(
   return addImport(context, galleryId, details, async () => {
     if (context.read((store) => store.galleries.get(galleryId)!.role) !== 'id')
       throw new Error('A roster goes into a gallery of ID photos.');
-    const rows = await listGiven(context, ROSTER, [sheet]);
-    return rows.map(({ problem, ...row }) =>
-      problem ? { ...row, rejection: { status: 'refused', reason: problem } } : row,
+    const rows = await listGiven(context, CASE_ROSTER, [sheet]);
+    // A retry takes up every row that has a subject, and a row with a problem has no photo to read.
+    return rows.map(({ row, file, inside, subject, reference, problem }) =>
+      problem
+        ? { row, file, rejection: { status: 'refused', reason: problem } }
+        : { row, file, inside, subject, reference },
     );
   });
 }
