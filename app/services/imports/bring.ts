@@ -6,7 +6,7 @@ import { createSearch } from '../search/start.ts';
 import { defineCall } from '../shared/call.ts';
 import { DETAILS, ID } from '../shared/fields.ts';
 import { FILES, listedPath } from '../shared/file-fields.ts';
-import { createImport, createRosterImport, ROSTER } from './create.ts';
+import { CASE_ROSTER, createImport, createRosterImport } from './create.ts';
 import { firstFaceOf } from './probe.ts';
 import { listReceipts } from './receipts.ts';
 import { RUN_OPTIONS, runImport } from './run.ts';
@@ -23,7 +23,7 @@ export const importFiles = defineCall(
 
 export const importRoster = defineCall(
   'investigate',
-  { galleryId: ID, file: listedPath(ROSTER), details: DETAILS.optional(), ...RUN_OPTIONS },
+  { galleryId: ID, file: listedPath(CASE_ROSTER), details: DETAILS.optional(), ...RUN_OPTIONS },
   async (context, { galleryId, file, details, ...options }) => {
     const importId = await createRosterImport(context, galleryId, file, details);
     await runImport(context, { importId, ...options }).catch(unlessCancelled);
