@@ -63,7 +63,7 @@ export const importRepository = (db: Database) => ({
   toResend: (id: number, sender: string) =>
     db.all<{ position: number; file: string }>(
       `SELECT position, file FROM receipts JOIN imports ON imports.id = import_id
-       WHERE import_id = @id AND sent AND created_by = @sender AND ${WORTH_A_RETRY} AND (sheet_row IS NULL OR entry IS NULL)`,
+       WHERE import_id = @id AND sent AND created_by = @sender AND ${WORTH_A_RETRY} AND (sheet_row IS NULL OR chain IS NOT '[]')`,
       { id, sender, ...REASONS },
     ),
 
