@@ -16,7 +16,10 @@ export const MOST = {
   /** Unpacked size over packed size, through all levels. The outermost may unpack to `freelyUnpackedMegabytes` anyway. */
   archiveExpansion: 200,
   freelyUnpackedMegabytes: 100,
-  sheetMegabytes: 20,
+  /** Of a CSV file. */
+  sheetMegabytes: 40,
+  /** Of a workbook, unpacked and without its pictures. */
+  sheetXmlMegabytes: 80,
   sheetRows: 100_000,
   sheetColumns: 200,
   sheetCellCharacters: 10_000,

@@ -2,19 +2,18 @@
 import { basename } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { messageOf } from '../../domain/shared/errors.ts';
-import { formatOf, MOST } from '../../domain/shared/file-kinds.ts';
+import { MOST } from '../../domain/shared/file-kinds.ts';
 import { byKey, keysOf } from '../../domain/shared/keyed.ts';
 import { letters } from '../../domain/shared/names.ts';
 import { isRejection } from '../../domain/shared/receipts.ts';
-import { readSource } from '../files/sources.ts';
-import { entriesIn, unpackedSize } from '../zip.ts';
+import { inspectSource, readWhole } from '../files/sources.ts';
+import { worksheetsIn, type Worksheet } from './workbook.ts';
 
-/** A workbook is a ZIP file, and is read whole. */
-const MOST_UNPACKED_MEGABYTES = 30;
 /** A later line of a cell that names a picture. */
 const ROWS_IN_A_CELL = /[\r\n].*\.(jpe?g|png|tiff?|pdf|heic|bmp|webp)\b/i;
 /** Room for a title and empty rows. */
-const ROWS_READ = MOST.sheetRows + 1000;
+const SPARE_ROWS = 1000;
+const ROWS_READ = MOST.sheetRows + SPARE_ROWS;
 
 export interface SheetRow<Column extends string> {
   /** As a spreadsheet numbers it. */
@@ -23,8 +22,6 @@ export interface SheetRow<Column extends string> {
   cells: Record<Column, string | undefined>;
   /** Under the headings that mean nothing here, in their order. */
   others: string[];
-  /** Under every heading. */
-  shown: string[];
 }
 
 export interface Layout<Column extends string> {
@@ -37,43 +34,70 @@ export interface Layout<Column extends string> {
   usual: string;
 }
 
-async function worksheetsIn(path: string, bytes: Buffer): Promise<string[][][]> {
-  const entries = await entriesIn(path);
-  if (isRejection(entries) || unpackedSize(entries) > MOST_UNPACKED_MEGABYTES * 1e6)
-    throw new Error(`It unpacks to more than the limit of ${MOST_UNPACKED_MEGABYTES} MB. Save it in parts, or as CSV.`);
-  const { readXlsx, formatValue } = await import('hucre');
-  const { sheets } = await readXlsx(bytes, { readStyles: true, maxRows: ROWS_READ });
-  return sheets.map(({ rows, cells }) =>
-    rows.map((row, y) =>
-      row.map((value, x) => {
-        // A reference such as 00042 is often the number 42 under a format that pads it.
-        const format = cells?.get(`${y},${x}`)?.style?.numFmt ?? '';
-        if (typeof value === 'number' && /^[^#.,]*00[^#.,]*$/.test(format)) return formatValue(value, format);
-        return value instanceof Date
-          ? value
-              .toISOString()
-              .replace(/T00:00:00.000Z|(:00)?\.\d+Z/, '')
-              .replace('T', ' ')
-          : String(value ?? '').trim();
-      }),
-    ),
-  );
+export interface Table<Column extends string> {
+  /** Those under the header that are not empty. */
+  rows: SheetRow<Column>[];
+  header: string[];
+  /** From 0, as the positions are. A column that the sheet lacks is at -1. */
+  headerRow: number;
+  positions: Record<Column, number>;
+  /** The headings that mean nothing here. */
+  unknown: string[];
+  worksheet: Worksheet;
 }
 
-/** Each worksheet, or each way to part a text file's fields. The one with the header is the right one. */
-async function gridsIn(path: string, bytes: Buffer): Promise<Iterable<string[][]>> {
-  if (formatOf(bytes) === 'ZIP') return worksheetsIn(path, bytes);
+function parseText(bytes: Buffer, delimiter: string, rows: number): string[][] {
   const lenient = {
     bom: true,
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
     ltrim: true,
-    to: ROWS_READ,
   };
-  return Iterator.from([',', ';', '\t', '|']).map((delimiter) =>
-    parse(bytes, { ...lenient, delimiter }).map((row) => row.map((cell) => cell.trim())),
-  );
+  return parse(bytes, { ...lenient, delimiter, to: rows }).map((row) => row.map((cell) => cell.trim()));
+}
+
+/**
+ * Parts a text file's fields in the way that gives the best header. Left whole, "id,photo" would be the one heading "ID photo".
+ * @param rate how many of its headings are known
+ */
+function textSheet(bytes: Buffer, rate: (top: string[][]) => number): Worksheet {
+  const failures: unknown[] = [];
+  const [best] = [',', ';', '\t', '|']
+    .map((delimiter) => {
+      try {
+        return { delimiter, known: rate(parseText(bytes, delimiter, SPARE_ROWS)) };
+      } catch (error) {
+        failures.push(error);
+        return { delimiter, known: 0 };
+      }
+    })
+    .toSorted((p, q) => q.known - p.known);
+  if (best!.known === 0 && failures.length > 0) throw failures[0];
+  const grid = best!.known === 0 ? [] : parseText(bytes, best!.delimiter, ROWS_READ);
+  return {
+    grid,
+    isText: true,
+    shownAt: (y) => grid[y]!,
+    linkAt: () => undefined,
+    merges: [],
+    pictures: async () => ({ inCells: [] }),
+  };
+}
+
+async function worksheetsAt(path: string, rate: (top: string[][]) => number): Promise<Worksheet[]> {
+  const source = await inspectSource(path);
+  const bytes = isRejection(source)
+    ? source
+    : source.format === 'ZIP'
+      ? undefined
+      : await readWhole(path, source.size, MOST.sheetMegabytes);
+  if (bytes && isRejection(bytes)) throw new Error(`${path} cannot be read. ${bytes.reason}`);
+  try {
+    return bytes ? [textSheet(bytes, rate)] : await worksheetsIn(path, ROWS_READ);
+  } catch (error) {
+    throw new Error(`${path} is not a CSV or XLSX sheet that can be read. ${messageOf(error)}`, { cause: error });
+  }
 }
 
 /** "Badge #" is a badge's number. */
@@ -84,70 +108,55 @@ function keyOf(heading: string): string {
 /** What to say of a row in which a byte was not UTF-8. */
 export function notUtf8(sheet: string, cells: (string | undefined)[]): string | false {
   return (
-    cells.join().includes('\uFFFD') &&
+    cells.some((cell) => cell?.includes('\uFFFD')) &&
     `A name in it is not in UTF-8. Save ${basename(sheet)} as "CSV UTF-8" or as XLSX.`
   );
 }
 
-/** @returns the rows under the header that are not empty, and the headings that mean nothing here */
 export async function readSheet<Column extends string>(
   path: string,
   { columns, required, repeatable = [], usual }: Layout<Column>,
-): Promise<{ rows: SheetRow<Column>[]; unknown: string[]; header: string[]; positions: Record<Column, number> }> {
-  const bytes = await readSource(path, MOST.sheetMegabytes);
-  if (isRejection(bytes)) throw new Error(`${path} cannot be read. ${bytes.reason}`);
+): Promise<Table<Column>> {
   const names = keysOf(columns);
   const headings = new Map(names.toReversed().flatMap((name) => columns[name].map((each) => [keyOf(each), name])));
-  const columnOf = (heading: string): Column | undefined => headings.get(keyOf(heading));
+  const columnOf = (heading: string): Column | undefined => (heading ? headings.get(keyOf(heading)) : undefined);
+  const headerRowOf = (grid: string[][]): number =>
+    grid.slice(0, SPARE_ROWS).findIndex((row) => required.every((name) => row.some((cell) => columnOf(cell) === name)));
 
-  const known = (header: string[]): number => header.filter(columnOf).length;
-  let found: { header: string[]; body: SheetRow<Column>[]; cut: boolean; swallowing: number }[] = [];
-  try {
-    for (const grid of await gridsIn(path, bytes)) {
-      const top = grid.findIndex((row) => required.every((name) => row.some((cell) => columnOf(cell) === name)));
-      if (top < 0) continue;
-      const header = grid[top]!;
-      const positions = byKey(names, (name) => header.map(columnOf).indexOf(name));
-      const unknown = header.flatMap((cell, x) => (cell && !columnOf(cell) ? x : []));
-      const body = grid.flatMap((row, i) =>
-        i > top && row.some(Boolean) && !header.every((cell, x) => cell === row[x])
-          ? {
-              number: i + 1,
-              shown: row,
-              others: unknown.map((x) => row[x] ?? ''),
-              cells: byKey(names, (name) => (positions[name] < 0 ? undefined : (row[positions[name]] ?? ''))),
-            }
-          : [],
-      );
-      const swallowing = 1 + grid.findIndex((row) => row.some((cell) => ROWS_IN_A_CELL.test(cell)));
-      found.push({ header, body, swallowing, cut: grid.length >= ROWS_READ && grid.at(-1)!.some(Boolean) });
-    }
-  } catch (error) {
-    if (found.length === 0)
-      throw new Error(`${path} is not a CSV or XLSX sheet that can be read. ${messageOf(error)}`, { cause: error });
-  }
-  // Left whole, the line "id,photo" would read as the one heading "ID photo".
-  if (formatOf(bytes) !== 'ZIP') found = found.toSorted((p, q) => known(q.header) - known(p.header)).slice(0, 1);
-
-  const [first, second] = found;
+  const worksheets = await worksheetsAt(path, (top) => top[headerRowOf(top)]?.filter(columnOf).length ?? 0);
+  const [worksheet, second] = worksheets.filter(({ grid }) => headerRowOf(grid) >= 0);
   const wanted = required.map((name) => `"${columns[name][0]}"`).join(' and ');
-  if (!first) throw new Error(`${path} needs a header row. Name its columns ${usual}, and save it as CSV or XLSX.`);
+  if (!worksheet) throw new Error(`${path} needs a header row. Name its columns ${usual}, and save it as CSV or XLSX.`);
   if (second)
     throw new Error(`${path} has the columns ${wanted} on more than one worksheet. Save each as a file of its own.`);
-  if (first.cut || first.body.length > MOST.sheetRows)
+
+  const { grid } = worksheet;
+  const headerRow = headerRowOf(grid);
+  const header = grid[headerRow]!;
+  const positions = byKey(names, (name) => header.map(columnOf).indexOf(name));
+  const others = header.flatMap((cell, x) => (cell && !columnOf(cell) ? x : []));
+  const lacking = byKey<Column, string | undefined>(names, () => undefined);
+  const present = names.filter((name) => positions[name] >= 0);
+  const rows = grid.flatMap((row, y) => {
+    if (y <= headerRow || !row.some(Boolean) || header.every((cell, x) => cell === row[x])) return [];
+    const cells = { ...lacking };
+    for (const name of present) cells[name] = row[positions[name]] ?? '';
+    return { number: y + 1, cells, others: others.map((x) => row[x] ?? '') };
+  });
+
+  if (rows.length > MOST.sheetRows || (grid.length >= ROWS_READ && grid.at(-1)!.some(Boolean)))
     throw new Error(
       `${path} has more than the limit of ${MOST.sheetRows.toLocaleString('en')} rows. Save it in parts.`,
     );
-  if (first.body.length === 0) throw new Error(`${path} has no rows under its header.`);
-  if (first.swallowing)
+  if (rows.length === 0) throw new Error(`${path} has no rows under its header.`);
+  const swallowing = 1 + grid.findIndex((row) => row.some((cell) => ROWS_IN_A_CELL.test(cell)));
+  if (swallowing && worksheet.isText)
     throw new Error(
-      `In ${path}, row ${first.swallowing} opens a quotation mark that takes in the rows after it. Remove or close it.`,
+      `In ${path}, row ${swallowing} opens a quotation mark that takes in the rows after it. Remove or close it.`,
     );
   const twice = names.find(
-    (name) => !repeatable.includes(name) && first.header.filter((cell) => columnOf(cell) === name).length > 1,
+    (name) => !repeatable.includes(name) && header.filter((cell) => columnOf(cell) === name).length > 1,
   );
   if (twice) throw new Error(`${path} has more than one column that could be "${columns[twice][0]}". Keep one.`);
-  const { header, body: rows } = first;
-  const positions = byKey(names, (name) => header.map(columnOf).indexOf(name));
-  return { rows, header, positions, unknown: header.filter((cell) => cell && !columnOf(cell)) };
+  return { rows, header, headerRow, positions, unknown: others.map((x) => header[x]!), worksheet };
 }

@@ -1,15 +1,15 @@
-// A sheet of names, references and photo files.
-import { existsSync } from 'node:fs';
+// A sheet of names, references and photos.
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import type { Source } from '../../domain/imports/imports.ts';
 import { labelOf, referenceIn } from '../../domain/rosters/subjects.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { keysOf } from '../../domain/shared/keyed.ts';
 import { cleanName, optionalName } from '../../domain/shared/names.ts';
 import { FILE_NAME } from '../../domain/shared/seats.ts';
 import { fieldReader, FIELDS } from './fields.ts';
-import { fileFinder } from './paths.ts';
+import { picturesByRow } from './owners.ts';
+import { fileLocator, type Locate } from './paths.ts';
+import { photoReader } from './photos.ts';
 import { notUtf8, readSheet, type SheetRow } from './read.ts';
 
 /** Whose number a column can hold, and what sheets call such a number. A case's or a phone's is nobody's. */
@@ -68,20 +68,12 @@ function personOf(typedName: string, typedReference: string): Pick<Row, 'name' |
   return person;
 }
 
-const WINDOWS_PATH = /\\|^"?[a-z]:/i;
-
-/** A Windows path that leads nowhere is kept as an entry of the sheet, so that a retry knows where to look for it. */
-function photoOf(sheet: string, typed: string, file: string): Source {
-  return !WINDOWS_PATH.test(typed) || existsSync(file)
-    ? { file }
-    : { file: sheet, inside: { entry: typed, chain: [] } };
-}
-
 export const ROSTER_ROWS = z.array(
   z.strictObject({
     row: z.int().positive().nullish(),
     file: FILE_NAME,
-    inside: z.strictObject({ entry: FILE_NAME, chain: z.array(z.int()).max(0) }).optional(),
+    /** A picture in the workbook or, with an empty chain, a Windows path that leads nowhere. */
+    inside: z.strictObject({ entry: FILE_NAME, chain: z.array(z.int().nonnegative()).max(1) }).optional(),
     subject: z.string().transform(cleanName).nullish(),
     reference: z.string().transform(optionalName).nullish(),
     problem: z.string().max(100_000).optional(),
@@ -94,10 +86,8 @@ export const ROSTER_ROWS = z.array(
 
 type Row = z.infer<typeof ROSTER_ROWS>[number];
 
-/** A row with a problem still says whose it is, so that nobody is taken for removed. */
-export async function readRoster(path: string, { withFields = true } = {}): Promise<Row[]> {
-  const sheet = resolve(path);
-  const { rows, header, positions } = await readSheet(sheet, {
+async function rowsOf(sheet: string, locate: Locate, withFields: boolean): Promise<Row[]> {
+  const { rows, header, headerRow, positions, worksheet } = await readSheet(sheet, {
     columns: COLUMNS,
     required: ['photo'],
     repeatable: ['holder', 'holderName'],
@@ -105,22 +95,46 @@ export async function readRoster(path: string, { withFields = true } = {}): Prom
   });
   if (keysOf(COLUMNS).every((column) => column === 'photo' || positions[column] < 0))
     throw new Error(`${sheet} needs a column "name" or "reference".`);
-  const find = fileFinder(sheet);
+  const pictures = await picturesByRow(worksheet, headerRow);
+  const photosOf = photoReader(sheet, locate, header, positions.photo);
   const fieldsOf = withFields ? fieldReader(sheet, header) : undefined;
   const referenceColumn = (['reference', 'holder'] as const).find((column) => positions[column] >= 0) ?? 'bare';
 
-  return rows.map(({ number: row, cells, shown }) => {
+  const listed = rows.flatMap(({ number: row, cells }): Row[] => {
+    const y = row - 1;
     const nameColumns = nameColumnsOf(cells);
     const used = (['photo', referenceColumn, ...nameColumns] as const).map((column) => positions[column]);
     const { problem: unnamed, ...person } = personOf(
       nameColumns.map((column) => cells[column]).join(' '),
       cells[referenceColumn] ?? '',
     );
-    const { problem: unkept, ...fields } = fieldsOf?.(shown, used) ?? {};
-    const problem = cells.photo ? notUtf8(sheet, Object.values(cells)) || unnamed || unkept : 'It names no photo.';
-    const photo = problem
-      ? { file: sheet, problem: `Row ${row}: ${problem}` }
-      : photoOf(sheet, cells.photo!, find(cells.photo!));
-    return { row, ...photo, ...person, ...fields };
+    const other = fieldsOf?.(worksheet.shownAt(y), used);
+    const photos = photosOf(cells.photo!, worksheet.linkAt(y, positions.photo), pictures.get(y));
+    pictures.delete(y);
+    const fault = notUtf8(sheet, Object.values(cells)) || unnamed || other?.problem;
+    return (fault && photos.some((photo) => 'file' in photo) ? [{ problem: fault }] : photos).map((photo) => ({
+      row,
+      ...('file' in photo ? photo : { file: sheet, problem: `Row ${row}: ${photo.problem}` }),
+      ...person,
+      ...(other && { fields: other.fields }),
+    }));
   });
+  const strays = [...pictures.keys()].map((y) => ({
+    row: y + 1,
+    file: sheet,
+    problem: `Row ${y + 1}: It has a picture, but no name or reference. Move the picture into its person’s row.`,
+  }));
+  return [...listed, ...strays].toSorted((p, q) => p.row! - q.row!);
+}
+
+/** A row comes once for each of its photos and problems. With a problem it still says whose it is, so that nobody is taken for removed. */
+export function readRoster(path: string, { withFields = true } = {}): Promise<Row[]> {
+  const sheet = resolve(path);
+  return rowsOf(sheet, fileLocator(sheet), withFields);
+}
+
+/** The rows of the pictures in a workbook, by their entries. It looks at no other file, so a server may ask it of a seat's. */
+export async function picturedIn(workbook: string): Promise<Map<string | undefined, Row[]>> {
+  const rows = await rowsOf(workbook, (file) => ({ file, exists: false }), false);
+  return Map.groupBy(rows, ({ inside }) => inside?.entry);
 }

@@ -1,11 +1,12 @@
 // The first step of a file's way: it is a picture to analyse, a video to search, a ZIP file to list, or rejected.
 import { createReadStream } from 'node:fs';
 import type { Role } from '../../domain/faces/faces.ts';
-import type { Inside } from '../../domain/imports/imports.ts';
+import type { Inside, Source } from '../../domain/imports/imports.ts';
 import { MOST, tooLarge, tooLargeToImport, whyNoPicture, type Format } from '../../domain/shared/file-kinds.ts';
 import { isRejection, type Rejection } from '../../domain/shared/receipts.ts';
 import { sha256OfFile } from '../../formats/files/files.ts';
 import { inspectSource, readWhole, unreadable } from '../../formats/files/sources.ts';
+import { picturedIn } from '../../formats/sheets/roster.ts';
 import type { ZipFiles } from '../../formats/zip.ts';
 import { probeVideo, type Video } from '../../imaging/video/probe.ts';
 import type { PendingFile } from '../../store/imports/imports.ts';
@@ -42,6 +43,16 @@ export interface ClassifyContext {
 export const NOT_BESIDE_ROSTER: Rejection = {
   status: 'unreadable',
   reason: 'There is no such file. Put its drive back, or its folder beside the sheet, and retry.',
+};
+
+/** Of a roster's row that names a Windows path where there was no file. */
+export function leadsNowhere({ inside }: Pick<Source, 'inside'>): boolean {
+  return inside?.chain.length === 0;
+}
+
+const WORKBOOK_CHANGED: Rejection = {
+  status: 'refused',
+  reason: 'The workbook has changed, so its picture may now be somebody else’s. Import the roster again.',
 };
 
 const ERASED: Rejection = {
@@ -112,12 +123,31 @@ async function classifyStored({ context }: ClassifyContext, detectionId: number)
   return isRejection(video) ? video : { video, sha256, bytes };
 }
 
+/** For each run, the workbooks that it has read. */
+const workbooks = new WeakMap<ZipFiles, Map<string, ReturnType<typeof picturedIn>>>();
+
+/** A workbook numbers its pictures anew when it is saved, which may have happened before a retry or a resume. */
+async function isStillTheirs(
+  { zips }: ClassifyContext,
+  path: string,
+  { inside, subject }: PendingFile,
+): Promise<boolean> {
+  const read = workbooks.get(zips) ?? new Map<string, ReturnType<typeof picturedIn>>();
+  workbooks.set(zips, read);
+  if (!read.has(path)) read.set(path, picturedIn(path));
+  const pictured = await read.get(path)!.catch(() => undefined);
+  return pictured?.get(inside?.entry)?.some((row) => row.subject === subject) ?? false;
+}
+
 export async function classifyFile(classifying: ClassifyContext, pending: PendingFile): Promise<ClassifiedFile> {
   const { inside, detectionId } = pending;
   const file = outermostPath(classifying, pending);
-  if (pending.row && inside) return NOT_BESIDE_ROSTER;
+  if (leadsNowhere(pending)) return NOT_BESIDE_ROSTER;
   if (detectionId) return classifyStored(classifying, detectionId);
-  return inside
-    ? classifying.zips.withEntry(file, inside, (path) => classifyPath(classifying, pending, path))
-    : classifyPath(classifying, pending, file);
+  if (!inside) return classifyPath(classifying, pending, file);
+  return classifying.zips.withEntry(file, inside, async (path) =>
+    pending.subject && !(await isStillTheirs(classifying, file, pending))
+      ? WORKBOOK_CHANGED
+      : classifyPath(classifying, pending, path),
+  );
 }

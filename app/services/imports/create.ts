@@ -7,7 +7,7 @@ import { readRoster, ROSTER_ROWS } from '../../formats/sheets/roster.ts';
 import type { Context } from '../context.ts';
 import { EVERY_FILE, listGiven, locateGiven, type Lister } from '../shared/given-files.ts';
 import type { Selection } from '../shared/grants.ts';
-import { NOT_BESIDE_ROSTER } from './classify-file.ts';
+import { leadsNowhere, NOT_BESIDE_ROSTER } from './classify-file.ts';
 import { requireDiskSpace } from './disk-space.ts';
 
 /** One that is rejected gets its receipt at once. */
@@ -16,7 +16,7 @@ export type NewSource = Source & { rejection?: Rejection };
 export const ROSTER: Lister<Awaited<ReturnType<typeof readRoster>>> = {
   list: ([sheet = '']) => readRoster(sheet),
   schema: ROSTER_ROWS,
-  filesOf: (rows) => rows.flatMap(({ file, inside, problem }) => (inside || problem ? [] : file)),
+  filesOf: (rows) => [...new Set(rows.flatMap((row) => (row.problem || leadsNowhere(row) ? [] : row.file)))],
 };
 
 /** A case keeps none of a sheet's other columns, so a seat does not even send them. */
@@ -31,12 +31,14 @@ export async function withUploads<Each extends NewSource>(
   sources: Each[],
 ): Promise<(Each & NewSource)[]> {
   const copies = sources.map(({ file, inside, inboxKey, rejection }) =>
-    inboxKey ? undefined : (rejection ?? (inside ? NOT_BESIDE_ROSTER : locateGiven(context, file))),
+    inboxKey ? undefined : (rejection ?? (leadsNowhere({ inside }) ? NOT_BESIDE_ROSTER : locateGiven(context, file))),
   );
-  const keys = (await context.inbox.adopt(copies.filter((copy) => typeof copy === 'string'))).values();
+  // The pictures of a workbook share its copy, so it is opened once.
+  const paths = [...new Set(copies.filter((copy) => typeof copy === 'string'))];
+  const keys = new Map((await context.inbox.adopt(paths)).map((key, i) => [paths[i], key]));
   return copies.map((copy, i) => ({
     ...sources[i]!,
-    ...(typeof copy === 'string' ? { upload: keys.next().value } : { rejection: copy }),
+    ...(typeof copy === 'string' ? { upload: keys.get(copy) } : { rejection: copy }),
   }));
 }
 
@@ -50,10 +52,7 @@ async function addImport(
   context.read((store) => found(store.galleries.caseOf(galleryId), 'gallery'));
   const details = { ...provenanceIn(typed), ...spanIn(typed) };
   const listed = await list();
-  await requireDiskSpace(
-    context,
-    listed.map(({ file }) => file),
-  );
+  await requireDiskSpace(context, [...new Set(listed.map(({ file }) => file))]);
   const sources = context.seat ? await withUploads(context, listed) : listed;
   return context.write((store, stamp, log) => {
     const id = store.imports.add(galleryId, details, stamp);

@@ -1,16 +1,16 @@
 // Takes a mistaken import back out of its gallery. Nothing is destroyed: the files stay in the case, their receipts and
 // every search say that they were taken back, and a retry brings them back as they were, from the stored originals.
-import { existsSync } from 'node:fs';
 import { found, unlessCancelled } from '../../domain/shared/errors.ts';
 import { fullName } from '../../domain/shared/origin.ts';
 import { EVERYTHING } from '../../domain/shared/records.ts';
-import { fileFinder } from '../../formats/sheets/paths.ts';
+import { fileLocator } from '../../formats/sheets/paths.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { StoreContext } from '../context.ts';
 import { regroupCase, summariseAfterLoss } from '../search/summary.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID } from '../shared/fields.ts';
 import { FILES } from '../shared/file-fields.ts';
+import { leadsNowhere } from './classify-file.ts';
 import { withUploads } from './create.ts';
 import { inSamePlace } from './gallery-membership.ts';
 import { isImporting } from './receipts.ts';
@@ -89,11 +89,11 @@ function bringBack(store: Store, id: number): number {
 
 /** For the photos that a roster names by a Windows path, and that were not there. */
 function lookAgain(store: Store, id: number): void {
-  let find;
-  for (const { position, file: sheet, row, inside } of store.imports.pending(id, EVERYTHING.limit)) {
-    if (!row || !inside) continue;
-    const file = (find ??= fileFinder(sheet))(inside.entry);
-    if (existsSync(file)) store.imports.setFile(id, position, file);
+  let locate;
+  for (const { position, file: sheet, inside } of store.imports.pending(id, EVERYTHING.limit)) {
+    if (!leadsNowhere({ inside })) continue;
+    const { file, exists } = (locate ??= fileLocator(sheet))(inside!.entry);
+    if (exists) store.imports.setFile(id, position, file);
   }
 }
 

@@ -1,0 +1,67 @@
+// An XLSX file's worksheets: their cells as text, and what else a cell can hold.
+import type { CellValue, MergeRange } from 'hucre';
+import { linkReader, type Link } from './links.ts';
+import { partsOf } from './parts.ts';
+import { picturesOn, type Pictures } from './pictures.ts';
+
+/** Rows and columns count from 0. */
+export interface Worksheet {
+  /** A number is plain here, so that a reference does not change with its cell's format. */
+  grid: string[][];
+  isText?: boolean;
+  /** A row with its numbers as they are formatted. */
+  shownAt(y: number): string[];
+  linkAt(y: number, x: number): Link;
+  merges: MergeRange[];
+  pictures(): Promise<Pictures>;
+}
+
+/** A reference such as 00042 is often the number 42 under a format that pads it. */
+const PADDED = /^[^#.,]*00[^#.,]*$/;
+const DURATION = /\[[hms]+\]/i;
+const DIGITS_SHOWN = 15;
+/** A time of day with no date falls before it. */
+const FIRST_DAY = '1900';
+
+function dateText(date: Date): string {
+  const [day, time] = new Date(Math.round(date.getTime() / 1000) * 1000).toISOString().split(/[T.]/);
+  const clock = time!.replace(/:00$/, '');
+  if (day! < FIRST_DAY) return clock;
+  return clock === '00:00' ? day! : `${day} ${clock}`;
+}
+
+function plainText(value: CellValue): string {
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? '#NUM!' : dateText(value);
+  if (typeof value === 'number')
+    return String(Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS_SHOWN)));
+  return typeof value === 'boolean' ? String(value).toUpperCase() : (value ?? '').trim();
+}
+
+export async function worksheetsIn(path: string, maxRows: number): Promise<Worksheet[]> {
+  const { readXlsx, formatValue } = await import('hucre');
+  const parts = await partsOf(path);
+  const { sheets } = await readXlsx(await parts.cellsOnly(), { readStyles: true, maxRows });
+  return Promise.all(
+    sheets.map(async (sheet) => {
+      const { rows, cells, merges = [] } = sheet;
+      const formatAt = (y: number, x: number): string =>
+        cells?.get(`${y},${x}`)?.style?.numFmt?.replace(/^(General|@)$/i, '') ?? '';
+      const grid = rows.map((row, y) =>
+        row.map((value, x) =>
+          typeof value === 'number' && PADDED.test(formatAt(y, x))
+            ? formatValue(value, formatAt(y, x))
+            : plainText(value),
+        ),
+      );
+      const shownAt = (y: number): string[] =>
+        rows[y]!.map((value, x) => {
+          // A picture in a cell leaves an error or its formula there, for programs that cannot show it.
+          if (typeof value === 'string') return /^(#VALUE!$|=DISPIMG\()/.test(value) ? '' : grid[y]![x]!;
+          const format = value === null ? '' : formatAt(y, x);
+          const isFormatted = typeof value === 'number' ? format !== '' : DURATION.test(format);
+          return isFormatted ? formatValue(value, format).trim() : grid[y]![x]!;
+        });
+      return { grid, shownAt, merges, linkAt: await linkReader(sheet), pictures: () => picturesOn(parts, sheet) };
+    }),
+  );
+}
