@@ -1,6 +1,8 @@
+import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
+import { MOST } from '../../app/domain/shared/file-kinds.ts';
 import { readRoster, ROSTER_ROWS } from '../../app/formats/sheets/roster.ts';
 import { createRosterImport } from '../../app/services/imports/create.ts';
 import { runImport } from '../../app/services/imports/run.ts';
@@ -8,6 +10,7 @@ import { retryImport } from '../../app/services/imports/undo.ts';
 import { photoOf } from '../support/drawn.ts';
 import { put, scratch } from '../support/files.ts';
 import { openCase } from '../support/imports.ts';
+import { workbookOf } from '../support/workbooks.ts';
 
 /** As a server gets it from a seat. */
 async function read(bytes) {
@@ -67,4 +70,67 @@ test('a case keeps neither the other columns nor the name in a refused row', asy
   expect(receipts(importId).map(({ status }) => status)).toEqual(['ok', 'refused']);
   const stored = ['', '-wal'].map((end) => readFileSync(`${site.workspace}/likeness.sqlite${end}`, 'latin1')).join();
   expect(stored.match(/Kept|Burglary|Arson|Photoless/g)).toSatisfy((found) => found.every((word) => word === 'Kept'));
+});
+
+test('a number is kept as it is shown, but a reference does not change with its format', async () => {
+  const number = (value, format) => ({ value, format });
+  const [row] = await read(
+    workbook(
+      ['ref', 'photo', 'Height', 'Share', 'Sum', 'Wanted', 'At', 'Note'],
+      [
+        number(1234, '#,##0'),
+        'a.png',
+        number(1.8, '0.00'),
+        number(0.25, '0%'),
+        0.1 + 0.2,
+        true,
+        number(0.75, 'hh:mm'),
+        'See\nb.png',
+      ],
+    ),
+  );
+  expect(row.reference).toBe('1234');
+  expect(row.fields).toEqual({
+    Height: '1.80',
+    Share: '25%',
+    Sum: '0.3',
+    Wanted: 'TRUE',
+    At: '18:00',
+    Note: 'See\nb.png',
+  });
+});
+
+test.each([
+  ['a NUL after a text', 'José\0,007\0,a.png\0,North\0'],
+  ['colour codes', '\x1B[32mJosé\x1B[0m,007,a.png,North'],
+  ['unseen marks', 'Jose\u0301,\u200B007,\u202Aa.png,North\xA0'],
+  ['formulas', 'José,="007","=HYPERLINK(""a.png"",""Photo"")",North'],
+])('what an export adds to a cell changes nothing: %s', async (_, line) => {
+  expect(await read(`name,ref,photo,Station\n${line}`)).toMatchObject([
+    { subject: 'José (007)', file: expect.stringMatching(/\/a\.png$/), fields: { Station: 'North' } },
+  ]);
+});
+
+test('a spoilt reference, shifted cells and a total each get a message', async () => {
+  expect(await read('name,ref,photo,note\nA,1.23E+11,a.png\nB,2,b.png,scar, left\nTotal,,,2')).toMatchObject([
+    { name: 'A', problem: expect.stringContaining('spoilt its reference to 1.23E+11') },
+    { subject: 'B (2)', problem: expect.stringContaining('more cells than the header') },
+    { problem: 'Row 4: It names no photo.' },
+  ]);
+});
+
+test('a workbook’s limits count its cells, and not its pictures', async () => {
+  const rows = [
+    ['name', 'photo'],
+    ['A', { picture: 'a' }],
+  ];
+  const { sheetMegabytes, sheetXmlMegabytes } = MOST;
+  Object.assign(MOST, { sheetMegabytes: 0.1, sheetXmlMegabytes: 0.1 });
+  onTestFinished(() => void Object.assign(MOST, { sheetMegabytes, sheetXmlMegabytes }));
+  expect(await read(workbookOf(rows, { media: { a: randomBytes(200_000) } }))).toMatchObject([
+    { inside: { entry: 'xl/media/a' } },
+  ]);
+  await expect(read(workbookOf([...rows, ['x'.repeat(200_000)]]))).rejects.toThrow('Its cells unpack to more');
+  const repeating = Array.from({ length: 20 }, () => ['A', 'a.png', 'x'.repeat(9000)]);
+  await expect(read(workbook(['name', 'photo', 'note'], ...repeating))).rejects.toThrow('The other columns');
 });

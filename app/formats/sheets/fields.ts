@@ -25,7 +25,7 @@ function toldApart(headings: string[]): string[] {
 }
 
 /** @returns what gives a row's fields: its cells under a heading, but for those at the positions that are `used` */
-export function fieldReader(sheet: string, header: string[]) {
+export function fieldReader(sheet: string, header: string[], isText = false) {
   if (header.filter(Boolean).length > MOST.sheetColumns)
     throw new Error(`${sheet} has more than the limit of ${MOST.sheetColumns} columns. Remove some.`);
   const long = header.find((heading) => heading.length > LONGEST_NAME);
@@ -37,9 +37,13 @@ export function fieldReader(sheet: string, header: string[]) {
     throw new Error(`A heading in ${sheet} is not in UTF-8. Save it as "CSV UTF-8" or as XLSX.`);
   const headings = toldApart(header.map(optionalName));
 
+  let characters = 0;
+
   return (cells: string[], used: number[]): { fields: z.infer<typeof FIELDS>; problem?: string } => {
     const fields: Record<string, string> = {};
     let problem;
+    if (isText && cells.findLastIndex(Boolean) >= header.length)
+      problem = 'It has more cells than the header. Put quotation marks around a text that holds the separator.';
     for (const [x, heading] of headings.entries()) {
       const cell = cells[x];
       if (!heading || !cell || used.includes(x)) continue;
@@ -48,7 +52,11 @@ export function fieldReader(sheet: string, header: string[]) {
       else if (notUtf8(sheet, [cell]))
         problem ??= `Its "${heading}" is not in UTF-8. Save ${basename(sheet)} as "CSV UTF-8" or as XLSX.`;
       else fields[heading] = cell.normalize('NFC').replaceAll(/\r\n?/g, '\n');
+      characters += heading.length + cell.length;
     }
+    // A workbook keeps a repeated text once, so its own size is no bound.
+    if (characters > MOST.sheetXmlMegabytes * 1e6)
+      throw new Error(`The other columns of ${sheet} pass the limit of ${MOST.sheetXmlMegabytes} MB. Remove some.`);
     return { fields, problem };
   };
 }

@@ -9,6 +9,8 @@ import { allAt, parseXml, textAt, type Xml } from './xml.ts';
 const XML = /\.(xml|rels)$/i;
 const OF_NO_USE = /(^|\/)(charts|pivot\w+|externalLinks|customXml|\w*comments\d*|calcChain)[/.]/i;
 const ABOUT_PICTURES = /(^|\/)(drawings|richData|cellimages)[/.]/i;
+/** About what a ZIP file adds to each entry. */
+const HEADER_BYTES = 400;
 
 export interface Relation {
   /** The last word of its type, in lower case. */
@@ -59,9 +61,16 @@ export class Parts {
   /** The workbook with only what its cells need, since hucre holds in memory all that it is given. */
   async cellsOnly(): Promise<Uint8Array> {
     const { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } = await import('@zip.js/zip.js');
-    const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, level: 0 });
-    for (const [name, bytes] of this.#xml)
-      if (!ABOUT_PICTURES.test(name)) await zip.add(name, new Uint8ArrayReader(bytes));
+    const parts = [...this.#xml].filter(([name]) => !ABOUT_PICTURES.test(name));
+    const room = parts.reduce((sum, [, bytes]) => sum + bytes.length + HEADER_BYTES, 0);
+    const zip = new ZipWriter(new Uint8ArrayWriter(room), {
+      useWebWorkers: false,
+      passThrough: true,
+      compressionMethod: 0,
+    });
+    // Their checksums have been tested, and hucre does not test one of 0 again.
+    for (const [name, bytes] of parts)
+      await zip.add(name, new Uint8ArrayReader(bytes), { uncompressedSize: bytes.length, crc32: 0 });
     return zip.close();
   }
 }

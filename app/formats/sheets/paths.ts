@@ -37,7 +37,6 @@ export function fileLocator(sheet: string): Locate {
   function beside(parts: string[]): string | undefined {
     let path = home;
     for (const part of parts) {
-      // A folder's listing answers for all its rows, where asking the disk for each would take seconds.
       const like = part === '.' || part === '..' ? [part] : namesLike(path, part);
       const names = like.includes(part) ? [part] : like;
       if (names.length !== 1) return undefined;

@@ -1,19 +1,18 @@
 // Tables as people save them, in CSV or XLSX: the header may stand under a title, in any order and letter case.
 import { basename } from 'node:path';
-import { parse } from 'csv-parse/sync';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { MOST } from '../../domain/shared/file-kinds.ts';
 import { byKey, keysOf } from '../../domain/shared/keyed.ts';
 import { letters } from '../../domain/shared/names.ts';
 import { isRejection } from '../../domain/shared/receipts.ts';
 import { inspectSource, readWhole } from '../files/sources.ts';
+import { HEADER_ROWS, textSheet } from './csv.ts';
 import { worksheetsIn, type Worksheet } from './workbook.ts';
 
 /** A later line of a cell that names a picture. */
 const ROWS_IN_A_CELL = /[\r\n].*\.(jpe?g|png|tiff?|pdf|heic|bmp|webp)\b/i;
 /** Room for a title and empty rows. */
-const SPARE_ROWS = 1000;
-const ROWS_READ = MOST.sheetRows + SPARE_ROWS;
+const ROWS_READ = MOST.sheetRows + HEADER_ROWS;
 
 export interface SheetRow<Column extends string> {
   /** As a spreadsheet numbers it. */
@@ -46,45 +45,6 @@ export interface Table<Column extends string> {
   worksheet: Worksheet;
 }
 
-function parseText(bytes: Buffer, delimiter: string, rows: number): string[][] {
-  const lenient = {
-    bom: true,
-    record_delimiter: ['\r\n', '\n', '\r'],
-    relax_column_count: true,
-    relax_quotes: true,
-    ltrim: true,
-  };
-  return parse(bytes, { ...lenient, delimiter, to: rows }).map((row) => row.map((cell) => cell.trim()));
-}
-
-/**
- * Parts a text file's fields in the way that gives the best header. Left whole, "id,photo" would be the one heading "ID photo".
- * @param rate how many of its headings are known
- */
-function textSheet(bytes: Buffer, rate: (top: string[][]) => number): Worksheet {
-  const failures: unknown[] = [];
-  const [best] = [',', ';', '\t', '|']
-    .map((delimiter) => {
-      try {
-        return { delimiter, known: rate(parseText(bytes, delimiter, SPARE_ROWS)) };
-      } catch (error) {
-        failures.push(error);
-        return { delimiter, known: 0 };
-      }
-    })
-    .toSorted((p, q) => q.known - p.known);
-  if (best!.known === 0 && failures.length > 0) throw failures[0];
-  const grid = best!.known === 0 ? [] : parseText(bytes, best!.delimiter, ROWS_READ);
-  return {
-    grid,
-    isText: true,
-    shownAt: (y) => grid[y]!,
-    linkAt: () => undefined,
-    merges: [],
-    pictures: async () => ({ inCells: [] }),
-  };
-}
-
 async function worksheetsAt(path: string, rate: (top: string[][]) => number): Promise<Worksheet[]> {
   const source = await inspectSource(path);
   const bytes = isRejection(source)
@@ -94,7 +54,7 @@ async function worksheetsAt(path: string, rate: (top: string[][]) => number): Pr
       : await readWhole(path, source.size, MOST.sheetMegabytes);
   if (bytes && isRejection(bytes)) throw new Error(`${path} cannot be read. ${bytes.reason}`);
   try {
-    return bytes ? [textSheet(bytes, rate)] : await worksheetsIn(path, ROWS_READ);
+    return bytes ? [textSheet(bytes, ROWS_READ, rate)] : await worksheetsIn(path, ROWS_READ);
   } catch (error) {
     throw new Error(`${path} is not a CSV or XLSX sheet that can be read. ${messageOf(error)}`, { cause: error });
   }
@@ -121,7 +81,9 @@ export async function readSheet<Column extends string>(
   const headings = new Map(names.toReversed().flatMap((name) => columns[name].map((each) => [keyOf(each), name])));
   const columnOf = (heading: string): Column | undefined => (heading ? headings.get(keyOf(heading)) : undefined);
   const headerRowOf = (grid: string[][]): number =>
-    grid.slice(0, SPARE_ROWS).findIndex((row) => required.every((name) => row.some((cell) => columnOf(cell) === name)));
+    grid
+      .slice(0, HEADER_ROWS)
+      .findIndex((row) => required.every((name) => row.some((cell) => columnOf(cell) === name)));
 
   const worksheets = await worksheetsAt(path, (top) => top[headerRowOf(top)]?.filter(columnOf).length ?? 0);
   const [worksheet, second] = worksheets.filter(({ grid }) => headerRowOf(grid) >= 0);

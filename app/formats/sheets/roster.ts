@@ -54,14 +54,20 @@ function nameColumnsOf({ name, given, family }: Cells): Column[] {
   return name && !family ? ['name'] : ['given', 'family'];
 }
 
-/** Leaves out what is too long to keep. */
+/** What Excel leaves of a long number or a broken formula. Different people's would be alike. */
+const SPOILT = /^(\d([.,]\d+)?E\+\d+|#(REF|VALUE|NUM|DIV\/0)!|#NAME\?)$/i;
+
+/** Leaves out what is spoilt, or too long to keep. */
 function personOf(typedName: string, typedReference: string): Pick<Row, 'name' | 'reference' | 'subject' | 'problem'> {
   const person: ReturnType<typeof personOf> = {};
   try {
-    person.reference = referenceIn(optionalName(typedReference));
+    const isSpoilt = SPOILT.test(typedReference);
+    if (!isSpoilt) person.reference = referenceIn(optionalName(typedReference));
     person.name = optionalName(typedName);
+    if (isSpoilt)
+      throw new Error(`A spreadsheet has spoilt its reference to ${typedReference}. Enter it again as text.`);
     if (!person.name && !person.reference) throw new Error('It needs a name or a reference.');
-    person.subject = cleanName(labelOf(person.name, person.reference));
+    person.subject = cleanName(labelOf(person.name, person.reference ?? null));
   } catch (error) {
     person.problem = messageOf(error);
   }
@@ -97,7 +103,7 @@ async function rowsOf(sheet: string, locate: Locate, withFields: boolean): Promi
     throw new Error(`${sheet} needs a column "name" or "reference".`);
   const pictures = await picturesByRow(worksheet, headerRow);
   const photosOf = photoReader(sheet, locate, header, positions.photo);
-  const fieldsOf = withFields ? fieldReader(sheet, header) : undefined;
+  const fieldsOf = withFields ? fieldReader(sheet, header, worksheet.isText) : undefined;
   const referenceColumn = (['reference', 'holder'] as const).find((column) => positions[column] >= 0) ?? 'bare';
 
   const listed = rows.flatMap(({ number: row, cells }): Row[] => {
@@ -127,7 +133,10 @@ async function rowsOf(sheet: string, locate: Locate, withFields: boolean): Promi
   return [...listed, ...strays].toSorted((p, q) => p.row! - q.row!);
 }
 
-/** A row comes once for each of its photos and problems. With a problem it still says whose it is, so that nobody is taken for removed. */
+/**
+ * A row comes once for each of its photos and problems. With a problem it still says whose it is, so that nobody is taken
+ * for removed.
+ */
 export function readRoster(path: string, { withFields = true } = {}): Promise<Row[]> {
   const sheet = resolve(path);
   return rowsOf(sheet, fileLocator(sheet), withFields);

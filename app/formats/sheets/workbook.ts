@@ -1,5 +1,6 @@
 // An XLSX file's worksheets: their cells as text, and what else a cell can hold.
-import type { CellValue, MergeRange } from 'hucre';
+import type { MergeRange } from 'hucre';
+import { textOf } from './cells.ts';
 import { linkReader, type Link } from './links.ts';
 import { partsOf } from './parts.ts';
 import { picturesOn, type Pictures } from './pictures.ts';
@@ -19,23 +20,6 @@ export interface Worksheet {
 /** A reference such as 00042 is often the number 42 under a format that pads it. */
 const PADDED = /^[^#.,]*00[^#.,]*$/;
 const DURATION = /\[[hms]+\]/i;
-const DIGITS_SHOWN = 15;
-/** A time of day with no date falls before it. */
-const FIRST_DAY = '1900';
-
-function dateText(date: Date): string {
-  const [day, time] = new Date(Math.round(date.getTime() / 1000) * 1000).toISOString().split(/[T.]/);
-  const clock = time!.replace(/:00$/, '');
-  if (day! < FIRST_DAY) return clock;
-  return clock === '00:00' ? day! : `${day} ${clock}`;
-}
-
-function plainText(value: CellValue): string {
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? '#NUM!' : dateText(value);
-  if (typeof value === 'number')
-    return String(Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS_SHOWN)));
-  return typeof value === 'boolean' ? String(value).toUpperCase() : (value ?? '').trim();
-}
 
 export async function worksheetsIn(path: string, maxRows: number): Promise<Worksheet[]> {
   const { readXlsx, formatValue } = await import('hucre');
@@ -48,9 +32,7 @@ export async function worksheetsIn(path: string, maxRows: number): Promise<Works
         cells?.get(`${y},${x}`)?.style?.numFmt?.replace(/^(General|@)$/i, '') ?? '';
       const grid = rows.map((row, y) =>
         row.map((value, x) =>
-          typeof value === 'number' && PADDED.test(formatAt(y, x))
-            ? formatValue(value, formatAt(y, x))
-            : plainText(value),
+          typeof value === 'number' && PADDED.test(formatAt(y, x)) ? formatValue(value, formatAt(y, x)) : textOf(value),
         ),
       );
       const shownAt = (y: number): string[] =>
