@@ -164,7 +164,7 @@ test('a workbook that has changed before a resume gives nobody another’s pictu
   expect(
     faces(ids)
       .map(({ subject }) => subject)
-      .toSorted(),
+      .toSorted((p, q) => p.localeCompare(q)),
   ).toEqual(['A', 'B']);
 });
 

@@ -20,7 +20,7 @@ function corner(name, row, column) {
   return `<xdr:${name}><xdr:col>${x}</xdr:col><xdr:colOff>${Math.round((column - x) * COLUMN)}</xdr:colOff><xdr:row>${y - 1}</xdr:row><xdr:rowOff>${Math.round((row - y) * ROW)}</xdr:rowOff></xdr:${name}>`;
 }
 
-function pic(i, { crop = '', name = '', linked = undefined }: any) {
+function pic(i, { crop = '', name = '', linked }: any) {
   return `<xdr:pic><xdr:nvPicPr><xdr:cNvPr id="${i}" name="${name}"/></xdr:nvPicPr><xdr:blipFill><a:blip r:${linked ? 'link' : 'embed'}="rId${i}"/><a:srcRect ${crop}/></xdr:blipFill></xdr:pic>`;
 }
 

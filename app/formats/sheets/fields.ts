@@ -17,8 +17,9 @@ function toldApart(headings: string[]): string[] {
   // JSON's readers drop or refuse this key, so it too gets a number.
   const taken = new Set(['__proto__']);
   return headings.map((heading) => {
+    if (!heading) return '';
     let unique = heading;
-    for (let n = 2; heading && taken.has(nameKey(unique)); n++) unique = `${heading} (${n})`;
+    for (let n = 2; taken.has(nameKey(unique)); n++) unique = `${heading} (${n})`;
     taken.add(nameKey(unique));
     return unique;
   });
