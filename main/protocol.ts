@@ -1,4 +1,4 @@
-// Serves the page and its pictures. Pictures are asked for by a face's id, never by a path.
+// Serves the page and its pictures. Pictures are asked for by a face's id or a frame's number, never by a path.
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { protocol, type Session } from 'electron/main';
@@ -39,13 +39,19 @@ function respond(body: Uint8Array, type: string): Response {
 }
 
 export function serve(session: Session, supervisor: Supervisor): void {
-  async function answer(path: string): Promise<Response> {
+  function pictureAt(path: string): Promise<Blob> | undefined {
+    const [, ...numbers] = /^\/frames\/(\d+)\/(\d+)\/(\d+)\/(\d+)$/.exec(path) ?? [];
+    const [caseId, detectionId, stream, frame] = numbers.map(Number);
+    if (caseId && detectionId && stream)
+      return supervisor.call('framePicture', { caseId, detectionId, stream, frame: frame! });
     const [, id, view = ''] = /^\/faces\/(\d+)\/(\w+)$/.exec(path) ?? [];
     const kind = isView(view) || view === 'still' ? view : Number.parseInt(view);
-    if (!Number.isNaN(kind)) {
-      const picture = await supervisor.call('picture', { id: Number(id), view: kind });
-      return respond(await picture.bytes(), picture.type);
-    }
+    return Number.isNaN(kind) ? undefined : supervisor.call('picture', { id: Number(id), view: kind });
+  }
+
+  async function answer(path: string): Promise<Response> {
+    const picture = await pictureAt(path);
+    if (picture) return respond(await picture.bytes(), picture.type);
     const type = PAGE_TYPES[extname(path)];
     if (!type || !/^(\/assets)?\/[\w-]+\.\w+$/.test(path)) throw new Error('Not a part of the page.');
     return respond(await readFile(join(PAGE_FOLDER, path)), type);

@@ -1,6 +1,7 @@
 // What passes between the page and the main process.
 import type { View } from '../domain/faces/faces.ts';
 import type { Activity } from '../domain/models/activity.ts';
+import type { VideoName } from '../domain/player/frames.ts';
 import type { Reply } from '../domain/shared/reply.ts';
 import type { ServerAddress } from '../domain/shared/seats.ts';
 import type { Input, Method, Results } from './calls.ts';
@@ -79,4 +80,9 @@ export type PictureKind = View | 'still' | number;
 /** @param id a face's, or for a `still` a detection's */
 export function pictureUrl(id: number, view: PictureKind): string {
   return `${ORIGIN}/faces/${id}/${view}`;
+}
+
+/** A video's frame with every pixel as it would be stored. */
+export function frameUrl({ caseId, detectionId, stream }: VideoName, frame: number): string {
+  return `${ORIGIN}/frames/${caseId}/${detectionId}/${stream}/${frame}`;
 }

@@ -6,8 +6,6 @@ import {
   conditionText,
   handlingText,
   joined,
-  pictureUrl,
-  regionOf,
   stretchedLandmarks,
   UNADJUSTED,
   type Adjustment,
@@ -15,11 +13,12 @@ import {
   type Face,
   type Role,
 } from '../../app/contract/index.ts';
+import { RegionImage } from '../shared/RegionImage.tsx';
 import { call } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
 import { ROLE_WORDS } from '../shared/roles.ts';
+import { useViewport, type Viewport } from '../shared/use-viewport.ts';
 import type { Pair } from './SideBySide.tsx';
-import { useViewport, type Viewport } from './use-viewport.ts';
 
 /** In a frontal face, the distance between the eyes as a share of that from them to the mouth. */
 const FRONTAL = 0.865;
@@ -34,20 +33,6 @@ function levelling(face: Face): string {
   const toMouth = Math.hypot((first[0] + second[0]) / 2 - x, (first[1] + second[1]) / 2 - y);
   const size = Math.max(Math.hypot(rightX - leftX, rightY - leftY), FRONTAL * toMouth);
   return `scale(${1 / size}) rotate(${(-Math.atan2(rightY - leftY, rightX - leftX) * 180) / Math.PI}) translate(${-x} ${-y}) scale(${stretch.join(' ')})`;
-}
-
-export function RegionImage({
-  face,
-  ...style
-}: {
-  /** It is shown with its repairs, if it has any. */
-  face: Face;
-  filter?: string;
-  imageRendering?: 'auto' | 'pixelated';
-}) {
-  const [x, y, width, height] = regionOf(face);
-  const href = pictureUrl(face.id, face.repairs ? 'repaired' : 'region');
-  return <image {...{ href, x, y, width, height, style }} preserveAspectRatio="none" />;
 }
 
 const SLIDERS = [

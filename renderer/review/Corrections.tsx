@@ -1,11 +1,19 @@
 import { Button } from '@mantine/core';
 import { changeText, type CaseFace, type Point, type Role, type Search } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
+import { Marker } from '../shared/Marker.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { act, call, refresh, showError, tell } from '../shared/api.ts';
 import { moveDraft, show } from '../shared/state.ts';
 import { useAction } from '../shared/use-action.ts';
-import { Marker } from './Marker.tsx';
+
+const WHAT_WAS_ADDED = {
+  corrected: 'correction',
+  marked: 'mark',
+  taken: 'frame',
+  'taken and marked': 'frame',
+  found: 'sighting',
+};
 
 export function TakeBack({ face: { id: faceId, marking } }: { face: CaseFace }) {
   const { caseId } = useCase();
@@ -16,7 +24,7 @@ export function TakeBack({ face: { id: faceId, marking } }: { face: CaseFace }) 
   if (!marking || marking.kind === 'taken back') return null;
   return (
     <Button variant="default" size="compact-xs" loading={isPending} onClick={() => mutate()}>
-      Take the {marking.kind === 'marked' ? 'mark' : 'correction'} back
+      Take the {WHAT_WAS_ADDED[marking.kind]} back
     </Button>
   );
 }

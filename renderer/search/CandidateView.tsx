@@ -1,6 +1,6 @@
 import { Button, Group, SegmentedControl, Text, Title } from '@mantine/core';
 import { useState } from 'react';
-import { joined, whenceText, type Candidate, type Search } from '../../app/contract/index.ts';
+import { joined, whenceText, type Candidate, type CaseFace, type Search } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { Comparison } from '../review/Comparison.tsx';
 import { Corrections } from '../review/Corrections.tsx';
@@ -11,7 +11,7 @@ import { JudgementForm } from '../review/JudgementForm.tsx';
 import { Judgements } from '../review/Judgements.tsx';
 import { pairOf, SideBySide } from '../review/SideBySide.tsx';
 import { Video } from '../review/Video.tsx';
-import { call } from '../shared/api.ts';
+import { call, isGone } from '../shared/api.ts';
 import { REPEATABLE } from '../shared/gestures.ts';
 import { useKey } from '../shared/keys.ts';
 import type { Cursor } from './use-cursor.ts';
@@ -28,8 +28,18 @@ export function CandidateView({ search, candidate, cursor }: { search: Search; c
   const [judging, setJudging] = useState<number>();
   const analyst = useMay('judge');
   useKey('heatmaps', () => setTab(tab === 'Heatmaps' ? 'Compare' : 'Heatmaps'));
+  useKey('video', () => setTab(tab === 'Video' ? 'Compare' : 'Video'));
   const { face } = candidate;
   const follow = async (faceId: number) => cursor.open(await call('getCandidate', { searchId, faceId }));
+  /** A taken frame is a candidate of this search only if the video's faces are what it ranks. */
+  async function compare({ id }: CaseFace): Promise<void> {
+    const taken = await call('getCandidate', { searchId, faceId: id }).catch((error: unknown) =>
+      isGone(error) ? undefined : Promise.reject(error),
+    );
+    if (!taken) return;
+    cursor.open(taken);
+    setTab('Compare');
+  }
 
   return (
     <div className="column">
@@ -94,7 +104,7 @@ export function CandidateView({ search, candidate, cursor }: { search: Search; c
           />
         ) : (
           <div className="scroll" tabIndex={0} style={{ padding: 'var(--mantine-spacing-sm)' }}>
-            {tab === 'Video' && track && <Video key={pair.spot.id} face={pair.spot} track={track} />}
+            {tab === 'Video' && track && <Video face={pair.spot} track={track} watched={searchId} onTaken={compare} />}
             {tab === 'Sources' && <SideBySide pair={pair} />}
             {tab === 'Frames' && <Frames search={search} candidate={candidate} />}
             {tab === 'Heatmaps' && <Heatmaps {...{ searchId, candidate, pair }} />}

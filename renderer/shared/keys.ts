@@ -1,5 +1,5 @@
 import { useHotkeys } from '@mantine/hooks';
-import { useEffect, useEffectEvent } from 'react';
+import { createContext, use, useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 
 /** Every shortcut, as the help lists them. `mod` is Ctrl, or Command on a Mac. */
@@ -30,6 +30,28 @@ export const KEYS = {
   notes: ['N', 'Notes; Tab leaves them'],
   save: ['mod+Enter', 'Save the judgement; 1 to 4 choose its outcome'],
   nextToJudge: ['U', 'Next face that is not judged'],
+  video: ['P', 'The candidate’s video, or back'],
+  play: ['space', 'Play or pause'],
+  previousFrame: ['ArrowLeft', 'Previous frame'],
+  nextFrame: ['ArrowRight', 'Next frame'],
+  secondBack: ['shift+ArrowLeft', 'A second back'],
+  secondOn: ['shift+ArrowRight', 'A second on'],
+  videoStart: ['Home', 'First frame'],
+  videoEnd: ['End', 'Last frame'],
+  goToFrame: ['G', 'Go to a frame or a time'],
+  slower: ['Q', 'Play slower'],
+  faster: ['W', 'Play faster'],
+  previousSighting: ['PageUp', 'Previous sighting'],
+  nextSighting: ['PageDown', 'Next sighting'],
+  bestFrame: ['B', 'The sighting’s best frame'],
+  magnify: ['M', 'Magnify the face, or show the whole frame'],
+  boxes: ['R', 'Hide or show the boxes'],
+  nextStream: ['C', 'The video’s next stream'],
+  takeFrame: ['F', 'Take this frame for the comparison'],
+  chooseInFrame: ['shift+F', 'Take or mark another face of this frame'],
+  spanStart: ['I', 'Begin the span here'],
+  spanEnd: ['O', 'End the span here'],
+  searchSpan: ['E', 'Search every frame of the span, or of 10 seconds'],
   back: ['Escape', 'Back to the list'],
   retraining: ['mod+shift+R', 'Retraining, or back from it'],
   system: ['mod+,', 'Models and system'],
@@ -42,20 +64,49 @@ export type Action = keyof typeof KEYS;
 
 /** These only move the view, so they go on while their key is held down. */
 const REPEATING = new Set<string>(
-  (['next', 'previous', 'zoomIn', 'zoomOut', 'nextFeature', 'previousFeature'] as const).map(
-    (action) => KEYS[action][0],
-  ),
+  (
+    [
+      'next',
+      'previous',
+      'zoomIn',
+      'zoomOut',
+      'nextFeature',
+      'previousFeature',
+      'previousFrame',
+      'nextFrame',
+      'secondBack',
+      'secondOn',
+    ] as const
+  ).map((action) => KEYS[action][0]),
 );
+
+const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
+
+/** A key as it is written for the user. */
+export function keyText(key: string): string {
+  return key
+    .replace('mod', MOD)
+    .replace('shift', 'Shift')
+    .replace(/^space/, 'Space')
+    .replace('Arrow', '');
+}
+
+const PRESSED_BY: Record<string, string> = { Enter: ', button', space: ', button, [type=checkbox]' };
 
 /** What keeps a key for itself while it has the focus. */
 function ownersOf(key: string): string {
   if (/^(mod|F\d)/.test(key)) return '[role=dialog]';
-  return `[role=dialog], [role=slider], select, textarea, input:not([type=radio], [type=checkbox])${key === 'Enter' ? ', button' : ''}`;
+  return `[role=dialog], [role=slider]:not([data-shares-keys]), select, textarea, input:not([type=radio], [type=checkbox])${PRESSED_BY[key] ?? ''}`;
 }
 
+/** The element that keys belong to. A dialog lets those of what is inside it through. */
+export const KeysHome = createContext<Element | null>(null);
+
 export function useKeys(bindings: (readonly [key: string, run: () => unknown])[]): void {
+  const home = use(KeysHome);
   const guarded = (key: string, run: () => unknown) => (event: KeyboardEvent) => {
-    if (event.target instanceof Element && event.target.closest(ownersOf(key))) return;
+    const owner = event.target instanceof Element && event.target.closest(ownersOf(key));
+    if (owner && !owner.contains(home)) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.has(key)) void run();
   };

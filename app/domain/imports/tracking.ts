@@ -3,17 +3,20 @@
 import { qualityGroupOf, type Condition, type QualityGroup } from '../faces/condition.ts';
 import { scoreOf } from '../faces/embeddings.ts';
 import type { Detection } from '../faces/faces.ts';
-import { centreOf, distance, longSide } from '../faces/geometry.ts';
+import { centreOf, distance, longSide, type Box } from '../faces/geometry.ts';
 
 export const FRAMES_A_SECOND = 3;
 export const COMBINED_FRAMES = 5;
 
 /** A track ends when its face has been missing from so many samples, or for so long. */
-const LOST = { samples: 4, seconds: 5 };
+export const LOST = { samples: 4, seconds: 5 };
 /** How far a face may move between samples, in its own size, and by what factor it may grow or shrink. */
 const STEP = { sides: 3, growth: 2 };
 /** The score that a face needs with a track's last one, and with its best, so that a track cannot drift. */
-const ALIKE = { last: 0.5, best: 0.35 };
+export const ALIKE = { last: 0.5, best: 0.35 };
+
+/** Where a face was found in one frame, in whole pixels. */
+export type FrameBox = [frame: number, ...Box];
 
 export interface Sighting extends Detection {
   seconds: number;
@@ -30,6 +33,7 @@ export interface Track<Seen extends Sighting> {
   missed: number;
   /** The best sightings so far, in order. */
   best: Seen[];
+  path: FrameBox[];
 }
 
 const WORTH: Record<QualityGroup, number> = { clear: 1, sunglasses: 0.5, mask: 0.4, poor: 0.1, unsuitable: 0.001 };
@@ -42,14 +46,23 @@ function qualityOf({ confidence, condition }: Sighting): number {
   return WORTH[qualityGroupOf(condition)] * confidence * detail * Math.cos((turn * Math.PI) / 180);
 }
 
+/** Whether a face can have moved from one box to the other in so many samples. */
+export function isWithinReach(from: Box, to: Box, samples: number): boolean {
+  const sides = [longSide(from), longSide(to)];
+  return (
+    distance(centreOf(from), centreOf(to)) <= STEP.sides * samples * Math.max(...sides) &&
+    Math.max(...sides) <= STEP.growth * Math.min(...sides)
+  );
+}
+
 function affinity({ last, best, missed }: Track<Sighting>, face: Sighting): number {
-  const sides = [longSide(last.box), longSide(face.box)];
-  const near =
-    distance(centreOf(last.box), centreOf(face.box)) <= STEP.sides * (1 + missed) * Math.max(...sides) &&
-    Math.max(...sides) <= STEP.growth * Math.min(...sides);
-  return near && scoreOf(best[0]!.embedding, face.embedding) >= ALIKE.best
+  return isWithinReach(last.box, face.box, 1 + missed) && scoreOf(best[0]!.embedding, face.embedding) >= ALIKE.best
     ? scoreOf(last.embedding, face.embedding)
     : -1;
+}
+
+function frameBoxOf({ frame, box: [x, y, width, height] }: Sighting): FrameBox {
+  return [frame, Math.round(x), Math.round(y), Math.round(width), Math.round(height)];
 }
 
 /** The next best sightings that are in the same condition as the best, and closely like it. */
@@ -63,7 +76,13 @@ export function toCombine<Seen extends Sighting>({ best }: Track<Seen>): Seen[] 
 }
 
 export class Tracker<Seen extends Sighting> {
+  readonly #framesASample: number;
   #open: Track<Seen>[] = [];
+
+  /** @param framesASample if it is given every frame, how many of them pass between two samples of an import */
+  constructor(framesASample = 1) {
+    this.#framesASample = framesASample;
+  }
 
   get idle(): boolean {
     return this.#open.length === 0;
@@ -87,8 +106,9 @@ export class Tracker<Seen extends Sighting> {
       waiting.delete(track);
       const best = [...track.best, face].toSorted((p, q) => qualityOf(q) - qualityOf(p)).slice(0, COMBINED_FRAMES);
       Object.assign(track, { last: face, missed: 0, sightings: track.sightings + 1, best });
+      track.path.push(frameBoxOf(face));
     }
-    for (const track of waiting) track.missed++;
+    for (const track of waiting) track.missed += 1 / this.#framesASample;
     for (const face of unclaimed)
       this.#open.push({
         firstSeen: seconds,
@@ -97,6 +117,7 @@ export class Tracker<Seen extends Sighting> {
         last: face,
         missed: 0,
         best: [face],
+        path: [frameBoxOf(face)],
       });
     return ended;
   }

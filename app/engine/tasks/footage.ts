@@ -8,15 +8,29 @@ import { embedFaces, facesIn, thumbnailOf, type Embedded } from './faces.ts';
 
 const SCENE_SIDE = 640;
 
-/** @returns with the faces, a small JPEG of the whole scene */
-export async function analyseFrame(task: {
+interface FrameTask {
   pixels: Pixels;
   detector: NetworkSpec;
   tower: NetworkSpec;
-}): Promise<{ faces: Embedded[]; scene: Uint8Array }> {
+}
+
+async function embeddedIn(image: Pyramid, { detector, tower }: FrameTask): Promise<Embedded[]> {
+  return embedFaces(image, await facesIn(image, detector), tower);
+}
+
+export async function facesOfFrame(task: FrameTask): Promise<Embedded[]> {
   using image = new Pyramid(task.pixels);
-  const faces = await embedFaces(image, await facesIn(image, task.detector), task.tower);
-  return { faces, scene: await encode(overview(image, SCENE_SIDE), 'jpeg') };
+  return await embeddedIn(image, task);
+}
+
+/** @returns with the faces, a small JPEG of the whole scene */
+export async function analyseFrame(task: FrameTask): Promise<{ faces: Embedded[]; scene: Uint8Array }> {
+  using image = new Pyramid(task.pixels);
+  return { faces: await embeddedIn(image, task), scene: await encode(overview(image, SCENE_SIDE), 'jpeg') };
+}
+
+export function packFrame({ pixels }: { pixels: Pixels }): Promise<Uint8Array> {
+  return lossless(pixels);
 }
 
 /** What is kept of a track: its best frame whole, and the aligned crops of the next best. */

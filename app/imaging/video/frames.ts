@@ -1,12 +1,13 @@
 // A video's sampled frames: upright, progressive and with square pixels. Which frames are sampled depends only on their
 // timestamps and on their neighbours, so a run that begins midway sees the same ones.
-import { FRAMES_A_SECOND } from '../../domain/imports/tracking.ts';
 import { clockText, type Span } from '../../domain/shared/origin.ts';
 import type { Pixels } from '../pixels.ts';
 import { storedTime } from '../stated-time.ts';
-import { decoded, type Footage } from './decoding.ts';
-import { HALF_A_WRAP_SECONDS, INDEXED, STREAMED } from './ffmpeg.ts';
+import type { Footage } from './decoder.ts';
+import { decoded } from './decoding.ts';
+import { INDEXED, STREAMED } from './ffmpeg.ts';
 import { countFramesBefore } from './packets.ts';
+import { Positions } from './positions.ts';
 import type { Video } from './probe.ts';
 
 export interface Frame {
@@ -37,9 +38,11 @@ const SMOOTH_SECONDS = 60;
 interface Run {
   start: number;
   everyFrame: boolean;
+  /** The last sample of the run before. Counting goes on from it, since packets also count frames that are lost. */
+  after?: { milliseconds: number; frame: number };
 }
 
-function takenAt({ clock, begins }: Video, milliseconds: number): string | null {
+export function takenAt({ clock, begins }: Video, milliseconds: number): string | null {
   if (clock === 'each frame') return clockText(milliseconds);
   return clock && storedTime(clock, milliseconds - 1000 * begins);
 }
@@ -52,33 +55,33 @@ async function* framesOfRun(
   seek = INDEXED.includes(footage.video.format) ? Math.floor(run.start - LEAD_IN_SECONDS) : 0,
 ): AsyncGenerator<Sample, Run | void> {
   const { video, stream } = footage;
+  const positions = new Positions(video);
+  let { after } = run;
   let last = -Infinity;
-  let shift = -Math.round(1000 * video.begins);
   let skipped = 0;
   let complained = false;
   let lastJump = run.start;
-  const rest = (everyFrame: boolean): Run => ({ everyFrame, start: Math.max(run.start, (last + 0.5) / 1000) });
+  const rest = (everyFrame: boolean): Run => ({ everyFrame, start: Math.max(run.start, (last + 0.5) / 1000), after });
   for await (const sample of decoded(footage, seek, run.everyFrame)) {
     if (!('pixels' in sample))
       return sample.skipped ? rest(true) : yield { problem: sample.problem, nextFrame: skipped + sample.frames };
     const { milliseconds, number, problem: complaint, pixels } = sample;
     complained ||= complaint !== undefined;
-    // A clock that is set back, or recordings that were joined, must not give two frames one place.
-    const jump = (milliseconds + shift - last) / 1000;
-    const wrapped = STREAMED.includes(video.format) && last > -Infinity && jump > HALF_A_WRAP_SECONDS;
-    if (!(jump > 0) || wrapped) shift = last + Math.round(1000 / FRAMES_A_SECOND) - milliseconds;
-    const seconds = Math.max(0, milliseconds + shift) / 1000;
+    const { position, gap: jump } = positions.ofSample(milliseconds);
+    const seconds = Math.max(0, position) / 1000;
     if (Number.isNaN(seconds)) return yield { problem: 'Its frames have no timestamps' };
     if (seek > 0 && last === -Infinity) {
       if (seconds >= run.start) return yield* framesOfRun(footage, run, end, 0);
       skipped = await countFramesBefore(footage.ffmpeg, footage.path, stream, milliseconds / 1000);
     }
+    if (seek > 0 && milliseconds === run.after?.milliseconds) skipped = run.after.frame - number;
     if (sample.skipped && seconds > run.start) return rest(true);
     // Recorders pause when nothing moves, so elsewhere a gap means a loss only beside other damage.
-    const gap = !wrapped && last > -Infinity && jump > GAP_SECONDS + 2 * stream.interval;
+    const gap = jump > GAP_SECONDS + 2 * stream.interval;
     const problem =
       complaint ?? (gap && (complained || STREAMED.includes(video.format)) ? 'Frames are missing' : undefined);
-    last = milliseconds + shift;
+    last = position;
+    if (seconds >= run.start) after = { milliseconds, frame: skipped + number };
     if (seconds >= end) return yield { nextFrame: skipped + number };
     yield seconds < run.start
       ? {}

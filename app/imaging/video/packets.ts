@@ -2,27 +2,33 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { onlyFile } from './ffmpeg.ts';
+import { onlyFile, SAME_TIME_MS } from './ffmpeg.ts';
 import type { VideoStream } from './probe.ts';
 import { programAt } from './programs.ts';
 
-/** Rounding in ffmpeg's log and in a container's timestamps. */
-const SAME_TIME_SECONDS = 0.002;
+const SAME_TIME_SECONDS = SAME_TIME_MS / 1000;
 /** A frame is stored at most this long before it is shown. */
 const REORDERING_SECONDS = 5;
 
 /** A time that the file does not give is NaN. */
-type Packet = Record<'stream' | 'shownAt' | 'decodedAt', number>;
+export type Packet = Record<'stream' | 'shownAt' | 'decodedAt' | 'lasts' | 'byte', number> & { isKey: boolean };
 
-async function eachPacket(ffmpeg: string | undefined, path: string, which: string[], take: (packet: Packet) => void) {
+export async function eachPacket(
+  ffmpeg: string | undefined,
+  path: string,
+  which: string[],
+  take: (packet: Packet) => void,
+  signal?: AbortSignal,
+): Promise<void> {
   // prettier-ignore
   const child = spawn(programAt(ffmpeg, 'ffprobe'), [
-    '-v', 'quiet', '-of', 'csv=p=0', '-show_entries', 'packet=stream_index,pts_time,dts_time,flags', ...which, ...onlyFile(path),
-  ], { stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true });
+    '-v', 'quiet', '-of', 'csv=p=0', '-show_entries', 'packet=stream_index,pts_time,dts_time,duration_time,pos,flags', ...which, ...onlyFile(path),
+  ], { stdio: ['ignore', 'pipe', 'ignore'], windowsHide: true, signal });
   createInterface(child.stdout).on('line', (line) => {
-    const [stream, shownAt, decodedAt, flags] = line.split(',');
-    if (flags && !flags.includes('D'))
-      take({ stream: Number(stream), shownAt: Number(shownAt), decodedAt: Number(decodedAt) });
+    const fields = line.split(',');
+    const [stream = 0, shownAt = 0, decodedAt = 0, lasts = 0, byte = 0] = fields.map(Number);
+    const flags = fields[5];
+    if (flags && !flags.includes('D')) take({ stream, shownAt, decodedAt, lasts, byte, isKey: flags.includes('K') });
   });
   await once(child, 'close');
 }

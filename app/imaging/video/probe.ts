@@ -14,6 +14,8 @@ import { programAt, whyUnfit } from './programs.ts';
 export interface VideoStream extends Size {
   /** Among all the file's streams, as ffmpeg counts them. */
   index: number;
+  /** The file's own number for it, if it has one. */
+  id?: string;
   /** Where it ends, in seconds from the video's start, if the file says. */
   length: number | null;
   /** How many frames the decoder holds back to reorder them. */
@@ -46,6 +48,7 @@ interface Probed {
   streams: (Timing &
     Partial<Size> & {
       index: number;
+      id?: string;
       avg_frame_rate: string;
       has_b_frames?: number;
       color_transfer?: string;
@@ -76,6 +79,7 @@ function streamsOf({ format, streams }: Probed, name: string, begins: number): V
   return moving.map(
     ({
       index,
+      id,
       width = 0,
       height = 0,
       start_time,
@@ -95,6 +99,7 @@ function streamsOf({ format, streams }: Probed, name: string, begins: number): V
       const doubtful = RAW.includes(name) || (STREAMED.includes(name) && Number(stated) > HALF_A_WRAP_SECONDS);
       return {
         index,
+        id,
         width,
         height,
         length: (!doubtful && Number(stated)) || null,
@@ -147,9 +152,9 @@ function rejectionFor({ stderr }: { stderr?: string }): Unprobed {
   };
 }
 
-export async function probeVideo(ffmpeg: string | undefined, path: string): Promise<Video | Unprobed> {
-  const [unfit, probed] = await Promise.all([whyUnfit(ffmpeg), byContent(ffmpeg, path).catch(rejectionFor)]);
-  if (unfit) return { status: 'unreadable', reason: `It is not an image, so it may be a video. ${unfit}` };
+/** It takes ffprobe to be fit, so a rejection may be the fault of that. */
+export async function describeVideo(ffmpeg: string | undefined, path: string): Promise<Video | Unprobed> {
+  const probed = await byContent(ffmpeg, path).catch(rejectionFor);
   if (isRejection(probed)) return probed;
 
   const format = probed.format.format_name.split(',')[0]!;
@@ -167,4 +172,9 @@ export async function probeVideo(ffmpeg: string | undefined, path: string): Prom
   const others = probed.format.nb_streams > 1;
   const timed = format === 'asf' ? await withAsfLengths({ ffmpeg, path, begins, others }, streams) : streams;
   return { format, begins, clock, streams: timed, note: noteOn(format, clock) };
+}
+
+export async function probeVideo(ffmpeg: string | undefined, path: string): Promise<Video | Unprobed> {
+  const [unfit, video] = await Promise.all([whyUnfit(ffmpeg), describeVideo(ffmpeg, path)]);
+  return unfit ? { status: 'unreadable', reason: `It is not an image, so it may be a video. ${unfit}` } : video;
 }

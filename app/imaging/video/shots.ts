@@ -20,7 +20,7 @@ const JUMPY = { jumps: 3, changes: 6 };
 /** For ffmpeg's `select`, and the same below. */
 export const slotExpression = (time: string): string => `floor(${time}*${FRAMES_A_SECOND}+0.01)`;
 
-function slotOf(milliseconds: number): number {
+export function slotOf(milliseconds: number): number {
   return Math.floor((milliseconds / 1000) * FRAMES_A_SECOND + 0.01);
 }
 

@@ -94,7 +94,9 @@ function hold(store: Store, caseId: number, sha256: string, pending: PendingFile
 function admitAll(store: Store, gallery: Gallery, detectionId: number, detected: Face[]) {
   const faces = asMarked(store, gallery.caseId, detectionId, detected);
   admit(store, gallery, detectionId, faces);
-  return { faces: faces.length, marked: Math.max(0, faces.length - detected.length) };
+  // A receipt tells of the import, and so leaves out what the player has added since.
+  const counted = faces.filter(({ id }) => !store.markings.isFromPlayer(id)).length;
+  return { faces: counted, marked: Math.max(0, counted - detected.length) };
 }
 
 /** @returns by how many files the import has grown, if this one was a ZIP file */

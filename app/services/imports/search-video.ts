@@ -2,21 +2,19 @@
 // that was broken off goes on from there and ends as an unbroken one does.
 import { pMapIterable } from 'p-map';
 import type { Face } from '../../domain/cases/records.ts';
-import { averageOf } from '../../domain/faces/embeddings.ts';
 import { coverageOf, firstGap, type VideoSegment } from '../../domain/imports/coverage.ts';
-import { toCombine, Tracker, type Sighting, type Track } from '../../domain/imports/tracking.ts';
+import { Tracker, type Track } from '../../domain/imports/tracking.ts';
 import type { Model } from '../../domain/models/models.ts';
 import type { Span } from '../../domain/shared/origin.ts';
 import { isRejection, type Findings, type Rejection } from '../../domain/shared/receipts.ts';
 import { sentences } from '../../domain/shared/wording.ts';
-import type { Embedded } from '../../engine/tasks/faces.ts';
-import type { Footage } from '../../imaging/video/decoding.ts';
-import { framesOf, type Frame } from '../../imaging/video/frames.ts';
+import type { Footage } from '../../imaging/video/decoder.ts';
+import { framesOf } from '../../imaging/video/frames.ts';
 import type { Video } from '../../imaging/video/probe.ts';
 import { rejectionOfFfmpeg } from '../../imaging/video/programs.ts';
-import type { Place } from '../../store/cases/faces.ts';
 import type { Store } from '../../store/workspace.ts';
 import type { Context } from '../context.ts';
+import { packTrack, saveTrack, seenIn, type PackedTrack, type Seen } from './save-track.ts';
 
 /** In seconds. Somebody who stays in view for longer than the longest gets a track in each. */
 const SEGMENT = { shortest: 5, longest: 120 };
@@ -35,38 +33,10 @@ export interface VideoSearch {
   onSegment: (store: Store, faces: Face[], stream: number, reached: number) => void;
 }
 
-type Seen = Embedded & Sighting & { sample: Frame; boxes: Place['boxes'] };
-
-async function pack({ context }: VideoSearch, track: Track<Seen>) {
-  const best = track.best[0]!;
-  const others = toCombine(track);
-  const { box, landmarks, confidence, repairs, condition, boxes } = best;
-  const face = { box, landmarks, confidence, repairs };
-  const { pixels, ...when } = best.sample;
-  const packed = await context.engine.run('packTrack', { pixels, face, crops: others.map(({ crop }) => crop) });
-  return {
-    face: { ...face, thumbnail: packed.thumbnail },
-    made: { condition, embedding: averageOf([best, ...others].map(({ embedding }) => embedding)) },
-    place: {
-      ...when,
-      boxes,
-      picture: await context.originals.add(packed.picture),
-      width: pixels.width,
-      height: pixels.height,
-      firstSeen: track.firstSeen,
-      lastSeen: track.last.seconds,
-      firstFrame: track.firstFrame,
-      lastFrame: track.last.frame,
-      sightings: track.sightings,
-    },
-    combined: others.map(({ seconds }, i) => ({ combined: true, seconds, image: packed.crops[i]! })),
-  };
-}
-
 interface Gathered extends Pick<VideoSegment, 'start' | 'damaged'> {
   /** The number of its first frame. */
   from?: number;
-  tracks: Awaited<ReturnType<typeof pack>>[];
+  tracks: PackedTrack[];
   scenes: { combined: false; seconds: number; image: Uint8Array }[];
 }
 
@@ -91,13 +61,11 @@ function keep(search: VideoSearch, stream: number, gathered: Gathered, end: numb
       frames: next - from,
       searched: scenes.length,
     });
-    const faces = tracks.map(({ face, made, place, combined }) => {
-      context.originals.require(place.picture);
-      const id = store.faces.add(detectionId, face, { ...place, stream, length: video.streams[stream - 1]!.length });
-      const at = scenes.findIndex(({ seconds }) => seconds === place.seconds);
-      store.faces.addEmbedding(id, model.towers.spot.key, made);
-      store.faces.addTrackFrames(id, [...combined, ...AROUND.flatMap((step) => scenes[at + step] ?? [])]);
-      return store.faces.get(id)!;
+    const where = { stream, length: video.streams[stream - 1]!.length };
+    const faces = tracks.map((track) => {
+      const at = scenes.findIndex(({ seconds }) => seconds === track.place.seconds);
+      const around = AROUND.flatMap((step) => scenes[at + step] ?? []);
+      return store.faces.get(saveTrack(context, store, { detectionId, model, ...where }, track, around))!;
     });
     search.onSegment(store, faces, stream, lastFrame ?? start);
     return true;
@@ -121,7 +89,7 @@ async function searchGap(search: VideoSearch, footage: Footage, stream: number, 
   const tracker = new Tracker<Seen>();
   let gathered: Gathered = { start: gap.start, damaged: false, tracks: [], scenes: [] };
   async function gather(tracks: Track<Seen>[]): Promise<void> {
-    for (const track of tracks) gathered.tracks.push(await pack(search, track));
+    for (const track of tracks) gathered.tracks.push(await packTrack(search.context, track));
   }
 
   let next = 0;
@@ -140,13 +108,7 @@ async function searchGap(search: VideoSearch, footage: Footage, stream: number, 
       }
       gathered.from ??= frame.frame;
       gathered.scenes.push({ combined: false, seconds, image: analysis.scene });
-      const boxes = analysis.faces.map(({ box }) => box);
-      await gather(
-        tracker.step(
-          seconds,
-          analysis.faces.map((face) => ({ ...face, seconds, frame: frame.frame, sample: frame, boxes })),
-        ),
-      );
+      await gather(tracker.step(seconds, seenIn(frame, analysis.faces)));
     }
   }
   await gather(tracker.endAll());

@@ -21,7 +21,7 @@ import { ID } from '../shared/fields.ts';
 import { VERSION } from '../shared/settings.ts';
 import { figuresOf, prepareReplacement, recordChange, takeIn } from './rescoring.ts';
 
-const LANDMARKS = z.array(z.tuple([z.number(), z.number()]).readonly()).length(5);
+export const LANDMARKS = z.array(z.tuple([z.number(), z.number()]).readonly()).length(5);
 
 const POINTS = {
   /** Names the image. */
@@ -212,7 +212,7 @@ function unmark(store: Store, caseId: number, faceId: number, source: number | n
     );
   for (const { id } of store.galleries.holding(caseId, faceId)) {
     store.galleries.removeMembers(id, [faceId]);
-    if (source) recount(store, id, source, -1);
+    if (source && !store.markings.isFromPlayer(faceId)) recount(store, id, source, -1);
   }
   store.subjects.assign(caseId, faceId, null);
   for (const search of searches) {

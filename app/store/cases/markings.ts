@@ -1,5 +1,5 @@
-// Faces whose landmarks were set by hand. Detections are shared between cases, so each case says for itself which stand.
-import type { Marking } from '../../domain/cases/records.ts';
+// Faces whose landmarks were set by hand, or that the player has added. Detections are shared between cases, so each case says for itself which stand.
+import type { Marking, PlayerKind } from '../../domain/cases/records.ts';
 import type { Stamp } from '../../domain/shared/records.ts';
 import type { Database } from '../shared/database.ts';
 
@@ -13,8 +13,8 @@ export function replacedSql(caseId: string): string {
 
 export const markingRepository = (db: Database) => {
   const own = (faceId: number) =>
-    db.get<{ replaces: number | null; takenBack: 0 | 1 }>(
-      'SELECT replaces, taken_back AS takenBack FROM markings WHERE face_id = ?',
+    db.get<{ replaces: number | null; takenBack: 0 | 1; kind: PlayerKind | null }>(
+      'SELECT replaces, kind, taken_back AS takenBack FROM markings WHERE face_id = ?',
       faceId,
     );
 
@@ -27,17 +27,24 @@ export const markingRepository = (db: Database) => {
     return next ? standingFor(caseId, next.id) : faceId;
   }
 
+  /** Whether it, or the face that it corrects, is a taken frame's or was found by searching every frame. */
+  function isFromPlayer(faceId: number): boolean {
+    const { kind, replaces } = own(faceId) ?? {};
+    return replaces ? isFromPlayer(replaces) : Boolean(kind);
+  }
+
   return {
     standingFor,
+    isFromPlayer,
 
     replacedBy: (faceId: number) => own(faceId)?.replaces ?? null,
 
     of: (faceId: number) =>
       db.get<Marking>(
-        `SELECT CASE WHEN taken_back THEN 'taken back' WHEN replaces THEN 'corrected' ELSE 'marked' END AS kind,
+        `SELECT CASE WHEN taken_back THEN 'taken back' WHEN replaces THEN 'corrected' ELSE coalesce(kind, 'marked') END AS kind,
            markings.detection_id AS detectionId, created_by AS createdBy
          FROM faces JOIN detections ON detections.id = faces.detection_id LEFT JOIN markings ON face_id = faces.id
-         WHERE faces.id = ? AND detector LIKE '${BY_HAND}%'`,
+         WHERE faces.id = ? AND (detector LIKE '${BY_HAND}%' OR kind IS NOT NULL)`,
         faceId,
       ) ?? null,
 
@@ -48,14 +55,13 @@ export const markingRepository = (db: Database) => {
         [detectionId, caseId],
       ),
 
-    add(caseId: number, faceId: number, detectionId: number, replaces: number | null, stamp: Stamp): void {
-      db.run('INSERT INTO markings VALUES (@faceId, @caseId, @detectionId, @replaces, 0, @createdAt, @createdBy)', {
-        ...stamp,
-        faceId,
-        caseId,
-        detectionId,
-        replaces,
-      });
+    /** @param origin the face that it corrects, or how the player came by it, or null for one marked by hand */
+    add(caseId: number, faceId: number, detectionId: number, origin: number | PlayerKind | null, stamp: Stamp): void {
+      const [replaces, kind] = typeof origin === 'number' ? [origin, null] : [null, origin];
+      db.run(
+        'INSERT INTO markings VALUES (@faceId, @caseId, @detectionId, @replaces, 0, @createdAt, @createdBy, @kind)',
+        { ...stamp, faceId, caseId, detectionId, replaces, kind },
+      );
     },
 
     takeBack: (faceId: number) => void db.run('UPDATE markings SET taken_back = 1 WHERE face_id = ?', faceId),

@@ -1,8 +1,8 @@
 import { SegmentedControl, Text } from '@mantine/core';
 import { useRef, useState } from 'react';
 import { pictureUrl, regionOf, type Face, type Point, type Size } from '../../app/contract/index.ts';
-import { Form } from '../shared/Form.tsx';
-import { RegionImage } from './Comparison.tsx';
+import { Form } from './Form.tsx';
+import { RegionImage } from './RegionImage.tsx';
 import { pointIn, useViewport } from './use-viewport.ts';
 
 const POINTS = ['Eye on the left', 'Eye on the right', 'Tip of the nose', 'Mouth, left corner', 'Mouth, right corner'];
@@ -10,15 +10,15 @@ const POINTS = ['Eye on the left', 'Eye on the right', 'Tip of the nose', 'Mouth
 const CLICK_PIXELS = 4;
 
 interface Props {
-  /** With a face's id, the page or frame that it is on. */
-  still: { id?: number; detectionId: number; image: Size };
+  /** With a face's id, the page or frame that it is on. With a `url`, a frame that is not stored. */
+  still: { id?: number; url?: string; detectionId: number; image: Size };
   /** The face to correct. Without one, a new face is marked anywhere in the still. */
   face?: Face;
   onSubmit: (landmarks: Point[]) => Promise<unknown>;
 }
 
 /** Sets a face's five landmarks by hand. It fills its dialog, so that no score is in sight. */
-export function Marker({ still: { id, detectionId, image }, face, onSubmit }: Props) {
+export function Marker({ still: { id, url, detectionId, image }, face, onSubmit }: Props) {
   const [points, setPoints] = useState<(Point | undefined)[]>(face?.landmarks ?? POINTS.map(() => undefined));
   const [next, setNext] = useState(0);
   const pressed = useRef<Point>([0, 0]);
@@ -62,7 +62,7 @@ export function Marker({ still: { id, detectionId, image }, face, onSubmit }: Pr
             <RegionImage face={face} />
           ) : (
             <image
-              href={id ? pictureUrl(id, 'original') : pictureUrl(detectionId, 'still')}
+              href={url ?? (id ? pictureUrl(id, 'original') : pictureUrl(detectionId, 'still'))}
               {...image}
               preserveAspectRatio="none"
             />
