@@ -14,7 +14,7 @@ class LongestFirst extends BaseSequencer {
 }
 
 const LONG = 'test/**/*.long.test.ts';
-const VIDEO = ['test/services/{video,ffmpeg}.test.ts', 'test/real/documents.long.test.ts'];
+const VIDEO = ['test/services/{video,ffmpeg,player-frames}.test.ts', 'test/real/documents.long.test.ts'];
 
 export default defineConfig({
   test: {

@@ -9,6 +9,7 @@ import type { Scope } from '../store/cases/cases.ts';
 import type { Store, Workspace } from '../store/workspace.ts';
 import { Scheduler } from './jobs/scheduler.ts';
 import { ModelLibrary } from './models/library.ts';
+import type { Playback } from './player/playback.ts';
 import { CodeCache } from './search/codes.ts';
 import type { Sent } from './shared/given-files.ts';
 import type { Transfers } from './transfers/transfers.ts';
@@ -63,6 +64,7 @@ export interface Context extends StoreContext {
   trainingEngine: EngineTasks;
   models: ModelLibrary;
   codes: CodeCache;
+  playback: Playback;
   jobs: Scheduler;
   transfers: Transfers;
   /** The files that came with a seat's call. */

@@ -11,6 +11,7 @@ import type { DatabaseTask } from './database-thread.ts';
 import { DiagnosticLog } from './diagnostics/log.ts';
 import { Scheduler } from './jobs/scheduler.ts';
 import { ModelLibrary } from './models/library.ts';
+import { Playback } from './player/playback.ts';
 import { CodeCache } from './search/codes.ts';
 import type { Settings } from './shared/settings.ts';
 import { Transfers } from './transfers/transfers.ts';
@@ -38,6 +39,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
   const diagnostics = new DiagnosticLog(settings.logs);
   const jobs = new Scheduler(workspace, engine, diagnostics);
   const codes = new CodeCache();
+  const playback = new Playback();
   const transfers = new Transfers();
   let threads: Piscina | undefined;
 
@@ -60,7 +62,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
       host.isCommandLine
         ? await work(context, ...args)
         : inDatabaseThread({ ...caller, module, name: work.name, args });
-    return { ...context, host, engine, trainingEngine, models, codes, jobs, transfers, offThread };
+    return { ...context, host, engine, trainingEngine, models, codes, playback, jobs, transfers, offThread };
   }
 
   /**
@@ -106,6 +108,7 @@ export function openWorkbench(settings: Settings, host: Host = { isCommandLine: 
     gpuStatus: () => engine.gpu?.status,
 
     async close(): Promise<void> {
+      playback.close();
       await jobs.close();
       await transfers.close();
       await threads?.close();

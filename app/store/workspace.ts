@@ -22,6 +22,7 @@ import { videoSegmentRepository } from './imports/video-segments.ts';
 import { jobRepository } from './jobs/jobs.ts';
 import { promotionRepository } from './models/promotions.ts';
 import { validationRepository } from './models/validations.ts';
+import { videoRepository } from './player/videos.ts';
 import { assignmentRepository } from './review/assignments.ts';
 import { judgementRepository } from './review/judgements.ts';
 import { subjectRepository } from './rosters/subjects.ts';
@@ -71,6 +72,7 @@ export function storeOn(database: Database) {
     rows: rowRepository(database),
     scores: scoreRepository(database),
     searches: searchRepository(database),
+    videos: videoRepository(database),
     videoSegments: videoSegmentRepository(database),
     subjects: subjectRepository(database),
     undo: undoRepository(database),

@@ -12,7 +12,8 @@ import {
 } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { useCase } from '../cases/current.ts';
-import { Marker } from '../review/Marker.tsx';
+import { VideoPlayer } from '../player/Player.tsx';
+import { Marker } from '../shared/Marker.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
 import { act, query } from '../shared/api.ts';
@@ -113,6 +114,14 @@ function ReceiptList({ job }: { job: Import }) {
             {receipt.detectionId && receipt.image && receipt.status && receipt.status !== 'refused' && (
               <MarkFace galleryId={job.galleryId} still={{ detectionId: receipt.detectionId, image: receipt.image }} />
             )}
+            {receipt.detectionId &&
+              !receipt.image &&
+              receipt.status !== 'refused' &&
+              receipt.status !== 'unreadable' && (
+                <ModalButton label="Play" title={fullName(receipt)} size="compact-xs" flex="none" width="full">
+                  <VideoPlayer detectionId={receipt.detectionId} />
+                </ModalButton>
+              )}
           </Group>
         )}
       </PagedList>

@@ -5,6 +5,7 @@ import {
   changeText,
   count,
   flawOf,
+  markingText,
   rangeText,
   scoreText,
   standingText,
@@ -61,7 +62,7 @@ export function Badges({ candidate: { standsOut, unsuitable, face, standing, fre
       {(standing || standsOut) && <Mark variant="default">{standingText(standing)}</Mark>}
       {face.marking && (
         <Mark color="orange" variant="light">
-          {face.marking.kind === 'corrected' ? 'Corrected' : 'Marked'} by hand
+          {face.marking.kind === 'corrected' ? 'Corrected by hand' : markingText(face)}
         </Mark>
       )}
       {face.repairs && (

@@ -47,7 +47,7 @@ export function FaceGrid({ gallery, byTime = false }: { gallery: Gallery; byTime
           <Picture face={face} view="thumbnail" size="100%" />
           {face.marking && (
             <Badge pos="absolute" top={10} right={10} size="sm" tt="none" variant="default">
-              By hand
+              {face.marking.kind === 'found' ? 'Every frame' : 'By hand'}
             </Badge>
           )}
           {face.undecided && (

@@ -45,12 +45,16 @@ export function FaceBox({
   face: {
     box: [x, y, width, height],
   },
+  colour = '#ffe14d',
+  isDashed = false,
 }: {
-  face: Face;
+  face: Pick<Face, 'box'>;
+  colour?: string;
+  isDashed?: boolean;
 }) {
   return [
     { stroke: '#000', strokeWidth: 4 },
-    { stroke: '#ffe14d', strokeWidth: 2 },
+    { stroke: colour, strokeWidth: 2, strokeDasharray: isDashed ? '6 4' : undefined },
   ].map((line) => (
     <rect key={line.stroke} {...{ x, y, width, height }} {...line} fill="none" vectorEffect="non-scaling-stroke" />
   ));

@@ -8,17 +8,12 @@ import { Cautions } from '../models/Cautions.tsx';
 import { System } from '../models/System.tsx';
 import { reembedAll, useModelInUse } from '../models/in-use.ts';
 import { query } from '../shared/api.ts';
-import { KEYS, useKey } from '../shared/keys.ts';
+import { KEYS, keyText, useKey } from '../shared/keys.ts';
 import { openCase, useWorkbench } from '../shared/state.ts';
 import { DeviceBadge } from './DeviceBadge.tsx';
 
-const MOD = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
-
 function KeyList() {
-  const body = Object.values(KEYS).map(([key, action]) => [
-    action,
-    <Kbd key={key}>{key.replace('mod', MOD).replace('shift', 'Shift').replace('Arrow', '')}</Kbd>,
-  ]);
+  const body = Object.values(KEYS).map(([key, action]) => [action, <Kbd key={key}>{keyText(key)}</Kbd>]);
   const half = Math.ceil(body.length / 2);
   return (
     <Group grow align="start" gap="xl">

@@ -33,7 +33,8 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     true,
     `listGalleries listGalleryFaces listFacesBeside listTrackFrames getImport listAllReceipts listImports listReceipts firstFaceOf extendSearch listMore listSearches getSearch
      countCandidates listCandidates getCandidate explainCandidate listSubjects listNamesakes takeBackMarking revealList markSeen listGroup splitGroup rejoinGroup viewCandidate
-     adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage`,
+     adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage
+     openVideo readFrames framePicture listVideoSightings getTrackPath videoNamed listFacesInFrame takeFrame searchSpan`,
   ],
   [
     [M],
@@ -82,6 +83,7 @@ test.for(Object.keys(TRANSPORTS))(
     landmarks: Array.from({ length: 5 }, () => [0, 0]), queue: 'offers', idFace: 1, spotFace: 1, label: null, preset: 'quick',
     subjectIds: [8, 9], wanted: { of: 'training' }, text: '', target: { kind: 'case', caseId }, jobId: 99, days: 1, group: null, caseName: '', top: 1, searchIn: stills, withFfmpeg: false,
  licence: '', channels: 'rgb', mean: 0, deviation: 1, protocol: 'lfw', condition: 'clean', cover: 'mask', seed: '1', changes: {}, width: 1, validateEvery: 1, steps: 1, depth: 'head',
+ stream: 1, frame: 0, count: 1, side: 64, firstFrame: 0, lastFrame: 0,
  retrainingId: 9, validationId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
   };
     const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>

@@ -65,12 +65,8 @@ test.runIf(has.electron && has.data && has.ffmpeg)(
 
     await candidates.first().click();
     await page.getByText('Video', { exact: true }).click();
-    await expect(page.getByRole('img', { name: /Timeline. In view from 0:04.0 to 0:07/ })).toBeVisible();
-    const around = page.getByRole('group', { name: 'Frames around it' }).getByRole('button');
-    await expect(around).toHaveCount(7);
+    await expect(page.getByRole('region', { name: 'Player' })).toContainText(/Sighting 1 of 1, 0:04.0 to 0:07/);
     await window.inspect('video-candidate');
-    await around.last().click();
-    await expect(page.getByAltText('The frame chosen')).toHaveJSProperty('naturalWidth', 640);
     expect(window.complaints).toEqual([]);
   },
 );

@@ -90,10 +90,13 @@ export interface Face extends Detection {
   condition: Condition | null;
 }
 
-/** Of a face whose landmarks were set by hand. */
+/** A face in a frame that somebody took, as the detector or they marked it, or one that a search of every frame found. */
+export type PlayerKind = 'taken' | 'taken and marked' | 'found';
+
+/** Of a face whose landmarks were set by hand, or that the player has added. */
 export interface Marking {
   /** A corrected face takes the place of another. A marked one had been missed. */
-  kind: 'corrected' | 'marked' | 'taken back';
+  kind: 'corrected' | 'marked' | PlayerKind | 'taken back';
   /** The detector's run over its image. It and the author are not known of a face from schema 6. */
   detectionId: number | null;
   createdBy: string | null;

@@ -44,6 +44,9 @@ export function statedTimeText(face: CaseFace): string {
 const MARKING_TEXTS: Record<Marking['kind'], string> = {
   corrected: 'Landmarks corrected by hand',
   marked: 'Marked by hand',
+  taken: 'Frame taken by hand',
+  'taken and marked': 'Frame taken and marked by hand',
+  found: 'Found by searching every frame',
   'taken back': 'Set by hand, and since taken back',
 };
 

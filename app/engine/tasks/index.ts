@@ -34,7 +34,7 @@ export const cropOne = inTurn(dataSets.cropOne);
 export const findOne = inTurn(dataSets.findOne);
 export const occlude = inTurn(dataSets.occlude);
 export const { averageWeights } = cases;
-export { packTrack, analyseFrame } from './footage.ts';
+export { analyseFrame, facesOfFrame, packFrame, packTrack } from './footage.ts';
 export { calibrate } from '../../domain/statistics/calibration.ts';
 export { lookAlikes } from '../../domain/training/pairs.ts';
 export { validate } from '../../domain/models/validation.ts';

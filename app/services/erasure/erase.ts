@@ -146,7 +146,7 @@ export function planOf(context: StoreContext, target: ErasureTarget): ErasurePla
 export function requireQuiet(store: Store): void {
   if (store.jobs.isUsingOriginals())
     throw new Error(
-      'An import or a retraining is running. Wait for it to end, or stop it. "likeness jobs list" names it.',
+      'An import, a search of every frame or a retraining is running. Wait for it to end, or stop it. "likeness jobs list" names it.',
     );
 }
 
@@ -180,5 +180,7 @@ export const planErasure = defineCall('administer', { target: TARGET }, (context
 
 /** Erases a case, a part of one, or training photos, with all that was made of them. Once it has begun, it cannot be stopped. */
 export const erase = defineJob({ kind: 'erasure' }, 'administer', { target: TARGET }, (context, { target }) =>
-  context.offThread(import.meta.url, eraseNow, target).finally(() => context.codes.prune(context)),
+  context.playback
+    .during(() => context.offThread(import.meta.url, eraseNow, target))
+    .finally(() => context.codes.prune(context)),
 );

@@ -167,7 +167,9 @@ export const restore = defineJob(
   'administer',
   { ...SEALED, agreed: AGREED.optional() },
   async (context, { file: path, passphrase, agreed }) => {
-    const restored = await context.offThread(import.meta.url, restoreNow, { path, passphrase }, agreed);
+    const restored = await context.playback.during(() =>
+      context.offThread(import.meta.url, restoreNow, { path, passphrase }, agreed),
+    );
     context.codes.forget();
     context.models.refresh();
     return restored;

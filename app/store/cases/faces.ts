@@ -160,7 +160,7 @@ export const faceRepository = (db: Database) => ({
     if (!place) return id;
     db.run(
       `INSERT INTO places VALUES (@id, @picture, @width, @height, @boxes, @takenAt, @page, @stream, @frame, @seconds,
-         @firstSeen, @lastSeen, @sightings, @length, @firstFrame, @lastFrame)`,
+         @firstSeen, @lastSeen, @sightings, @length, @firstFrame, @lastFrame, NULL)`,
       { ...NOWHERE, ...place, id, boxes: JSON.stringify(place.boxes) },
     );
     return id;
