@@ -14,6 +14,7 @@ const BENCHES: Record<string, () => Promise<void>> = {
   namesakes: async () => (await import('./namesakes.ts')).namesakes(),
   million: async () => (await import('./scale/million.ts')).million(),
   video: async () => (await import('./scale/video.ts')).video(),
+  player: async () => (await import('./scale/player.ts')).player(),
   waits: async () => (await import('./scale/waits.ts')).waits(),
   seats: async () => (await import('./scale/seats.ts')).seats(),
   'three-million': async () => (await import('./scale/three-million.ts')).threeMillion(),

@@ -8,7 +8,7 @@ import { likeness, milliseconds, openWindow } from './tools.ts';
 const SECONDS = 60;
 
 /** The two real clips and two photos cross a grainy scene at 30 frames a second. Each is in view about 70% of the time. */
-function filmed(people: number): string {
+export function filmed(people: number, seconds = SECONDS): string {
   const path = join(scratch(), 'footage.mp4');
   const sources = [
     ...globSync(join(DATA, 'video/*.m*')),
@@ -22,7 +22,7 @@ function filmed(people: number): string {
   execFileSync('ffmpeg', [
     '-v', 'error', '-i', join(DATA, 'nasa/no-face/expedition_13_launch.jpg'), ...sources.flatMap((source, i) => [...(i < 2 ? ['-stream_loop', '-1'] : []), '-i', source]),
     '-filter_complex', `[0]scale=1920:1080,setsar=1,format=yuv420p,loop=-1:1,fps=30[s0];${steps.join('')}[s${people}]noise=c0s=4:c0f=t`,
-    '-t', `${SECONDS}`, '-preset', 'veryfast', '-b:v', '4M', '-g', '60', path,
+    '-t', `${seconds}`, '-preset', 'veryfast', '-b:v', '4M', '-g', '60', path,
   ]);
   return path;
 }

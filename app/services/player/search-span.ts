@@ -4,7 +4,7 @@ import { pMapIterable } from 'p-map';
 import { firstGap } from '../../domain/imports/coverage.ts';
 import { FRAMES_A_SECOND, LOST, Tracker, type Track } from '../../domain/imports/tracking.ts';
 import type { Model } from '../../domain/models/models.ts';
-import type { SpanResult, VideoName } from '../../domain/player/frames.ts';
+import { stepsBetween, type SpanResult, type VideoName } from '../../domain/player/frames.ts';
 import { isSameSighting, type Followed } from '../../domain/player/same-sighting.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { spanText, type Span } from '../../domain/shared/origin.ts';
@@ -26,6 +26,8 @@ interface SpanSearch {
   /** The import's run of the detector over the video. */
   source: number;
   galleries: number[];
+  /** How many frames pass between two samples of an import. */
+  framesASample: number;
 }
 
 /** An import that came later to the same part would list its sightings again, so the part must have had one. */
@@ -40,9 +42,15 @@ function destinationOf(context: Context, name: VideoName, span: Span): Pick<Span
   return { source: covering[0]!.detectionId, galleries: [...new Set(covering.map(({ galleryId }) => galleryId))] };
 }
 
+/** The median time from frame to frame around one, in milliseconds. What a file states may count fields, or pauses. */
+function usualStepAt(positions: number[], frame: number): number {
+  const steps = stepsBetween(positions.slice(Math.max(0, frame - 50), frame + 50)).slice(1);
+  return steps.toSorted((p, q) => p - q)[steps.length >> 1] || Infinity;
+}
+
 /** Stores a track, unless the case has its sighting. */
 async function keep(search: SpanSearch, track: Track<Seen>): Promise<{ id: number; isNew: boolean }> {
-  const { context, name, model, length, source, galleries } = search;
+  const { context, name, model, length, source, galleries, framesASample } = search;
   const { caseId, stream } = name;
   const tower = model.towers.spot;
   const followed: Followed = { ...track, lastSeen: track.last.seconds, embedding: track.best[0]!.embedding };
@@ -51,7 +59,9 @@ async function keep(search: SpanSearch, track: Track<Seen>): Promise<{ id: numbe
   const knownIn = (store: Store): number | undefined =>
     near(store).find((face) => {
       const embedding = store.faces.embedding(face.id, tower.key);
-      return embedding && isSameSighting(followed, { ...face.track!, path: pathOf(store, face), embedding });
+      return (
+        embedding && isSameSighting(followed, { ...face.track!, path: pathOf(store, face), embedding }, framesASample)
+      );
     })?.id;
   await embeddingsOf(
     context,
@@ -98,8 +108,9 @@ export const searchSpan = defineJob(
     const [opened, model] = await Promise.all([openStream(context, name), context.models.model()]);
     requireFrame(opened, lastFrame);
     const span = { start: opened.positions[firstFrame]! / 1000, end: (opened.positions[lastFrame]! + 1) / 1000 };
-    const { length, interval } = opened.footage.stream;
-    const search = { context, name, model, length, ...destinationOf(context, name, span) };
+    const { length } = opened.footage.stream;
+    const framesASample = Math.max(1, 1000 / FRAMES_A_SECOND / usualStepAt(opened.positions, firstFrame));
+    const search = { context, name, model, length, framesASample, ...destinationOf(context, name, span) };
     const task = { detector: model.detector, tower: model.towers.spot };
     const analysed = pMapIterable(
       exactFrames(opened, firstFrame, lastFrame, job.signal),
@@ -108,8 +119,7 @@ export const searchSpan = defineJob(
     );
 
     const total = lastFrame - firstFrame + 1;
-    const usualStep = (span.end - span.start) / Math.max(1, total - 1);
-    const tracker = new Tracker<Seen>(Math.max(1, 1 / FRAMES_A_SECOND / Math.min(usualStep, interval || Infinity)));
+    const tracker = new Tracker<Seen>(search.framesASample);
     const added: number[] = [];
     const met = new Set<number>();
     async function gather(tracks: Track<Seen>[]): Promise<void> {
