@@ -1,4 +1,4 @@
-// The player in the real window, on 6 minutes and on an hour of 1080p. Only the first clip of each is imported.
+// The player in the real window, on 1080p. Of the longer videos only the start is imported, so they lack an import's small frames.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { loadavg } from 'node:os';
@@ -10,7 +10,8 @@ import { filmed } from './video.ts';
 
 const CLIP_SECONDS = 10;
 const RATE = 30;
-const PLAYED_SECONDS = 15;
+const PLAYED_SECONDS = 10;
+const SPAN_FRAMES = 150;
 const JUMPS = 12;
 
 /** Runs in the page, so that the times leave out the driver. */
@@ -98,7 +99,7 @@ async function timed(clip: string, minutes: number) {
   await window.call('importFiles', {
     galleryId: 2,
     files: await window.pick(path),
-    details: { to: `${CLIP_SECONDS}` },
+    details: minutes > 1 ? { to: `${CLIP_SECONDS}` } : {},
   });
   await page.getByRole('button', { name: 'Receipts' }).click();
   await page.getByRole('button', { name: 'Play…' }).click();
@@ -119,7 +120,7 @@ async function timed(clip: string, minutes: number) {
 
   const name = { caseId: 1, detectionId: 1, stream: 1 };
   const take = await milliseconds(() => window.call('listFacesInFrame', { ...name, frame: frames - 100 }));
-  const span = { ...name, firstFrame: 0, lastFrame: CLIP_SECONDS * RATE - 1 };
+  const span = { ...name, firstFrame: 0, lastFrame: SPAN_FRAMES - 1 };
   let result = {};
   const search = await milliseconds(async () => (result = await window.call('searchSpan', span)));
   await window.app.close();
@@ -134,7 +135,7 @@ async function timed(clip: string, minutes: number) {
     'scrub, ms': spread(scrubs),
     'MB before and after': `${before}, ${after}`,
     'faces of a frame, ms': take,
-    'every frame, frames/s': ((1000 * CLIP_SECONDS * RATE) / search).toFixed(1),
+    'every frame, frames/s': ((1000 * SPAN_FRAMES) / search).toFixed(1),
     'it found': JSON.stringify(result),
     'load average': loadavg()[0]!.toFixed(1),
   };
@@ -142,5 +143,5 @@ async function timed(clip: string, minutes: number) {
 
 export async function player(): Promise<void> {
   const clip = filmed(4, CLIP_SECONDS);
-  for (const minutes of [6, 60]) console.table(await timed(clip, minutes));
+  for (const minutes of [1, 6, 60]) console.table(await timed(clip, minutes));
 }

@@ -1,5 +1,5 @@
 // The frames around the one on show, as JPEGs in the page's memory, and which to ask for next.
-import { type ShownFrame, type VideoName } from '../../app/contract/index.ts';
+import type { ShownFrame, VideoName } from '../../app/contract/index.ts';
 import { call } from '../shared/api.ts';
 
 export type CachedFrame = Omit<ShownFrame, 'jpeg'> & { bytes: Uint8Array };
@@ -14,6 +14,10 @@ const AHEAD = { resting: 20, playing: 90 };
 const BEHIND = { first: 8, reach: 45, block: 60 };
 const A_CALL = 10;
 
+function cached({ jpeg, ...shown }: ShownFrame): CachedFrame {
+  return { ...shown, bytes: Uint8Array.fromBase64(jpeg) };
+}
+
 export class FrameCache {
   readonly #name: VideoName;
   readonly #length: number;
@@ -24,7 +28,8 @@ export class FrameCache {
   readonly #asked = new Set<number>();
   /** A call for the frame on show does not wait behind one for later. */
   readonly #busy = { now: false, later: false };
-  /** Frames all over the video, which are never dropped, so that scrubbing has something to show at once. */
+  /** So that scrubbing has something to show at once: the import's small frames, and where it has kept none, frames that are never dropped. */
+  #small: CachedFrame[] = [];
   #overview = new Set<number>();
   #wanted: { frame: number; motion: Motion } | undefined;
 
@@ -42,7 +47,7 @@ export class FrameCache {
 
   nearest(frame: number): CachedFrame | undefined {
     let best: CachedFrame | undefined;
-    for (const each of this.#frames.values())
+    for (const each of [...this.#frames.values(), ...this.#small])
       if (each && (!best || Math.abs(each.frame - frame) < Math.abs(best.frame - frame))) best = each;
     return best;
   }
@@ -52,9 +57,13 @@ export class FrameCache {
     this.#fetchMore();
   }
 
-  /** @param frames the most useful first */
-  wantOverview(frames: number[]): void {
-    this.#overview = new Set(frames);
+  /** @param frames spread evenly over the video, the most useful first */
+  async fetchOverview(frames: number[]): Promise<void> {
+    // What fails here fails for the next frame too, and is said then.
+    this.#small = (await call('readOverview', this.#name).catch(() => [])).map(cached);
+    const isFar = (frame: number, other: number): boolean => Math.abs(frame - other) > this.#length / frames.length;
+    this.#overview = new Set(frames.filter((frame) => this.#small.every((each) => isFar(frame, each.frame))));
+    if (this.#wanted) this.#onChange();
     this.#fetchMore();
   }
 
@@ -62,6 +71,7 @@ export class FrameCache {
   clear(): void {
     this.#wanted = undefined;
     this.#frames.clear();
+    this.#small = [];
   }
 
   #lacks(frame: number): boolean {
@@ -115,8 +125,7 @@ export class FrameCache {
       return this.#onChange(answer);
     }
     for (const frame of frames) this.#frames.set(frame, null);
-    for (const { jpeg, ...shown } of answer)
-      this.#frames.set(shown.frame, { ...shown, bytes: Uint8Array.fromBase64(jpeg) });
+    for (const shown of answer) this.#frames.set(shown.frame, cached(shown));
     this.#dropFarFrom(this.#wanted.frame);
     this.#onChange();
     this.#fetchMore();

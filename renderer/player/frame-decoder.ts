@@ -34,11 +34,11 @@ export class FrameDecoder {
 
   async #decode(wanted: CachedFrame | number): Promise<void> {
     if (typeof wanted === 'number') return this.#onShown({ frame: wanted, takenAt: null });
-    const { bytes, frame, takenAt, ...size } = wanted;
+    const { bytes, frame, takenAt } = wanted;
     const decoder = new ImageDecoder({ data: bytes, type: 'image/jpeg' });
     const { image } = await decoder.decode().finally(() => decoder.close());
     if (this.#latest === undefined) return image.close();
-    this.#onShown({ frame, takenAt, picture: { ...size, image } });
+    this.#onShown({ frame, takenAt, picture: { width: image.displayWidth, height: image.displayHeight, image } });
     this.#image?.close();
     this.#image = image;
   }

@@ -3,6 +3,7 @@ import { createStore } from 'zustand';
 import {
   frameAt,
   lastAtOrBefore,
+  shiftOf,
   sumsOf,
   type InVideo,
   type OpenVideo,
@@ -39,6 +40,7 @@ export class Transport {
   readonly #cache: FrameCache;
   readonly #decoder = new FrameDecoder((shown) => this.state.setState({ shown }));
   #animation = 0;
+  #isPrepared = false;
 
   /** @param side of the frames to fetch */
   constructor(name: VideoName, video: OpenVideo, side: number) {
@@ -63,9 +65,8 @@ export class Transport {
     return frameAt(this.#positions, seconds);
   }
 
-  /** What to add to a track's frame numbers. It is 0, unless the import counted this video otherwise. */
-  shiftOf({ frame, seconds }: InVideo): number {
-    return this.video.isRenumbered ? this.frameAt(seconds) - frame : 0;
+  shiftOf(track: InVideo): number {
+    return shiftOf({ positions: this.#positions, isRenumbered: this.video.isRenumbered }, track);
   }
 
   bestFrameOf(track: InVideo): number {
@@ -119,12 +120,14 @@ export class Transport {
     this.#move(frame, 'scrubbing', seconds - this.secondsOf(key) <= NEAR_ENOUGH * across ? key : frame);
   }
 
-  /** Fetches key frames from all over the video, coarsely first. */
+  /** Fetches frames from all over the video, coarsely first. */
   prepareToScrub(): void {
+    if (this.#isPrepared) return;
+    this.#isPrepared = true;
     const shares = Array.from({ length: OVERVIEW_HALVINGS }, (_, level) =>
       Array.from({ length: 2 ** level }, (__, i) => (i + 0.5) / 2 ** level),
     );
-    this.#cache.wantOverview(
+    void this.#cache.fetchOverview(
       shares.flat().map((share) => this.#keyFrameFor(this.frameAt(share * this.secondsOf(this.last)))),
     );
   }

@@ -34,7 +34,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     `listGalleries listGalleryFaces listFacesBeside listTrackFrames getImport listAllReceipts listImports listReceipts firstFaceOf extendSearch listMore listSearches getSearch
      countCandidates listCandidates getCandidate explainCandidate listSubjects listNamesakes takeBackMarking revealList markSeen listGroup splitGroup rejoinGroup viewCandidate
      adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage
-     openVideo readFrames framePicture listVideoSightings getTrackPath videoNamed listFacesInFrame takeFrame searchSpan`,
+     openVideo readFrames readOverview framePicture listVideoSightings getTrackPath videoNamed listFacesInFrame takeFrame searchSpan`,
   ],
   [
     [M],

@@ -70,7 +70,7 @@ describe.runIf(has.ffmpeg)('the player gives exactly the frame that a number nam
   test('in each kind of container, with and without an index, timestamps and reordering', async () => {
     const clock = (frame) => new Date(Date.UTC(2030, 0, 31) + (1000 * frame) / RATE + (frame >= 30 ? 3600e3 : 0));
     await expectExact({
-      'a.mp4': { bytes: film },
+      'trimmed.mp4': { bytes: await converted(film, '-c copy', 'a.mp4', '-ss 0.5'), carried: upTo(FRAMES).slice(6) },
       'a.avi': { bytes: await saved(X264, 'a.avi') },
       'a.asf': { bytes: await saved('-c:v wmv2 -q 2', 'a.asf') },
       'a.flv': { bytes: await saved('-c copy', 'a.flv') },

@@ -66,6 +66,8 @@ describe.runIf(has.ffmpeg)('a video in a case', () => {
       [8, 12, 16, 20, 24, 28].map((frame) => [frame, true]),
     );
 
+    expect((await solo('readOverview', name)).map(({ frame }) => frame)).toEqual([0, 24]);
+
     // The walker is known between two samples, before the first, and where the import stored no boxes.
     const searchSpan = (firstFrame, lastFrame) => solo('searchSpan', { ...name, firstFrame, lastFrame });
     const result = await searchSpan(21, 23);
@@ -140,7 +142,7 @@ describe.runIf(has.ffmpeg)('a video in a case', () => {
     expect(
       sql(
         site.workspace,
-        'SELECT 1 FROM frame_indexes UNION ALL SELECT 1 FROM places UNION ALL SELECT 1 FROM markings',
+        'SELECT 1 FROM frame_indexes UNION ALL SELECT 1 FROM overview_frames UNION ALL SELECT 1 FROM places UNION ALL SELECT 1 FROM markings',
       ),
     ).toEqual([]);
     await expect(solo('readFrames', { ...name, frame: 1, count: 1, side: 320 })).rejects.toThrow('video in this case');

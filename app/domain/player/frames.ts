@@ -1,7 +1,7 @@
 // A video as the player sees it. Frames count from 0, as a track's do.
 import type { CaseFace, InVideo } from '../cases/records.ts';
 import type { Box, Size } from '../faces/geometry.ts';
-import type { FrameBox } from '../imports/tracking.ts';
+import { FRAMES_A_SECOND, type FrameBox } from '../imports/tracking.ts';
 import { count, sentences } from '../shared/wording.ts';
 
 export { centreOf } from '../faces/geometry.ts';
@@ -10,6 +10,9 @@ export type { FrameBox };
 
 /** The most that one call gives. */
 export const MOST_FRAMES = 30;
+
+/** An import keeps about so many small frames of a stream, for scrubbing. A stream that states no length gets them at a fixed pace. */
+export const OVERVIEW = { frames: 200, leastSeconds: 2, unknownSeconds: 10 };
 
 /** One stream of a video, as a case has it. */
 export interface VideoName {
@@ -30,7 +33,7 @@ export interface OpenVideo {
 }
 
 /** A frame for showing. */
-export interface ShownFrame extends Size {
+export interface ShownFrame {
   frame: number;
   /** As the file states it. */
   takenAt: string | null;
@@ -79,6 +82,15 @@ export function lastAtOrBefore(length: number, valueAt: (i: number) => number, l
   return low;
 }
 
+/** Of a part's samples, those that begin a new stretch of the overview. */
+export function forOverview<Sample extends { seconds: number }>(samples: Sample[], length: number | null): Sample[] {
+  const apart = length ? Math.max(OVERVIEW.leastSeconds, length / OVERVIEW.frames) : OVERVIEW.unknownSeconds;
+  const stretchAt = (seconds: number): number => Math.floor(seconds / apart);
+  return samples.filter(
+    ({ seconds }, i) => stretchAt(seconds) !== stretchAt(samples[i - 1]?.seconds ?? seconds - 1 / FRAMES_A_SECOND),
+  );
+}
+
 export function stepsBetween(values: number[]): number[] {
   return values.map((value, i) => value - (values[i - 1] ?? 0));
 }
@@ -95,6 +107,14 @@ export function frameAt(positions: number[], seconds: number): number {
     0,
     lastAtOrBefore(positions.length, (i) => positions[i]!, 1000 * seconds + 1),
   );
+}
+
+/** What to add to a track's frame numbers. It is 0, unless the import counted this video otherwise. */
+export function shiftOf(
+  { positions, isRenumbered }: { positions: number[]; isRenumbered: boolean },
+  { frame, seconds }: InVideo,
+): number {
+  return isRenumbered ? frameAt(positions, seconds) - frame : 0;
 }
 
 /** Where a face is in a frame: as it was found there, or on the straight line between the frames before and after. */

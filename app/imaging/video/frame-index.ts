@@ -49,20 +49,17 @@ function timesOf({ video, stream }: Footage, packets: Packet[]): number[] {
 export async function indexByPackets(footage: Footage, signal: AbortSignal): Promise<FrameIndex | undefined> {
   if (RAW.includes(footage.video.format) && footage.stream.delay > 0) return undefined;
   const all = await packetsOf(footage, signal);
-  const packets = all.slice(
-    Math.max(
-      0,
-      all.findIndex(({ isKey }) => isKey),
-    ),
-  );
+  // A stream that was cut out of a longer one begins with packets that give no frame. An edit list has dropped those already.
+  const skipped = footage.video.format === 'mov' ? 0 : all.findIndex(({ isKey }) => isKey);
+  const packets = all.slice(Math.max(0, skipped));
   const times = timesOf(footage, packets).map((seconds) => Math.round(1000 * seconds));
   const starts = packets.flatMap(({ isKey }, i) => (isKey || i === 0 ? i : []));
   // Sorting from one key frame to the next puts frames as they are shown, and keeps the order where a clock is set back.
   const groups = starts.map((start, i) => times.slice(start, starts[i + 1]).toSorted((p, q) => p - q));
-  const keys = starts.map((start, i) => ({
-    frame: start + groups[i]!.indexOf(times[start]!),
-    byte: packets[start]!.byte,
-  }));
+  const keys = starts.flatMap((start, i) => {
+    const { isKey, byte } = packets[start]!;
+    return isKey ? { frame: start + groups[i]!.indexOf(times[start]!), byte } : [];
+  });
   return { timestamps: groups.flat(), keys: await usable(footage, packets, keys, signal), isDecoded: false };
 }
 

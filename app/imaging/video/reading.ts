@@ -12,6 +12,7 @@ import {
   seekTo,
   SQUARED,
   startDecoder,
+  wasStopped,
   wholeFrames,
   type Footage,
 } from './decoder.ts';
@@ -120,8 +121,8 @@ async function* run(
   let hasComplained = false;
   let isOpen = true;
   let reached = -1;
-  let failure: Error | undefined;
-  child.on('error', (error) => (failure = error));
+  const closed = once(child, 'close');
+  closed.catch(() => {});
   createInterface(child.stderr!)
     .on('line', (line) => {
       const told = log.read(line);
@@ -143,11 +144,13 @@ async function* run(
       const data =
         logged && (await (side ? bytes.takeThrough(END_OF_JPEG) : bytes.take(3 * logged.width * logged.height)));
       signal?.throwIfAborted();
-      if (failure) throw failure;
       const passedOver = manner === 'bare' ? 'ended' : 'overshot';
       if (!data) {
-        const lacking = rejectionOfFfmpeg(log.takeProblem());
-        if (lacking) throw new Error(lacking.reason);
+        const [status, endedBy] = await closed;
+        if (wasStopped(status, endedBy)) throw new Error('ffmpeg was stopped. Try again.');
+        const problem = log.takeProblem();
+        if (begins === 0 && log.frames === 0)
+          throw new Error(rejectionOfFfmpeg(problem)?.reason ?? `ffmpeg gives no frame of this video. (${problem})`);
         return isLost() ? 'lost' : reached >= next ? passedOver : 'ended';
       }
       const { frame, width, height } = logged;

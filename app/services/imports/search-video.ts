@@ -5,6 +5,7 @@ import type { Face } from '../../domain/cases/records.ts';
 import { coverageOf, firstGap, type VideoSegment } from '../../domain/imports/coverage.ts';
 import { Tracker, type Track } from '../../domain/imports/tracking.ts';
 import type { Model } from '../../domain/models/models.ts';
+import { forOverview } from '../../domain/player/frames.ts';
 import type { Span } from '../../domain/shared/origin.ts';
 import { isRejection, type Findings, type Rejection } from '../../domain/shared/receipts.ts';
 import { sentences } from '../../domain/shared/wording.ts';
@@ -37,7 +38,7 @@ interface Gathered extends Pick<VideoSegment, 'start' | 'damaged'> {
   /** The number of its first frame. */
   from?: number;
   tracks: PackedTrack[];
-  scenes: { combined: false; seconds: number; image: Uint8Array }[];
+  scenes: { combined: false; seconds: number; frame: number; image: Uint8Array }[];
 }
 
 /**
@@ -62,6 +63,8 @@ function keep(search: VideoSearch, stream: number, gathered: Gathered, end: numb
       searched: scenes.length,
     });
     const where = { stream, length: video.streams[stream - 1]!.length };
+    for (const { frame, image } of forOverview(scenes, where.length))
+      store.videos.addToOverview(search.sha256, stream, frame, image);
     const faces = tracks.map((track) => {
       const at = scenes.findIndex(({ seconds }) => seconds === track.place.seconds);
       const around = AROUND.flatMap((step) => scenes[at + step] ?? []);
@@ -107,7 +110,7 @@ async function searchGap(search: VideoSearch, footage: Footage, stream: number, 
         gathered = { start: seconds, damaged: problem !== undefined, tracks: [], scenes: [] };
       }
       gathered.from ??= frame.frame;
-      gathered.scenes.push({ combined: false, seconds, image: analysis.scene });
+      gathered.scenes.push({ combined: false, seconds, frame: frame.frame, image: analysis.scene });
       await gather(tracker.step(seconds, seenIn(frame, analysis.faces)));
     }
   }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import {
   MOST_FRAMES,
+  OVERVIEW,
   stepsBetween,
   type FrameBox,
   type OpenVideo,
@@ -15,7 +16,7 @@ import { namesText } from '../../domain/shared/wording.ts';
 import type { Context } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID } from '../shared/fields.ts';
-import { exactFrame, FRAME, openStream, requireFrame, takenAtOf, VIDEO } from './open-stream.ts';
+import { exactFrame, FRAME, openStream, originalOf, requireFrame, takenAtOf, VIDEO } from './open-stream.ts';
 import type { IndexedStream } from './playback.ts';
 import { pathOf, sightingsIn } from './sightings.ts';
 
@@ -29,6 +30,10 @@ async function openToView(context: Context, name: VideoName): Promise<IndexedStr
     context.writeQuietly((_, __, log) => log('view-video', { case: caseId, video: detectionId, stream })),
   );
   return opened;
+}
+
+function shown(opened: IndexedStream, frame: number, jpeg: Uint8Array): ShownFrame {
+  return { frame, takenAt: takenAtOf(opened, frame), jpeg: Buffer.from(jpeg).toString('base64') };
 }
 
 /** The first time, this reads the whole file, and decodes it if its packets do not tell its frames. */
@@ -45,13 +50,20 @@ export const readFrames = defineCall(
   async (context, { frame: first, count, side, ...name }): Promise<ShownFrame[]> => {
     const opened = await openToView(context, name);
     requireFrame(opened, first);
-    return (await context.playback.read(opened, side, first, count)).map(({ data, ...shown }) => ({
-      ...shown,
-      takenAt: takenAtOf(opened, shown.frame),
-      jpeg: Buffer.from(data.buffer).toString('base64'),
-    }));
+    return (await context.playback.read(opened, side, first, count)).map(({ frame, data }) =>
+      shown(opened, frame, data),
+    );
   },
 );
+
+/** The small frames that imports have kept. Those of a video that they numbered otherwise would bear wrong numbers. */
+export const readOverview = defineCall('look', VIDEO, async (context, name): Promise<ShownFrame[]> => {
+  const opened = await openToView(context, name);
+  return context
+    .read((store) => store.videos.overview(originalOf(store, name).sha256, name.stream, OVERVIEW.frames))
+    .filter(({ frame }) => !opened.isRenumbered && frame < opened.positions.length)
+    .map(({ frame, image }) => shown(opened, frame, image));
+});
 
 /** One frame with every pixel as it would be stored. */
 export const framePicture = defineCall('look', { ...VIDEO, frame: FRAME }, async (context, { frame, ...name }) => {

@@ -4,7 +4,7 @@ import { pMapIterable } from 'p-map';
 import { firstGap } from '../../domain/imports/coverage.ts';
 import { FRAMES_A_SECOND, LOST, Tracker, type Track } from '../../domain/imports/tracking.ts';
 import type { Model } from '../../domain/models/models.ts';
-import { stepsBetween, type SpanResult, type VideoName } from '../../domain/player/frames.ts';
+import { shiftOf, stepsBetween, type FrameBox, type SpanResult, type VideoName } from '../../domain/player/frames.ts';
 import { isSameSighting, type Followed } from '../../domain/player/same-sighting.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { spanText, type Span } from '../../domain/shared/origin.ts';
@@ -15,14 +15,14 @@ import { counter, defineJob } from '../jobs/define.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
 import { scoreAll } from '../search/scoring.ts';
 import { exactFrames, FRAME, openStream, originalOf, requireFrame, VIDEO } from './open-stream.ts';
+import type { IndexedStream } from './playback.ts';
 import { importsToAddTo, pathOf, sightingsIn } from './sightings.ts';
 
 interface SpanSearch {
   context: Context;
   name: VideoName;
   model: Model;
-  /** Of the stream, if it says. */
-  length: number | null;
+  opened: IndexedStream;
   /** The import's run of the detector over the video. */
   source: number;
   galleries: number[];
@@ -50,18 +50,19 @@ function usualStepAt(positions: number[], frame: number): number {
 
 /** Stores a track, unless the case has its sighting. */
 async function keep(search: SpanSearch, track: Track<Seen>): Promise<{ id: number; isNew: boolean }> {
-  const { context, name, model, length, source, galleries, framesASample } = search;
+  const { context, name, model, opened, source, galleries, framesASample } = search;
   const { caseId, stream } = name;
+  const { length } = opened.footage.stream;
   const tower = model.towers.spot;
   const followed: Followed = { ...track, lastSeen: track.last.seconds, embedding: track.best[0]!.embedding };
   const around = { start: followed.firstSeen - LOST.seconds, end: followed.lastSeen + LOST.seconds };
   const near = (store: Store) => sightingsIn(store, context.actor, name, around);
   const knownIn = (store: Store): number | undefined =>
     near(store).find((face) => {
+      const shift = shiftOf(opened, face.track!);
+      const path = pathOf(store, face).map(([frame, ...box]): FrameBox => [frame + shift, ...box]);
       const embedding = store.faces.embedding(face.id, tower.key);
-      return (
-        embedding && isSameSighting(followed, { ...face.track!, path: pathOf(store, face), embedding }, framesASample)
-      );
+      return embedding && isSameSighting(followed, { ...face.track!, path, embedding }, framesASample);
     })?.id;
   await embeddingsOf(
     context,
@@ -108,9 +109,8 @@ export const searchSpan = defineJob(
     const [opened, model] = await Promise.all([openStream(context, name), context.models.model()]);
     requireFrame(opened, lastFrame);
     const span = { start: opened.positions[firstFrame]! / 1000, end: (opened.positions[lastFrame]! + 1) / 1000 };
-    const { length } = opened.footage.stream;
     const framesASample = Math.max(1, 1000 / FRAMES_A_SECOND / usualStepAt(opened.positions, firstFrame));
-    const search = { context, name, model, length, framesASample, ...destinationOf(context, name, span) };
+    const search = { context, name, model, opened, framesASample, ...destinationOf(context, name, span) };
     const task = { detector: model.detector, tower: model.towers.spot };
     const analysed = pMapIterable(
       exactFrames(opened, firstFrame, lastFrame, job.signal),

@@ -15,4 +15,13 @@ CREATE TABLE frame_indexes (
   key_frames TEXT NOT NULL,
   UNIQUE (sha256, stream)
 ) STRICT;
+
+-- Small JPEGs from all over a video, which its import keeps for scrubbing. They too stay behind.
+CREATE TABLE overview_frames (
+  sha256 TEXT NOT NULL REFERENCES originals ON DELETE CASCADE,
+  stream INTEGER NOT NULL,
+  frame INTEGER NOT NULL,
+  image BLOB NOT NULL,
+  UNIQUE (sha256, stream, frame)
+) STRICT;
 `;

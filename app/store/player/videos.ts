@@ -34,6 +34,18 @@ export const videoRepository = (db: Database) => ({
     ]);
   },
 
+  addToOverview: (sha256: string, stream: number, frame: number, image: Uint8Array) =>
+    void db.run('INSERT OR IGNORE INTO overview_frames VALUES (?, ?, ?, ?)', sha256, stream, frame, image),
+
+  /** Evenly thinned to at most so many. */
+  overview: (sha256: string, stream: number, most: number) =>
+    db.all<{ frame: number; image: Buffer }>(
+      `SELECT frame, image FROM overview_frames WHERE rowid IN (SELECT min(id) FROM (
+         SELECT rowid AS id, ntile(?) OVER (ORDER BY frame) AS part FROM overview_frames WHERE sha256 = ? AND stream = ?)
+       GROUP BY part) ORDER BY frame`,
+      [most, sha256, stream],
+    ),
+
   /** In the order of their parts. */
   imports: (caseId: number, sha256: string) =>
     db.all<VideoImport>(
