@@ -12,6 +12,8 @@ const BENCHES: Record<string, () => Promise<void>> = {
   corrections: async () => (await import('./corrections.ts')).corrections(),
   defects: async () => (await import('./shared-defects.ts')).sharedDefects(),
   namesakes: async () => (await import('./namesakes.ts')).namesakes(),
+  people: async () => (await import('./people.ts')).grouping(),
+  investigation: async () => (await import('./scale/investigation.ts')).investigation(),
   million: async () => (await import('./scale/million.ts')).million(),
   video: async () => (await import('./scale/video.ts')).video(),
   player: async () => (await import('./scale/player.ts')).player(),

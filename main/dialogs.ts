@@ -21,6 +21,7 @@ const OPTIONS: Record<Dialog, { open: OpenDialogOptions } | { save: SaveDialogOp
   report: { save: { defaultPath: 'report.pdf', filters: PDF } },
   validation: { save: { defaultPath: 'validation.pdf', filters: PDF } },
   list: { save: { defaultPath: 'candidates.xlsx', filters: SHEETS } },
+  usage: { save: { defaultPath: 'usage.xlsx', filters: SHEETS } },
   log: { save: { defaultPath: 'audit-log.csv', filters: SHEETS.toReversed() } },
   case: { save: { defaultPath: 'case.likeness', filters: SEALED } },
   package: { save: { defaultPath: 'review-package.likeness', filters: SEALED } },

@@ -31,9 +31,13 @@ export function addHardest(name: string, file: string): Promise<void> {
     for (const role of ['id', 'spot'] as const)
       for (const kind of KINDS) calibrationSet[role][kind] = await ofKind(role, kind);
     const calibration = model.calibration!;
-    for (const id of KINDS)
-      for (const spot of KINDS)
-        calibration.tables[id][spot].hardest = genuineOf(calibrationSet.id[id], calibrationSet.spot[spot]);
+    for (const [role, tables] of [
+      ['id', calibration.tables],
+      ['spot', calibration.footage],
+    ] as const)
+      for (const probe of tables ? KINDS : [])
+        for (const spot of KINDS)
+          tables![probe][spot].hardest = genuineOf(calibrationSet[role][probe], calibrationSet.spot[spot]);
     await saveCalibration(file, calibration);
   });
 }

@@ -16,7 +16,7 @@ const LAYERS: Record<string, Layer> = {
   'app/domain': {
     uses: [],
     features:
-      'shared jobs accounts faces statistics imports cases player rosters models review search people erasure handover training',
+      'shared jobs accounts faces statistics imports cases player rosters models review people search erasure handover training',
     bans: ['node:*'],
   },
   'app/imaging': { uses: ['domain'] },
@@ -38,7 +38,7 @@ const LAYERS: Record<string, Layer> = {
   renderer: {
     uses: [],
     features:
-      'shared jobs accounts cases models erasure handover player review rosters imports search people standing timeline training shell',
+      'shared jobs accounts cases models erasure handover player review rosters standing imports search people timeline training shell',
     bans: ['node:*', '!**/app/contract/index.ts'],
   },
 };

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { Client } from '../contract/calls.ts';
 import { grant } from '../contract/in-process.ts';
 import { resolveSettings, type Options } from '../contract/machine.ts';
+import type { Page } from '../domain/shared/records.ts';
 import { engineFor } from './engine.ts';
 import { note, printReport, ProgressBar, type Report } from './output.ts';
 import { ask, secret } from './secrets.ts';
@@ -94,4 +95,13 @@ export async function noteModelLimits(calls: Client): Promise<void> {
   if (!tested) note(`The model ${name} is untested with Likeness. "likeness evaluate" measures it.`);
   if (!calibrated)
     note(`The model ${name} has no calibration, so error rates are not known. "likeness calibrate" makes one.`);
+}
+
+const PAGE_LENGTH = 500;
+
+export async function everyPage<Item>(count: number, read: (page: Page) => Promise<Item[]>): Promise<Item[]> {
+  const items: Item[] = [];
+  for (let offset = 0; offset < count; offset += PAGE_LENGTH)
+    items.push(...(await read({ offset, limit: PAGE_LENGTH })));
+  return items;
 }

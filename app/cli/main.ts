@@ -4,6 +4,7 @@ import { BACKENDS, DEVICES, FRAMINGS } from '../domain/models/models.ts';
 import { messageOf } from '../domain/shared/errors.ts';
 import { accounts, login, logout, policy } from './commands/accounts.ts';
 import { audit } from './commands/audit.ts';
+import { batch } from './commands/batch.ts';
 import { bundle } from './commands/bundle.ts';
 import { calibrate } from './commands/calibrate.ts';
 import { cases } from './commands/case.ts';
@@ -17,13 +18,17 @@ import { jobs } from './commands/jobs.ts';
 import { models } from './commands/models.ts';
 import { occlude } from './commands/occlude.ts';
 import { pairs } from './commands/pairs.ts';
+import { people } from './commands/people.ts';
 import { retrain } from './commands/retrain.ts';
-import { backupKey, serve } from './commands/serve.ts';
+import { rosters } from './commands/rosters.ts';
 import { rank, search } from './commands/search.ts';
+import { backupKey, serve } from './commands/serve.ts';
+import { timeline } from './commands/timeline.ts';
 import { adapt, pretrain, train } from './commands/train.ts';
+import { usage } from './commands/usage.ts';
 import { validate } from './commands/validate.ts';
-import { video } from './commands/video.ts';
 import { verify } from './commands/verify.ts';
+import { video } from './commands/video.ts';
 import { note } from './output.ts';
 
 const FAILED = 1;
@@ -55,8 +60,25 @@ const program = new Command('likeness')
   .option('--json', 'print one JSON document instead of a table');
 
 const GROUPS = {
-  'Casework:': [search, compare, importing, roster, imports, rank, video, cases, exports, open, replay, jobs],
-  'Administration:': [accounts, login, logout, policy, audit, verify, backup, restore, serve, backupKey, doctor],
+  'Casework:': [
+    search,
+    compare,
+    importing,
+    roster,
+    rosters,
+    imports,
+    rank,
+    batch,
+    people,
+    timeline,
+    video,
+    cases,
+    exports,
+    open,
+    replay,
+    jobs,
+  ],
+  'Administration:': [accounts, login, logout, policy, audit, usage, verify, backup, restore, serve, backupKey, doctor],
   'Models:': [
     models,
     bundle,

@@ -1,8 +1,12 @@
 // Options and argument checks that several commands share.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { COVERS } from '../domain/faces/occlusion.ts';
+import type { Narrowing } from '../domain/rosters/standing.ts';
 import { messageOf } from '../domain/shared/errors.ts';
-import { provenanceIn, spanIn, type TypedDetails } from '../domain/shared/origin.ts';
+import { sameName } from '../domain/shared/names.ts';
+import { spanIn, type TypedDetails } from '../domain/shared/origin.ts';
+import { provenanceIn } from '../domain/shared/provenance.ts';
+import { statedTimeIn } from '../domain/shared/times.ts';
 
 export function positiveInteger(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
@@ -59,10 +63,13 @@ export const caseOption = (): Option => new Option('--case <name>', 'the case to
 
 export function withProvenance(command: Command): Command {
   const offset = checkedBy((clockOffset) => provenanceIn({ clockOffset }) && clockOffset);
+  const time = checkedBy((typed) => statedTimeIn(typed));
   return command
     .option('--exhibit <reference>', 'the exhibit that the files are from')
     .option('--camera <name>', 'the camera that recorded them')
-    .option('--clock-offset <time>', 'what to add to its clock for the true time, as in -5m30s or +1:00:00', offset);
+    .option('--clock-offset <time>', 'what to add to its clock for the true time, as in -5m30s or +1:00:00', offset)
+    .option('--clock-showed <time>', 'instead of an offset: what its clock showed, as in "2030-01-31 14:05:09"', time)
+    .option('--true-time <time>', 'and what time it was then', time);
 }
 
 export function withSpan(command: Command): Command {
@@ -73,6 +80,29 @@ export function withSpan(command: Command): Command {
 }
 
 /** Of a command's options, those of `withProvenance` and `withSpan`. */
-export function detailsIn({ exhibit, camera, clockOffset, from, to }: TypedDetails): TypedDetails {
-  return { exhibit, camera, clockOffset, from, to };
+export function detailsIn({
+  exhibit,
+  camera,
+  clockOffset,
+  clockShowed,
+  trueTime,
+  from,
+  to,
+}: TypedDetails): TypedDetails {
+  return { exhibit, camera, clockOffset, clockShowed, trueTime, from, to };
 }
+
+/** Collects "heading=value" from an option that is given several times. */
+export function columnValues(text: string, earlier: Narrowing = {}): Narrowing {
+  const [, heading, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!heading) throw new InvalidArgumentError('It must be a column and a value, as in "Station=North".');
+  const given = new Map(Object.entries(earlier));
+  const known = [...given.keys()].find((each) => sameName(each, heading)) ?? heading;
+  return Object.fromEntries(given.set(known, [...(given.get(known) ?? []), value]));
+}
+
+export const whereOption = (): Option =>
+  new Option(
+    '--where <column=value>',
+    'with --roster: only the entries with this value; give it again for others',
+  ).argParser(columnValues);

@@ -20,6 +20,7 @@ export const DIALOGS = [
   'validation',
   'list',
   'log',
+  'usage',
   'case',
   'package',
   'review',

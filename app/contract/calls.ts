@@ -8,7 +8,9 @@ import * as accountsSessions from '../services/accounts/sessions.ts';
 import * as cases from '../services/cases/cases.ts';
 import * as casesFaces from '../services/cases/faces.ts';
 import * as casesGalleries from '../services/cases/galleries.ts';
+import * as casesNamedFiles from '../services/cases/named-files.ts';
 import * as casesPictures from '../services/cases/pictures.ts';
+import * as casesTypedTime from '../services/cases/typed-time.ts';
 import * as casesVerifyOriginals from '../services/cases/verify-originals.ts';
 import * as erasureErase from '../services/erasure/erase.ts';
 import * as erasureTargets from '../services/erasure/targets.ts';
@@ -26,6 +28,8 @@ import * as importsReceipts from '../services/imports/receipts.ts';
 import * as importsRun from '../services/imports/run.ts';
 import * as importsSearchFiles from '../services/imports/search-files.ts';
 import * as importsUndo from '../services/imports/undo.ts';
+import * as investigationBatch from '../services/investigation/batch.ts';
+import * as investigationSearchSpot from '../services/investigation/search-spot.ts';
 import * as modelsAdd from '../services/models/add.ts';
 import * as modelsBundle from '../services/models/bundle.ts';
 import * as modelsDoctor from '../services/models/doctor.ts';
@@ -35,19 +39,28 @@ import * as modelsInstall from '../services/models/install.ts';
 import * as modelsPromotion from '../services/models/promotion.ts';
 import * as modelsReembed from '../services/models/reembed.ts';
 import * as modelsValidate from '../services/models/validate.ts';
+import * as peopleCards from '../services/people/cards.ts';
+import * as peopleGrouping from '../services/people/grouping.ts';
 import * as playerFrames from '../services/player/frames.ts';
 import * as playerSearchSpan from '../services/player/search-span.ts';
 import * as playerTakeFrame from '../services/player/take-frame.ts';
 import * as reviewJudging from '../services/review/judging.ts';
 import * as reviewMarking from '../services/review/marking.ts';
+import * as reviewUsage from '../services/review/usage.ts';
 import * as rostersNamesakes from '../services/rosters/namesakes.ts';
 import * as rostersNaming from '../services/rosters/naming.ts';
 import * as searchCompare from '../services/search/compare.ts';
 import * as searchResults from '../services/search/results.ts';
 import * as searchScoring from '../services/search/scoring.ts';
 import * as searchStart from '../services/search/start.ts';
+import * as searchTimeline from '../services/search/timeline.ts';
 import * as searchUpkeep from '../services/search/upkeep.ts';
 import type { Call } from '../services/shared/call.ts';
+import * as standingEdit from '../services/standing/edit.ts';
+import * as standingRosters from '../services/standing/rosters.ts';
+import * as standingSearch from '../services/standing/search.ts';
+import * as standingSheet from '../services/standing/sheet.ts';
+import * as standingVersions from '../services/standing/versions.ts';
 import * as transfersOffers from '../services/transfers/offers.ts';
 import * as trainingAdapt from '../services/training/adapt.ts';
 import * as trainingCalibrate from '../services/training/calibrate.ts';
@@ -80,7 +93,9 @@ const BY_NAME = {
   ...callsIn(cases),
   ...callsIn(casesFaces),
   ...callsIn(casesGalleries),
+  ...callsIn(casesNamedFiles),
   ...callsIn(casesPictures),
+  ...callsIn(casesTypedTime),
   ...callsIn(casesVerifyOriginals),
   ...callsIn(erasureErase),
   ...callsIn(erasureTargets),
@@ -98,6 +113,8 @@ const BY_NAME = {
   ...callsIn(importsRun),
   ...callsIn(importsSearchFiles),
   ...callsIn(importsUndo),
+  ...callsIn(investigationBatch),
+  ...callsIn(investigationSearchSpot),
   ...callsIn(modelsAdd),
   ...callsIn(modelsBundle),
   ...callsIn(modelsDoctor),
@@ -107,18 +124,27 @@ const BY_NAME = {
   ...callsIn(modelsPromotion),
   ...callsIn(modelsReembed),
   ...callsIn(modelsValidate),
+  ...callsIn(peopleCards),
+  ...callsIn(peopleGrouping),
   ...callsIn(playerFrames),
   ...callsIn(playerSearchSpan),
   ...callsIn(playerTakeFrame),
   ...callsIn(reviewJudging),
   ...callsIn(reviewMarking),
+  ...callsIn(reviewUsage),
   ...callsIn(rostersNamesakes),
   ...callsIn(rostersNaming),
   ...callsIn(searchCompare),
   ...callsIn(searchResults),
   ...callsIn(searchScoring),
   ...callsIn(searchStart),
+  ...callsIn(searchTimeline),
   ...callsIn(searchUpkeep),
+  ...callsIn(standingEdit),
+  ...callsIn(standingRosters),
+  ...callsIn(standingSearch),
+  ...callsIn(standingSheet),
+  ...callsIn(standingVersions),
   ...callsIn(trainingAdapt),
   ...callsIn(trainingCalibrate),
   ...callsIn(trainingExperimentsAblation),

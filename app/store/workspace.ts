@@ -12,6 +12,7 @@ import { faceRepository } from './cases/faces.ts';
 import { galleryRepository } from './cases/galleries.ts';
 import { markingRepository } from './cases/markings.ts';
 import { originRepository } from './cases/origins.ts';
+import { typedTimeRepository } from './cases/times.ts';
 import { erasureRecordRepository } from './erasure/erasure-records.ts';
 import { erasureRepository } from './erasure/erasure.ts';
 import { rowRepository } from './handover/case-rows.ts';
@@ -22,10 +23,13 @@ import { videoSegmentRepository } from './imports/video-segments.ts';
 import { jobRepository } from './jobs/jobs.ts';
 import { promotionRepository } from './models/promotions.ts';
 import { validationRepository } from './models/validations.ts';
+import { peopleRepository } from './people/people.ts';
 import { videoRepository } from './player/videos.ts';
 import { assignmentRepository } from './review/assignments.ts';
 import { judgementRepository } from './review/judgements.ts';
+import { usageRepository } from './review/usage.ts';
 import { subjectRepository } from './rosters/subjects.ts';
+import { batchRepository } from './search/batches.ts';
 import { codeBlockRepository } from './search/code-blocks.ts';
 import { scoreRepository } from './search/scores.ts';
 import { searchRepository } from './search/searches.ts';
@@ -34,6 +38,11 @@ import { Leases, type Lease } from './shared/leases.ts';
 import { requireLocalDisk } from './shared/local-disk.ts';
 import { Inbox, Originals } from './shared/originals.ts';
 import { Uploads } from './shared/uploads.ts';
+import { rosterBlockRepository } from './standing/blocks.ts';
+import { rosterDraftRepository } from './standing/drafts.ts';
+import { rosterEntryRepository } from './standing/entries.ts';
+import { listedEntryRepository } from './standing/listed-entries.ts';
+import { rosterRepository } from './standing/rosters.ts';
 import { pairRepository } from './training/pairs.ts';
 import { retrainingRepository } from './training/retrainings.ts';
 
@@ -54,6 +63,7 @@ export function storeOn(database: Database) {
     accounts: accountRepository(database),
     assignments: assignmentRepository(database),
     audit: auditRepository(database),
+    batches: batchRepository(database),
     cases: caseRepository(database),
     codeBlocks: codeBlockRepository(database),
     erasure: erasureRepository(database),
@@ -63,19 +73,27 @@ export function storeOn(database: Database) {
     imports: importRepository(database),
     jobs: jobRepository(database, new Leases(dirname(database.path))),
     judgements: judgementRepository(database),
+    listedEntries: listedEntryRepository(database),
     markings: markingRepository(database),
     origins: originRepository(database),
     pairs: pairRepository(database),
+    people: peopleRepository(database),
     promotions: promotionRepository(database),
     restore: restoreRepository(database),
     retrainings: retrainingRepository(database),
+    rosterBlocks: rosterBlockRepository(database),
+    rosterDrafts: rosterDraftRepository(database),
+    rosterEntries: rosterEntryRepository(database),
+    rosters: rosterRepository(database),
     rows: rowRepository(database),
     scores: scoreRepository(database),
     searches: searchRepository(database),
     videos: videoRepository(database),
     videoSegments: videoSegmentRepository(database),
     subjects: subjectRepository(database),
+    typedTimes: typedTimeRepository(database),
     undo: undoRepository(database),
+    usage: usageRepository(database),
     validations: validationRepository(database),
   };
 }
@@ -131,12 +149,14 @@ export function openWorkspace(folder: string) {
     store.erasure.swept();
   }
 
-  function sweepIfDue(): void {
+  /** @returns whether none is due any more */
+  function sweepIfDue(): boolean {
     try {
       if (store.erasure.isSweepDue()) sweep();
     } catch {
       // It stays due, and must not keep anybody from their work.
     }
+    return !store.erasure.isSweepDue();
   }
 
   /** A restore's rows commit at once. Its models follow here, or after a crash when the workspace is next opened. */
@@ -188,6 +208,7 @@ export function openWorkspace(folder: string) {
     stage,
     withStaging,
     sweep,
+    sweepIfDue,
     originals: new Originals(join(folder, NAMES.originals), scratchName),
     inbox: new Inbox(join(folder, NAMES.inbox)),
     uploads: new Uploads(join(folder, NAMES.uploads)),

@@ -12,7 +12,7 @@ const FACES_AN_IMPORT = 20_000;
 
 /**
  * @param like a stored face, whose thumbnail and embedding's length they get
- * @param each gets every embedding, in order
+ * @param each gets every embedding, in order, before it is stored, and may change it
  */
 export async function addCrowd(
   context: Context,
@@ -50,9 +50,9 @@ export async function addCrowd(
         eyeDistance: small ? 12 : 30,
         turn: 0,
       } as const;
+      each?.(embedding);
       const id = store.faces.add(detectionId, face);
       store.faces.addEmbedding(id, towers.spot.key, { embedding, condition });
-      each?.(embedding);
       return id;
     });
     store.cases.addFile(caseId, sha256, file);

@@ -1,4 +1,4 @@
-import { Autocomplete, Checkbox, Stack, Textarea, TextInput } from '@mantine/core';
+import { Autocomplete, Checkbox, Group, Stack, Textarea, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { machineZone, type Case } from '../../app/contract/index.ts';
 import { Form } from '../shared/Form.tsx';
@@ -25,8 +25,9 @@ function Members({ caseId }: { caseId: number }) {
   );
 }
 
-export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil, zone } }: { of: Case }) {
-  const shown = { reference, purpose, retainUntil, zone: zone ?? '' };
+export function CaseDetails({ of }: { of: Case }) {
+  const { id: caseId, reference, purpose, retainUntil, zone, authorisedBy, authorisedOn, authority } = of;
+  const shown = { reference, purpose, retainUntil, zone: zone ?? '', authorisedBy, authorisedOn, authority };
   const edit = useEdit(shown, { ...shown, zone }, async () =>
     (await call('listCases', {})).find(({ id }) => id === caseId)!,
   );
@@ -42,6 +43,9 @@ export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil,
                 purpose: text('purpose'),
                 retainUntil: text('until') || null,
                 zone: text('zone'),
+                authorisedBy: text('authorisedBy'),
+                authorisedOn: text('authorisedOn') || null,
+                authority: text('authority'),
               },
               (changes, seen) => act('setCaseDetails', { caseId, ...changes, seen }),
             )
@@ -51,6 +55,16 @@ export function CaseDetails({ of: { id: caseId, reference, purpose, retainUntil,
         <TextInput name="reference" label="Reference" defaultValue={edit.initial.reference} />
         <Textarea name="purpose" label="Purpose or legal basis" defaultValue={edit.initial.purpose} />
         <TextInput name="until" type="date" label="Keep until" defaultValue={edit.initial.retainUntil ?? ''} />
+        <TextInput name="authorisedBy" label="Searches authorised by" defaultValue={edit.initial.authorisedBy} />
+        <Group grow>
+          <TextInput
+            name="authorisedOn"
+            type="date"
+            label="Authorised on"
+            defaultValue={edit.initial.authorisedOn ?? ''}
+          />
+          <TextInput name="authority" label="Authorisation number" defaultValue={edit.initial.authority} />
+        </Group>
         <Autocomplete
           name="zone"
           label="Time zone"

@@ -7,7 +7,13 @@ import { useEdit } from '../shared/use-edit.ts';
 import { useBring } from './bring.ts';
 
 function typedProvenance({ text }: Fields) {
-  return { exhibit: text('exhibit'), camera: text('camera'), clockOffset: text('clockOffset') };
+  return {
+    exhibit: text('exhibit'),
+    camera: text('camera'),
+    clockOffset: text('clockOffset'),
+    clockShowed: text('clockShowed'),
+    trueTime: text('trueTime'),
+  };
 }
 
 function ProvenanceFields({ initial }: { initial?: ReturnType<typeof typedProvenance> }) {
@@ -24,6 +30,20 @@ function ProvenanceFields({ initial }: { initial?: ReturnType<typeof typedProven
         placeholder="Not known"
         defaultValue={initial?.clockOffset}
       />
+      <Group grow>
+        <TextInput
+          name="clockShowed"
+          label="Or: its clock showed"
+          placeholder="2030-01-31 14:05:09"
+          defaultValue={initial?.clockShowed}
+        />
+        <TextInput
+          name="trueTime"
+          label="When it was"
+          placeholder="2030-01-31 13:59:39"
+          defaultValue={initial?.trueTime}
+        />
+      </Group>
     </>
   );
 }
@@ -60,7 +80,13 @@ export function AddWithDetails({ gallery }: { gallery: Gallery }) {
 function ProvenanceForm({ job, onSaved }: { job: Import; onSaved: () => void }) {
   const { id: importId, exhibit, camera } = job;
   const edit = useEdit(
-    { exhibit, camera, clockOffset: job.clockOffset === null ? '' : offsetText(job.clockOffset) },
+    {
+      exhibit,
+      camera,
+      clockOffset: job.clockOffset === null || job.clockShowed ? '' : offsetText(job.clockOffset),
+      clockShowed: job.clockShowed ?? '',
+      trueTime: job.trueTime ?? '',
+    },
     job,
     () => call('getImport', { importId }),
   );

@@ -1,6 +1,7 @@
 import { Button, Group } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Gallery } from '../../app/contract/index.ts';
+import { DropArea } from '../shared/DropArea.tsx';
 import { Empty } from '../shared/Empty.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 import { AddWithDetails } from './Details.tsx';
@@ -13,34 +14,20 @@ interface Props {
   children: ReactNode;
 }
 
-/** A part of the screen that takes dropped files and folders into a gallery. */
+/** Takes what is dropped into a gallery. */
 export function DropZone({ gallery, className, onDrop, children }: Props) {
   const bring = useBring();
-  const [over, setOver] = useState(false);
+
   const { images } = ROLE_WORDS[gallery.role];
   return (
-    <section
-      className={`drop ${className}`}
-      aria-label={`Drop ${images} here`}
-      data-over={over || undefined}
-      data-hint={`Add ${images} to “${gallery.name}”`}
-      onDragOver={(event) => {
-        if (!event.dataTransfer.types.includes('Files')) return;
-        event.preventDefault();
-        // Anything but a copy would let the system remove the source.
-        event.dataTransfer.dropEffect = 'copy';
-        setOver(true);
-      }}
-      onDragLeave={() => setOver(false)}
-      onDrop={(event) => {
-        event.preventDefault();
-        setOver(false);
-        void bring(gallery, [...event.dataTransfer.files]);
-        onDrop?.();
-      }}
+    <DropArea
+      className={className}
+      label={`Drop ${images} here`}
+      hint={`Add ${images} to “${gallery.name}”`}
+      onFiles={(files) => (onDrop?.(), bring(gallery, files))}
     >
       {children}
-    </section>
+    </DropArea>
   );
 }
 
@@ -69,7 +56,7 @@ export function EmptyGallery({ gallery }: { gallery: Gallery }) {
   return (
     <Empty
       title={`Drop ${ROLE_WORDS[gallery.role].images} here`}
-      hint={`Images, ${gallery.role === 'spot' ? 'videos, ' : ''}PDFs, ZIP files or whole folders. You can also paste an image. The originals are copied and never changed.`}
+      hint={`Images, ${gallery.role === 'spot' ? 'videos, ' : 'a roster’s sheet, '}PDFs, ZIP files or whole folders. You can also paste an image. The originals are copied and never changed.`}
     >
       <AddButtons gallery={gallery} />
     </Empty>

@@ -1,4 +1,4 @@
-import { unwrap, type Dialog, type Gallery, type TypedDetails } from '../../app/contract/index.ts';
+import { isSheetName, unwrap, type Dialog, type Gallery, type TypedDetails } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { askOfNamesakes } from '../rosters/Namesakes.tsx';
 import { act, call } from '../shared/api.ts';
@@ -21,10 +21,12 @@ export function useBring(): (gallery: Gallery, source: File[] | Dialog, details?
       if (useWorkbench.getState().screen === screen) show(next);
     };
     const watched = watchedSearch();
-    if (source === 'roster') {
-      await act('importRoster', { galleryId, file: files, watched });
+    const sheets = Array.isArray(source) ? source.filter(({ name }) => isSheetName(name)) : [];
+    if (source === 'roster' || (sheets.length === 1 && source.length === 1)) {
+      const into = role === 'id' ? galleryId : picked.id.id;
+      await act('importRoster', { galleryId: into, file: files, watched });
       if ((await call('listNamesakes', { caseId })).length > 0) askOfNamesakes();
-      if (screen.kind !== 'gallery') showUnlessMovedOn({ kind: 'gallery', galleryId });
+      if (screen.kind !== 'gallery' || into !== galleryId) showUnlessMovedOn({ kind: 'gallery', galleryId: into });
     } else if (role === 'id' && screen.kind !== 'gallery') {
       const { searchId, undecided } = await act('importAndSearch', {
         galleryId,

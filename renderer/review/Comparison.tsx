@@ -9,16 +9,14 @@ import {
   stretchedLandmarks,
   UNADJUSTED,
   type Adjustment,
-  type CaseFace,
   type Face,
   type Role,
 } from '../../app/contract/index.ts';
 import { RegionImage } from '../shared/RegionImage.tsx';
 import { call } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
-import { ROLE_WORDS } from '../shared/roles.ts';
 import { useViewport, type Viewport } from '../shared/use-viewport.ts';
-import type { Pair } from './SideBySide.tsx';
+import { sideWords, type Pair } from './SideBySide.tsx';
 
 /** In a frontal face, the distance between the eyes as a share of that from them to the mouth. */
 const FRONTAL = 0.865;
@@ -43,19 +41,20 @@ const SLIDERS = [
 
 interface PaneProps {
   of: Role;
-  face: CaseFace;
+  pair: Pair;
   viewport: Viewport;
   smooth: boolean;
   onAdjusted: (settings: Adjustment) => void;
   children: ReactNode;
 }
 
-function Pane({ of: role, face, viewport, smooth, onAdjusted, children }: PaneProps) {
+function Pane({ of: role, pair, viewport, smooth, onAdjusted, children }: PaneProps) {
+  const face = pair[role];
   const [settings, setSettings] = useState(UNADJUSTED);
   const { brightness, contrast, rotation, mirrored } = settings;
   const [original, showOriginal] = useState(false);
   const shown = original ? { ...face, repairs: undefined } : face;
-  const words = ROLE_WORDS[role];
+  const words = sideWords(pair, role);
   const about = joined([original ? 'As recorded' : handlingText(face), conditionText(face.condition)]);
   function settle(changes: Partial<Adjustment>): void {
     setSettings({ ...settings, ...changes });
@@ -72,7 +71,7 @@ function Pane({ of: role, face, viewport, smooth, onAdjusted, children }: PanePr
       </Title>
       <svg
         role="img"
-        aria-label={`The face in the ${role === 'id' ? 'ID photo' : 'still'}`}
+        aria-label={`The face in the ${words.picture}`}
         className="stage"
         viewBox="-2.4 -2.5 4.8 5.8"
         {...viewport.handlers}
@@ -149,7 +148,7 @@ export function Comparison({ searchId, faceId, pair, tools }: Props) {
           <Pane
             key={`${role} ${pair[role].id}`}
             of={role}
-            face={pair[role]}
+            pair={pair}
             {...{ viewport, smooth }}
             onAdjusted={(settings) => void call('adjust', { searchId, faceId, role, settings })}
           >

@@ -38,7 +38,7 @@ interface Props {
 }
 
 /** The buttons that set landmarks by hand on one side of a comparison. */
-export function Corrections({ search: { id: searchId, role, probe }, candidate, of, onMarked }: Props) {
+export function Corrections({ search: { id: searchId, role, probe, roster }, candidate, of, onMarked }: Props) {
   const { id: faceId, detectionId } = candidate;
   const button = { size: 'compact-xs', width: 'full' } as const;
 
@@ -59,6 +59,8 @@ export function Corrections({ search: { id: searchId, role, probe }, candidate, 
     await onMarked?.(marked);
   }
 
+  // A search with a standing roster is not repeated by itself, and takes in no further face.
+  if (roster && of !== role) return null;
   if (of !== role) {
     return (
       <>
@@ -74,9 +76,11 @@ export function Corrections({ search: { id: searchId, role, probe }, candidate, 
       <ModalButton label="Correct landmarks" {...button}>
         {(close) => <Marker still={candidate} face={candidate} onSubmit={(points) => correct(points).then(close)} />}
       </ModalButton>
-      <ModalButton label="Mark a missed face" {...button}>
-        {(close) => <Marker still={candidate} onSubmit={(points) => mark(points).then(close)} />}
-      </ModalButton>
+      {!(roster && role === 'id') && (
+        <ModalButton label="Mark a missed face" {...button}>
+          {(close) => <Marker still={candidate} onSubmit={(points) => mark(points).then(close)} />}
+        </ModalButton>
+      )}
       <TakeBack face={candidate} />
     </>
   );

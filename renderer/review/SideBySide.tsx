@@ -8,6 +8,7 @@ import {
   provenanceText,
   statedTimeText,
   timesOf,
+  timeSourceText,
   timeText,
   type CaseFace,
   type Role,
@@ -16,16 +17,26 @@ import {
 import { FaceBox, Original, Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
 
-export type Pair = Record<Role, CaseFace>;
+/** On footage, a spot takes the ID photo's side.*/
+export type Pair = Record<Role, CaseFace> & { onFootage?: boolean };
 
-export function pairOf({ role, probe }: Search, face: CaseFace): Pair {
-  return role === 'spot' ? { id: probe, spot: face } : { id: face, spot: probe };
+export function pairOf({ role, probe, onFootage }: Search, face: CaseFace): Pair {
+  return role === 'spot' ? { id: probe, spot: face, onFootage } : { id: face, spot: probe, onFootage };
+}
+
+/** What one side of a pair is called, and the picture that it is in. */
+export function sideWords({ onFootage }: Pair, role: Role): Record<'face' | 'Face' | 'picture', string> {
+  if (role === 'spot') return { ...ROLE_WORDS.spot, picture: 'still' };
+  return onFootage
+    ? { face: 'sighting searched with', Face: 'Searched with', picture: 'still searched with' }
+    : { ...ROLE_WORDS.id, picture: 'ID photo' };
 }
 
 const HEIGHT = 'min(40vh, 34vw)';
 
-function Side({ of: role, face }: { of: Role; face: CaseFace }) {
-  const { Face } = ROLE_WORDS[role];
+function Side({ of: role, pair }: { of: Role; pair: Pair }) {
+  const face = pair[role];
+  const { Face, picture } = sideWords(pair, role);
   return (
     <section aria-label={Face} className="column" style={{ gap: 6 }}>
       <Title order={2} size="h6">
@@ -35,12 +46,7 @@ function Side({ of: role, face }: { of: Role; face: CaseFace }) {
         </Text>
       </Title>
       <div style={{ display: 'grid', justifyItems: role === 'id' ? 'end' : 'start', background: 'var(--surround)' }}>
-        <Picture
-          face={face}
-          view="portrait"
-          size={HEIGHT}
-          alt={`The face in the ${role === 'id' ? 'ID photo' : 'still'}`}
-        />
+        <Picture face={face} view="portrait" size={HEIGHT} alt={`The face in the ${picture}`} />
       </div>
       <Original face={face} height="28vh">
         <FaceBox face={face} />
@@ -52,7 +58,8 @@ function Side({ of: role, face }: { of: Role; face: CaseFace }) {
             {joined([fullName(origin), provenanceText(origin)])}
           </Text>
         ))}
-        {joined([placeText(face), timeText(timesOf(face)), statedTimeText(face), handlingText(face)])}
+        {joined([placeText(face), timeText(timesOf(face)), statedTimeText(face), handlingText(face)])}{' '}
+        {timeSourceText(face)}
         <Text span inherit c="dimmed" display="block">
           {face.image.width}×{face.image.height} px. SHA-256 {face.sha256}
         </Text>
@@ -64,8 +71,8 @@ function Side({ of: role, face }: { of: Role; face: CaseFace }) {
 export function SideBySide({ pair }: { pair: Pair }) {
   return (
     <div className="columns" style={{ gap: 8 }}>
-      <Side of="id" face={pair.id} />
-      <Side of="spot" face={pair.spot} />
+      <Side of="id" pair={pair} />
+      <Side of="spot" pair={pair} />
     </div>
   );
 }

@@ -13,6 +13,7 @@ import { act, call, query } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
 import { useEdit } from '../shared/use-edit.ts';
 import { FaceGrid } from './FaceGrid.tsx';
+import { SearchAll } from './SearchAll.tsx';
 
 function Rename({ gallery: { id: galleryId, caseId, name: shown }, onDone }: { gallery: Gallery; onDone: () => void }) {
   const edit = useEdit({ name: shown }, { name: shown }, async () =>
@@ -47,8 +48,8 @@ export function GalleryView({ galleryId }: { galleryId: number }) {
 
   return (
     <DropZone gallery={gallery} className="column">
-      <Group className="bar" align="end" wrap="nowrap">
-        <div className="column">
+      <Group className="bar" align="end" gap="xs">
+        <div className="column" style={{ minWidth: 180 }}>
           <Title order={1} size="h4" lineClamp={1}>
             {gallery.name}
           </Title>
@@ -58,6 +59,7 @@ export function GalleryView({ galleryId }: { galleryId: number }) {
         </div>
         <Checkbox size="xs" mb={6} flex="none" label="By time" checked={byTime} onChange={() => setByTime(!byTime)} />
         <GallerySelect label="Search in" of={OTHER_ROLE[gallery.role]} />
+        {naming && <SearchAll gallery={gallery} />}
         {naming && namesakes.length > 0 && (
           <Button variant="default" size="xs" flex="none" onClick={() => askOfNamesakes()}>
             Namesakes…

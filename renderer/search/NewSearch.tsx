@@ -4,6 +4,7 @@ import { GallerySelect } from '../cases/GallerySelect.tsx';
 import { useCase } from '../cases/current.ts';
 import { AddButtons, DropZone, EmptyGallery } from '../imports/DropZone.tsx';
 import { FaceGrid } from './FaceGrid.tsx';
+import { SearchAll } from './SearchAll.tsx';
 
 const HALVES: Record<Role, { title: string; hint: string }> = {
   id: { title: 'Who are you looking for?', hint: 'Drop an ID photo, or choose one, to rank the spots against it.' },
@@ -24,6 +25,11 @@ function Half({ of: role }: { of: Role }) {
         <Group align="end" justify="space-between" mt={6} gap="xs">
           <GallerySelect label="Gallery" of={role} />
           {gallery.faces > 0 && <AddButtons gallery={gallery} />}
+          {role === 'id' && (
+            <Group gap="xs">
+              <SearchAll gallery={gallery} />
+            </Group>
+          )}
         </Group>
       </div>
       {gallery.faces > 0 ? <FaceGrid gallery={gallery} /> : <EmptyGallery gallery={gallery} />}

@@ -1,5 +1,5 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
-import { count, leftOutText, outcomeText, type Results } from '../../app/contract/index.ts';
+import { count, leftOutText, outcomeText, scopeText, type Results } from '../../app/contract/index.ts';
 import { useOfImports } from '../imports/use-imports.ts';
 import { act } from '../shared/api.ts';
 
@@ -34,7 +34,7 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
       </Group>
       <Text size="sm" c="dimmed">
         {detail}
-        {!filling && ` ${leftOutText(search.leftOut)}`}
+        {!filling && ` ${leftOutText(search.leftOut)}`} {scopeText(search)}
       </Text>
       {search.fresh > 0 && (
         <Button

@@ -17,9 +17,11 @@ import { TakeBack } from '../review/Corrections.tsx';
 import { startReview } from '../review/ReviewView.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { query } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
 import { Picture } from '../shared/pictures.tsx';
 import { ROLE_WORDS } from '../shared/roles.ts';
-import { useWorkbench } from '../shared/state.ts';
+import { show, useWorkbench } from '../shared/state.ts';
+import { SightingMenu } from './Sighting.tsx';
 import { SubjectPhotos } from './SubjectPhotos.tsx';
 import { startSearch } from './start.ts';
 
@@ -27,7 +29,10 @@ import { startSearch } from './start.ts';
 export function Probe({ search, gallery }: { search: Search; gallery: Gallery }) {
   const { probe, probes, subject, role, model, createdAt, createdBy, importId } = search;
   const { data: beside = [] } = useQuery(query('listFacesBeside', { faceId: probe.id }));
-  const words = ROLE_WORDS[OTHER_ROLE[role]];
+  const words = ROLE_WORDS[search.onFootage ? 'spot' : OTHER_ROLE[role]];
+  const isPlain = !search.onFootage && !search.roster;
+  const showTimeline = (): void => show({ kind: 'timeline', searchId: search.id });
+  useKey('timeline', () => role === 'spot' && showTimeline());
   const investigator = useMay('investigate');
   const analyst = useMay('judge');
   return (
@@ -43,6 +48,11 @@ export function Probe({ search, gallery }: { search: Search; gallery: Gallery })
         </Text>
       </Text>
       <TakeBack face={probe} />
+      {(search.onFootage || role === 'id') && (
+        <SightingMenu face={probe} size="xs">
+          More with this face
+        </SightingMenu>
+      )}
       {probes.length > 1 && (
         <Stack component="section" aria-label="Searched together with" gap={4}>
           <Text size="xs" fw={600}>
@@ -63,10 +73,20 @@ export function Probe({ search, gallery }: { search: Search; gallery: Gallery })
           Review
         </Button>
       )}
+      {role === 'spot' && (
+        <Button variant="default" size="xs" onClick={showTimeline}>
+          Timeline
+        </Button>
+      )}
+      {search.batchId !== null && (
+        <Button variant="default" size="xs" onClick={() => show({ kind: 'batch', batchId: search.batchId! })}>
+          Back to its batch
+        </Button>
+      )}
       <ModalButton label="Hand over the list">
         <SearchHandover searchId={search.id} />
       </ModalButton>
-      {investigator && (
+      {investigator && isPlain && (
         <>
           {role === 'spot' && (
             <ModalButton label="Subject and more photos" width="xl">

@@ -1,6 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { OTHER_ROLE, sameName, type Filter, type OpenSearch } from '../../app/contract/index.ts';
+import {
+  isOfRoster,
+  OTHER_ROLE,
+  sameName,
+  type Candidate,
+  type Filter,
+  type OpenSearch,
+} from '../../app/contract/index.ts';
 import { useMay, useSession } from '../accounts/session.ts';
 import { useCase } from '../cases/current.ts';
 import { DropZone, EmptyGallery } from '../imports/DropZone.tsx';
@@ -21,15 +28,16 @@ import { useSearch } from './use-search.ts';
 /** A filter that lets fewer through looks further down by itself. */
 const FULL_ENOUGH = 20;
 
-function RankedList({ search }: { search: OpenSearch }) {
+function RankedList({ search, opensOn }: { search: OpenSearch; opensOn?: Candidate }) {
   const { galleries, picked } = useCase();
   const { filling, catchUp } = useSearch(search);
   const [chosen, setFilter] = useState<Filter>({});
   // A filter must find a face even where its group's best one does not pass.
   const filtering = Object.values(chosen).some((value) => value !== undefined && value !== false);
   const filter = filtering ? chosen : { grouped: true };
-  const cursor = useCursor(search.id, filter);
-  const gallery = galleries.find(({ id }) => id === search.galleryId);
+  const cursor = useCursor(search.id, filter, opensOn);
+  const ofRoster = isOfRoster(search);
+  const gallery = ofRoster ? picked.spot : galleries.find(({ id }) => id === search.galleryId);
   useEffect(() => gallery && pickGallery(gallery), [gallery]);
   if (!gallery) return null;
   // A search of named files cannot grow, so new files go on to one of the whole gallery.
@@ -44,11 +52,11 @@ function RankedList({ search }: { search: OpenSearch }) {
 
   return (
     <div className="columns">
-      <DropZone gallery={picked[OTHER_ROLE[search.role]]} className="side">
+      <DropZone gallery={picked[search.onFootage ? 'spot' : OTHER_ROLE[search.role]]} className="side">
         <Probe search={search} gallery={gallery} />
       </DropZone>
       <DropZone gallery={gallery} className="column" onDrop={onDrop}>
-        {gallery.faces === 0 && !filling ? (
+        {gallery.faces === 0 && !filling && !ofRoster ? (
           <EmptyGallery gallery={gallery} />
         ) : (
           <>
@@ -67,7 +75,7 @@ function RankedList({ search }: { search: OpenSearch }) {
   );
 }
 
-export function SearchView({ searchId }: { searchId: number }) {
+export function SearchView({ searchId, candidate }: { searchId: number; candidate?: Candidate }) {
   const { data: search, error } = useQuery(query('getSearch', { searchId }));
   const analyst = useMay('judge');
   const name = useSession()?.actor?.name ?? '';
@@ -78,5 +86,5 @@ export function SearchView({ searchId }: { searchId: number }) {
     search.package !== null ||
     search.visibility === 'withheld' ||
     (search.visibility === 'unseen' && analyst && !sameName(search.createdBy, name));
-  return gated ? <Gate search={search} /> : <RankedList search={search} />;
+  return gated ? <Gate search={search} /> : <RankedList search={search} opensOn={candidate} />;
 }

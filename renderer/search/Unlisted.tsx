@@ -1,7 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
-import { count, nextDepth, type Search } from '../../app/contract/index.ts';
+import { count, isOfRoster, nextDepth, type Search } from '../../app/contract/index.ts';
 import { act, showError } from '../shared/api.ts';
 
 /** Under the list of a large search: how far down it goes, and the way further. */
@@ -11,9 +11,10 @@ export function Unlisted({ search, short }: { search: Search; short: boolean }) 
     onError: showError,
   });
   const { faces, unlisted } = search;
+  const isFixed = isOfRoster(search);
   useEffect(() => {
-    if (short && unlisted > 0 && !isPending && !isError) mutate();
-  }, [short, unlisted, isPending, isError, mutate]);
+    if (!isFixed && short && unlisted > 0 && !isPending && !isError) mutate();
+  }, [isFixed, short, unlisted, isPending, isError, mutate]);
   if (unlisted === 0) return null;
   return (
     <Group px="sm" py={6} gap="xs" wrap="nowrap" style={{ borderTop: 'var(--line)' }}>
@@ -21,9 +22,11 @@ export function Unlisted({ search, short }: { search: Search; short: boolean }) 
         All {count(faces, 'face')} were compared. The list and its filters cover the best{' '}
         {(faces - unlisted).toLocaleString('en')}.
       </Text>
-      <Button variant="default" size="compact-xs" loading={isPending} onClick={() => mutate()}>
-        List further down
-      </Button>
+      {!isFixed && (
+        <Button variant="default" size="compact-xs" loading={isPending} onClick={() => mutate()}>
+          List further down
+        </Button>
+      )}
     </Group>
   );
 }

@@ -14,3 +14,9 @@ export async function searchWith(face: GalleryFace, target: Gallery): Promise<vo
   if (face.undecided) useWorkbench.setState({ choosingFor: face.id });
   else await startSearch(face.id, target.id);
 }
+
+export function searchFootage(galleryId: number, sought: { faceId: number } | { personId: number }): Promise<void> {
+  return unlessUnderWay(['footage', galleryId, sought], async () => {
+    show({ kind: 'search', searchId: await act('searchFootage', { galleryId, ...sought }) });
+  });
+}

@@ -17,13 +17,13 @@ export interface Cursor {
 }
 
 /** The place in a ranked list, which the keys move, and the candidate opened from there. */
-export function useCursor(searchId: number, filter: Filter): Cursor {
+export function useCursor(searchId: number, filter: Filter, opensOn?: Candidate): Cursor {
   const { data: length = 0 } = useQuery({
     ...query('countCandidates', { searchId, filter }),
     placeholderData: keepPreviousData,
   });
   const [listIndex, setIndex] = useState(0);
-  const [openedAs, setOpened] = useState<Candidate>();
+  const [openedAs, setOpened] = useState(opensOn);
   const faceId = openedAs?.face.id ?? 0;
   const { data: current, error } = useQuery({
     ...query('getCandidate', { searchId, faceId, filter }),

@@ -7,6 +7,7 @@ export function Problems({ problems }: { problems: string[] }) {
       {problems.slice(0, MOST_SHOWN).map((problem, i) => (
         <div key={i}>{problem}</div>
       ))}
+      {problems.length > MOST_SHOWN && <div>And {(problems.length - MOST_SHOWN).toLocaleString('en')} more.</div>}
     </div>
   );
 }

@@ -6,7 +6,9 @@ export function Picture({
   view,
   size,
   alt = '',
+  isLazy = false,
 }: {
+  isLazy?: boolean;
   face: Pick<Face, 'id'>;
   view: PictureKind;
   size: number | string;
@@ -19,6 +21,7 @@ export function Picture({
       src={pictureUrl(face.id, view)}
       alt={alt}
       draggable={false}
+      loading={isLazy ? 'lazy' : undefined}
       style={{ width: size }}
     />
   );

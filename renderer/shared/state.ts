@@ -1,8 +1,14 @@
 import { create } from 'zustand';
-import type { Gallery, Opinion, ReviewOutcome, Role } from '../../app/contract/index.ts';
+import type { Candidate, CaseFace, Gallery, Opinion, ReviewOutcome, Role } from '../../app/contract/index.ts';
 
 export type Screen =
-  { kind: 'new' } | { kind: 'search' | 'review'; searchId: number } | { kind: 'gallery'; galleryId: number };
+  | { kind: 'new' }
+  /** With a candidate, it opens on that one. */
+  | { kind: 'search'; searchId: number; candidate?: Candidate }
+  | { kind: 'review' | 'timeline'; searchId: number }
+  | { kind: 'gallery'; galleryId: number }
+  | { kind: 'people'; personId?: number }
+  | { kind: 'batch'; batchId: number };
 
 /** Where the user is. What the workspace holds is not kept here, but asked for through queries. */
 interface Workbench {
@@ -11,13 +17,15 @@ interface Workbench {
   caseId?: number;
   screen: Screen;
   /** Shown in place of the case, which stays where it was. */
-  area?: 'retraining' | 'admin';
+  area?: 'retraining' | 'admin' | 'rosters';
   /** The gallery of each role that new files go to and new searches look in. */
   picked: Partial<Record<Role, number>>;
   /** The face that stands for an ID photo with several, while the user is asked which is meant. */
   choosingFor?: number;
   receiptsOf?: number;
   askingOfNamesakes?: boolean;
+  /** The dialog that is open for one sighting. */
+  sighting?: { dialog: 'roster' | 'time' | 'video'; face: CaseFace; among?: CaseFace[] };
 }
 
 export const useWorkbench = create<Workbench>(() => ({ screen: { kind: 'new' }, picked: {} }));

@@ -3,12 +3,14 @@ import { Accounts } from '../accounts/Accounts.tsx';
 import { AuditLog } from '../accounts/AuditLog.tsx';
 import { Retention } from '../erasure/Retention.tsx';
 import { Validation } from '../models/Validation.tsx';
+import { UsageReport } from '../review/UsageReport.tsx';
 import { Rules } from './Rules.tsx';
 
 const PARTS = {
   'Retention and erasure': Retention,
   Accounts,
   'Audit log': AuditLog,
+  Usage: UsageReport,
   'Rules and backup': Rules,
   Validation,
 };

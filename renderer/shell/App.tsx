@@ -14,6 +14,7 @@ import { Sheet } from '../shared/Sheet.tsx';
 import { query, queryClient } from '../shared/api.ts';
 import { useWhereabouts } from '../shared/place.ts';
 import { handTo, useWorkbench } from '../shared/state.ts';
+import { RostersView } from '../standing/RostersView.tsx';
 import { AdminView } from './AdminView.tsx';
 import { CaseList } from './CaseList.tsx';
 import { CaseView } from './CaseView.tsx';
@@ -53,6 +54,7 @@ function Content() {
   if (admin && area === 'admin') return <AdminView />;
   if ((error && !(models && isOutOfReach(error))) || !models || !resumed) return <Waiting error={error} />;
   if (models.problem) return <NoModel status={models} />;
+  if (area === 'rosters') return <RostersView />;
   if (admin && area === 'retraining') {
     return (
       <Suspense>

@@ -6,15 +6,20 @@ import { CaseContext } from '../cases/current.ts';
 import { ImportBar } from '../imports/ImportBar.tsx';
 import { Intake } from '../imports/Intake.tsx';
 import { Receipts } from '../imports/Receipts.tsx';
+import { PeopleView } from '../people/PeopleView.tsx';
+import { PersonView } from '../people/PersonView.tsx';
 import { ReviewView } from '../review/ReviewView.tsx';
 import { Namesakes } from '../rosters/Namesakes.tsx';
+import { BatchView } from '../search/BatchView.tsx';
 import { ChooseFace } from '../search/ChooseFace.tsx';
 import { GalleryView } from '../search/GalleryView.tsx';
 import { NewSearch } from '../search/NewSearch.tsx';
 import { SearchView } from '../search/SearchView.tsx';
+import { SightingDialog } from '../search/Sighting.tsx';
 import { Empty } from '../shared/Empty.tsx';
 import { call, query } from '../shared/api.ts';
 import { useWorkbench } from '../shared/state.ts';
+import { TimelineView } from '../timeline/TimelineView.tsx';
 import { Sidebar } from './Sidebar.tsx';
 
 export function CaseView({ details }: { details: Case }) {
@@ -45,7 +50,13 @@ export function CaseView({ details }: { details: Case }) {
               <Empty title="Choose a search" hint="The searches of this case are on the left." />
             ))}
           {screen.kind === 'review' && <ReviewView key={screen.searchId} searchId={screen.searchId} />}
-          {screen.kind === 'search' && <SearchView key={screen.searchId} searchId={screen.searchId} />}
+          {screen.kind === 'search' && (
+            <SearchView key={screen.searchId} searchId={screen.searchId} candidate={screen.candidate} />
+          )}
+          {screen.kind === 'timeline' && <TimelineView key={screen.searchId} searchId={screen.searchId} />}
+          {screen.kind === 'batch' && <BatchView key={screen.batchId} batchId={screen.batchId} />}
+          {screen.kind === 'people' &&
+            (screen.personId ? <PersonView key={screen.personId} personId={screen.personId} /> : <PeopleView />)}
           {screen.kind === 'gallery' && <GalleryView key={screen.galleryId} galleryId={screen.galleryId} />}
           {screen.kind !== 'review' && <ImportBar />}
         </main>
@@ -53,6 +64,7 @@ export function CaseView({ details }: { details: Case }) {
       {investigator && <Intake />}
       <ChooseFace />
       <Namesakes />
+      <SightingDialog />
       <Receipts />
     </CaseContext>
   );

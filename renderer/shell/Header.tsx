@@ -28,16 +28,18 @@ export function Header() {
   const admin = useMay('administer');
   const cases = useQuery(query('listCases', {})).data;
   const overdue = cases?.filter((each) => isOverdue(each) && !each.legalHold).length ?? 0;
+  const rosters = useQuery(query('listRosters', {})).data ?? [];
   const model = useModelInUse();
 
   const name = model?.name;
   useEffect(() => void (name && reembedAll()), [name]);
-  const toggle = (to: 'retraining' | 'admin') => (): void =>
+  const toggle = (to: NonNullable<typeof area>) => (): void =>
     useWorkbench.setState({ area: area === to ? undefined : to });
   const [dialog, setDialog] = useState<'system' | 'keys'>();
   const { toggleColorScheme } = useMantineColorScheme({ keepTransitions: true });
   useKey('cases', () => openCase(undefined));
   useKey('retraining', toggle('retraining'));
+  useKey('rosters', toggle('rosters'));
   useKey('system', () => setDialog('system'));
   useKey('help', () => setDialog('keys'));
   useKey('theme', toggleColorScheme);
@@ -62,6 +64,11 @@ export function Header() {
 
       {model && <Cautions model={model} />}
       {model && <DeviceBadge />}
+      {model && (admin || rosters.length > 0) && (
+        <Button variant="default" size="compact-sm" onClick={toggle('rosters')}>
+          {area === 'rosters' ? 'Back to cases' : 'Rosters'}
+        </Button>
+      )}
       {admin && (
         <Button variant={overdue > 0 ? 'filled' : 'default'} size="compact-sm" onClick={toggle('admin')}>
           {area === 'admin'

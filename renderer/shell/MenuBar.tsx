@@ -19,7 +19,7 @@ function menusOf(offered: Action[], recent: Case[], mayMove: boolean): Menus {
       ...entries('cases'),
       { id: 'recent', label: 'Recent cases', enabled: recent.length > 0, entries: recent.map(caseEntry) },
       'separator',
-      ...entries('newSearch', 'newGallery', 'rename'),
+      ...entries('newSearch', 'searchAll', 'newGallery', 'rename'),
       'separator',
       ...entries('addId', 'addStills', 'addFolder', 'cancel', 'undoImport'),
       'separator',
@@ -27,7 +27,7 @@ function menusOf(offered: Action[], recent: Case[], mayMove: boolean): Menus {
       { id: 'place', label: 'Choose where to work…', enabled: mayMove },
     ],
     View: entries('theme'),
-    Go: entries('receipts', 'retraining', 'system'),
+    Go: entries('people', 'timeline', 'rosters', 'receipts', 'retraining', 'system'),
     Help: [...entries('help'), { id: 'diagnostics', label: 'Save diagnostics…', enabled: true }],
   };
 }

@@ -21,7 +21,11 @@ export function Rules() {
         onSubmit={({ text, ticked }) =>
           edit
             .save(
-              { requireDetails: ticked('details'), idleMinutes: Number(text('idle')) || policy.idleMinutes },
+              {
+                requireDetails: ticked('details'),
+                requireAuthorisation: ticked('authorisation'),
+                idleMinutes: Number(text('idle')) || policy.idleMinutes,
+              },
               (changes, seen) => act('setPolicy', { ...changes, seen }),
             )
             .then(() => 'Saved.')
@@ -31,6 +35,11 @@ export function Rules() {
           name="details"
           label="A case needs a reference, a purpose and a retention date before any search"
           defaultChecked={edit.initial.requireDetails}
+        />
+        <Checkbox
+          name="authorisation"
+          label="A case must say who authorised its searches, when, and under which reference"
+          defaultChecked={edit.initial.requireAuthorisation}
         />
         <NumberInput
           name="idle"

@@ -1,6 +1,6 @@
 import { Alert, Button, NavLink, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { baseName, count } from '../../app/contract/index.ts';
+import { count, soughtText } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { CaseDetails } from '../cases/CaseDetails.tsx';
 import { NewGallery } from '../cases/NewGallery.tsx';
@@ -18,10 +18,12 @@ import { pickGallery, show, useWorkbench } from '../shared/state.ts';
 export function Sidebar() {
   const { caseId, details, galleries } = useCase();
   const screen = useWorkbench((state) => state.screen);
-  const { data: searches = [] } = useQuery(query('listSearches', { caseId }));
+  const { data: searches = [] } = useQuery(query('listSearches', { caseId, withoutBatches: true }));
+  const { data: batches = [] } = useQuery(query('listBatches', { caseId }));
   const investigator = useMay('investigate');
   const analyst = useMay('judge');
   const manager = useMay('manage');
+  useKey('people', () => show({ kind: 'people' }));
   useKey('newSearch', () => show({ kind: 'new' }));
 
   return (
@@ -47,6 +49,16 @@ export function Sidebar() {
         </ModalButton>
       </Stack>
       {analyst && <Queue />}
+      <NavLink
+        component="button"
+        mt="xs"
+        p={6}
+        noWrap
+        label="People"
+        description="Who appears in the footage"
+        active={screen.kind === 'people'}
+        onClick={() => show({ kind: 'people' })}
+      />
       <Heading>Galleries</Heading>
       {galleries.map((gallery) => (
         <NavLink
@@ -65,27 +77,50 @@ export function Sidebar() {
       ))}
       {investigator && <NewGallery />}
       <Heading>Searches</Heading>
-      {searches.length === 0 && (
-        <Text size="xs" c="dimmed">
-          Each search is kept here.
-        </Text>
-      )}
-      {searches.map(({ id, probe, subject, faces, fresh, createdAt, package: sent }) => (
+      {batches.map(({ id, subjects, withLeads }) => (
         <NavLink
           key={id}
           component="button"
           p={6}
           noWrap
-          leftSection={<Picture face={probe} view="thumbnail" size={40} />}
-          label={subject ?? baseName(probe.file)}
-          title={new Date(createdAt).toLocaleString()}
-          description={
-            sent ? 'To review' : fresh > 0 ? <b>{count(fresh, 'new candidate')}</b> : `${count(faces, 'face')} searched`
-          }
-          active={screen.kind === 'search' && screen.searchId === id}
-          onClick={() => show({ kind: 'search', searchId: id })}
+          label={`Batch of ${count(subjects, 'subject')}`}
+          description={`${withLeads.toLocaleString('en')} with a candidate`}
+          active={screen.kind === 'batch' && screen.batchId === id}
+          onClick={() => show({ kind: 'batch', batchId: id })}
         />
       ))}
+      {searches.length + batches.length === 0 && (
+        <Text size="xs" c="dimmed">
+          Each search is kept here.
+        </Text>
+      )}
+      {searches.map((search) => {
+        const { id, probe, faces, fresh, createdAt, roster, package: sent } = search;
+        return (
+          <NavLink
+            key={id}
+            component="button"
+            p={6}
+            noWrap
+            leftSection={<Picture face={probe} view="thumbnail" size={40} />}
+            label={soughtText(search)}
+            title={new Date(createdAt).toLocaleString()}
+            description={
+              sent ? (
+                'To review'
+              ) : fresh > 0 ? (
+                <b>{count(fresh, 'new candidate')}</b>
+              ) : roster ? (
+                `In ${roster.name}`
+              ) : (
+                `${count(faces, 'face')} searched`
+              )
+            }
+            active={'searchId' in screen && screen.searchId === id}
+            onClick={() => show({ kind: 'search', searchId: id })}
+          />
+        );
+      })}
     </nav>
   );
 }

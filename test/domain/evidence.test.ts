@@ -2,7 +2,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { firstGap } from '../../app/domain/imports/coverage.ts';
 import { toCombine, Tracker } from '../../app/domain/imports/tracking.ts';
-import { offsetText, positionText, provenanceIn, spanIn } from '../../app/domain/shared/origin.ts';
+import { offsetText, positionText, spanIn } from '../../app/domain/shared/origin.ts';
+import { provenanceIn } from '../../app/domain/shared/provenance.ts';
 import { shownIn, timeIn } from '../../app/domain/shared/times.ts';
 
 const offset = (clockOffset) => provenanceIn({ clockOffset }).clockOffset;

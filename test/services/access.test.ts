@@ -14,10 +14,11 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
   [
     [I, A, M],
     false,
-    'stayAwake changePassword listCases caseNamed modelsStatus diagnose deviceAtWork modelInUse listPromotions reembed listJobs cancelJob resumeJob offerFiles reserveOutput replay signOut',
+    'stayAwake changePassword listCases caseNamed modelsStatus diagnose deviceAtWork modelInUse listPromotions reembed listJobs cancelJob resumeJob offerFiles reserveOutput replay signOut ' +
+      'listRosters rosterNamed listRosterVersions findEntries countEntries entryNamed listFieldValues draftRoster getRosterDraft acceptRosterDraft discardRosterDraft putEntry removeEntry',
   ],
   [[I, A], false, 'openArchive'],
-  [[I], false, 'createCase openOrCreateGallery compare searchFiles searchGallery'],
+  [[I], false, 'createCase openOrCreateGallery compare searchFiles searchGallery searchForSpot'],
   [[A], false, 'listQueue'],
   [[I, M], false, 'listAccounts'],
   [[I, M], true, 'setCaseDetails listMembers setMember'],
@@ -25,7 +26,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     [I],
     true,
     `createGallery renameGallery chooseFace importFiles importRoster importAndSearch runImport cancelImport retryImport listFilesToResend undoImport setProvenance
-     prepareSearch createSearch nameSubject joinSubjects`,
+     prepareSearch createSearch nameSubject joinSubjects typeTime checkCaseDetails groupPeople searchFootage searchRoster searchBatch`,
   ],
   [[A], true, 'openReview getReview judge exportReview'],
   [
@@ -34,7 +35,8 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     `listGalleries listGalleryFaces listFacesBeside listTrackFrames getImport listAllReceipts listImports listReceipts firstFaceOf extendSearch listMore listSearches getSearch
      countCandidates listCandidates getCandidate explainCandidate listSubjects listNamesakes takeBackMarking revealList markSeen listGroup splitGroup rejoinGroup viewCandidate
      adjust listJudgements offerPair markInGallery correctCandidate correctProbe writeReport exportList exportCase exportPackage
-     openVideo readFrames readOverview framePicture listVideoSightings getTrackPath videoNamed listFacesInFrame takeFrame searchSpan`,
+     openVideo readFrames readOverview framePicture listVideoSightings getTrackPath videoNamed listFacesInFrame takeFrame searchSpan
+     fileNamed getPeople viewPeople listPeople getPerson listSightings listAllPeople splitPerson joinPeople getTimeline listBatches getBatch completeBatch`,
   ],
   [
     [M],
@@ -44,7 +46,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
  addAccount changeAccount setPolicy setLegalHold listHoldings planErasure erase countAudit listAudit
      verifyAudit exportAudit backUp planRestore restore addPairs summarisePairs pairsToLabel labelPair expectedTimes startRetraining awaitRetraining getRetraining
      runRetraining stopRetraining listRetrainings objectionTo promote rollBack validate 
-     listValidations exportValidation`,
+     listValidations exportValidation createRoster listRosterRights setRosterRight eraseRoster reportUsage exportUsage sweepLater`,
   ],
 ];
 
@@ -71,8 +73,9 @@ test.for(Object.keys(TRANSPORTS))(
     const made = desk();
     const { accounts, searchedCase } = made;
     const { calls, tokens } = await accounts({ admin: [M], investigator: [I], analyst: [A], outsider: [I, A] });
-    const { caseId, stills, importId, searchId, face, faceId } = await searchedCase(calls.investigator);
+    const { caseId, ids, stills, importId, searchId, face, faceId } = await searchedCase(calls.investigator);
     await calls.investigator('setMember', { caseId, name: 'analyst', member: true });
+    const batchId = await calls.investigator('searchBatch', { galleryId: stills, subjectsIn: ids });
     const api = await TRANSPORTS[transport](made);
     // Valid in form, and mostly harmless: a short passphrase, an unknown name or a missing file stops the call after its check.
     // prettier-ignore
@@ -84,6 +87,7 @@ test.for(Object.keys(TRANSPORTS))(
     subjectIds: [8, 9], wanted: { of: 'training' }, text: '', target: { kind: 'case', caseId }, jobId: 99, days: 1, group: null, caseName: '', top: 1, searchIn: stills, withFfmpeg: false,
  licence: '', channels: 'rgb', mean: 0, deviation: 1, protocol: 'lfw', condition: 'clean', cover: 'mask', seed: '1', changes: {}, width: 1, validateEvery: 1, steps: 1, depth: 'head',
  stream: 1, frame: 0, count: 1, side: 64, firstFrame: 0, lastFrame: 0,
+ batchId, rosterId: 9, rosterName: 'x', entryId: 9, heading: '', draftOf: '', right: 'keep', given: true, personId: 9, personIds: [8, 9], faceIds: [9], sha256: face.sha256, time: '',
  retrainingId: 9, validationId: 9, request: 'pause', settings: { brightness: 1, contrast: 1, rotation: 0, mirrored: false }, ...LEAD,
   };
     const rules = ALLOWED.flatMap(([roles, inCase, methods]) =>
@@ -104,6 +108,7 @@ test.for(Object.keys(TRANSPORTS))(
         for (const key of FILE_KEYS.filter((each) => each in CALLS[method].shape))
           input[key] = await api.handle(token, method, key);
         if (method === 'offerFiles') Object.assign(input, { files: [], galleryId: undefined });
+        if (method.endsWith('Usage')) Object.assign(input, { from: '', to: '' });
         if (method === 'train') input.preset = 'gentle';
         if (method === 'addModel') input.name = '';
         const message = await api.call(token, method, input).then(() => '', String);

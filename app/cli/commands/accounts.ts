@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../../contract/calls.ts';
-import { ACCOUNT_ROLES, type AccountRole } from '../../domain/accounts/access.ts';
+import { ACCOUNT_ROLES, type AccountRole, type Policy } from '../../domain/accounts/access.ts';
 import { perform } from '../action.ts';
 import { positiveInteger, yesOrNo } from '../options.ts';
 import { done, table, type Report } from '../output.ts';
@@ -122,25 +122,26 @@ export const policy = new Command('policy')
     'a case needs a reference, a purpose and a retention date before any search',
     yesOrNo,
   )
+  .option(
+    '--require-authorisation <yes|no>',
+    'a case must say who authorised its searches, when, and under which reference',
+    yesOrNo,
+  )
   .option('--idle-minutes <n>', 'when an idle window locks', positiveInteger)
   .option('--group <name>', 'open the files to this operating-system group')
   .option('--no-group', 'keep the files to their owner')
-  .action(
-    (
-      { group, ...changes }: { requireDetails?: boolean; idleMinutes?: number; group?: string | false },
-      command: Command,
-    ) =>
-      perform(command, async ({ calls }) => {
-        if (group !== undefined) await calls.shareWorkspace({ group: group || null });
-        const rules = await calls.setPolicy(changes);
-        return {
-          json: rules,
-          lines: () => [
-            `Case details are ${rules.requireDetails ? 'required' : 'optional'}. An idle window locks after ${rules.idleMinutes} min.`,
-            ...(group === undefined
-              ? []
-              : [`The files are ${group ? `open to the group ${group}` : 'for their owner alone'}.`]),
-          ],
-        };
-      }),
+  .action(({ group, ...changes }: Partial<Policy> & { group?: string | false }, command: Command) =>
+    perform(command, async ({ calls }) => {
+      if (group !== undefined) await calls.shareWorkspace({ group: group || null });
+      const rules = await calls.setPolicy(changes);
+      return {
+        json: rules,
+        lines: () => [
+          `Case details are ${rules.requireDetails ? 'required' : 'optional'}, and an authorisation is ${rules.requireAuthorisation ? 'required' : 'optional'}. An idle window locks after ${rules.idleMinutes} min.`,
+          ...(group === undefined
+            ? []
+            : [`The files are ${group ? `open to the group ${group}` : 'for their owner alone'}.`]),
+        ],
+      };
+    }),
   );

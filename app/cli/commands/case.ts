@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import type { Client } from '../../contract/calls.ts';
 import { isOverdue, type CaseDetails } from '../../domain/cases/records.ts';
+import { rosterUsedText } from '../../domain/rosters/standing.ts';
 import { outcomeText } from '../../domain/search/outcome-wording.ts';
 import { joined, LACKED_FONTS } from '../../domain/shared/wording.ts';
 import { handleOf, perform } from '../action.ts';
@@ -40,7 +41,10 @@ function withDetails(name: string, description: string): Command {
     .option('--reference <text>', 'its number in your records')
     .option('--purpose <text>', 'its purpose or legal basis')
     .option('--retain-until <date>', 'as in 2030-01-31')
-    .option('--zone <zone>', 'in which its times are shown and compared, as in Europe/Berlin');
+    .option('--zone <zone>', 'in which its times are shown and compared, as in Europe/Berlin')
+    .option('--authorised-by <who>', 'who authorised its searches')
+    .option('--authorised-on <date>', 'as in 2030-01-31')
+    .option('--authority <reference>', 'the reference of that authorisation');
 }
 
 withDetails('create', 'make a case').action((name: string, details: Partial<CaseDetails>, command: Command) =>
@@ -81,10 +85,35 @@ cases
       const rows = searches.map((each) => [
         String(each.id),
         each.createdAt,
-        joined([each.subject, ...each.probes.map(({ file }) => file)]),
+        joined([
+          each.subject,
+          ...each.probes.map(({ file }) => file),
+          each.onFootage && 'on footage',
+          each.roster && rosterUsedText(each.roster),
+          each.batchId !== null && `batch ${each.batchId}`,
+        ]),
         outcomeText(each).headline,
       ]);
       return { json: { searches }, lines: () => table(['Number', 'Made', 'Searched with', 'Result'], rows) };
+    }),
+  );
+
+cases
+  .command('time')
+  .description('give a time to a video or a still that states none')
+  .argument('<name>')
+  .argument('<file>', 'a copy of it, its SHA-256, or the path that it was first imported from')
+  .argument('<time>', 'what its camera’s clock showed, as in "2030-01-31 14:05:09"; "" clears it')
+  .option('--at <place>', 'the place in a video at which it showed that, as in 1:30 (default: the start)')
+  .action((name: string, file: string, time: string, { at }: { at?: string }, command: Command) =>
+    perform(command, async ({ calls }) => {
+      const caseId = await idOf(calls, name);
+      const sha256 = await calls.fileNamed({ caseId, file: handleOf(file) });
+      const start = await calls.typeTime({ caseId, sha256, time, position: at });
+      return {
+        json: { time: start },
+        lines: () => [start ? `It now begins at ${start}, by its camera’s clock.` : 'It has no time any more.'],
+      };
     }),
   );
 

@@ -1,5 +1,7 @@
 import { Command } from 'commander';
+import type { Results } from '../../contract/calls.ts';
 import { leftOutOfBackupLines, restoredLines, restorePlanLines } from '../../domain/handover/backups.ts';
+import { count, listOf, runsText } from '../../domain/shared/wording.ts';
 import { handleOf, perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, note, table } from '../output.ts';
@@ -53,6 +55,18 @@ export const open = new Command('open')
     ),
   );
 
+function uncheckedLines({ search, absentRanks, neverListed }: Results['replay'][number]): string[] {
+  const parts = listOf([
+    absentRanks.length > 0 && `${absentRanks.length > 1 ? 'ranks' : 'rank'} ${runsText(absentRanks)}`,
+    neverListed > 0 && `${count(neverListed, 'more photo')} that it compared`,
+  ]);
+  return parts
+    ? [
+        `Search ${search}, NOT CHECKED: ${parts}. A case keeps only those entries of a standing roster that its report lists.`,
+      ]
+    : [];
+}
+
 export const replay = new Command('replay')
   .description(`work out an exported case's scores again, and compare them ${PASSPHRASE}`)
   .argument('<file>')
@@ -68,7 +82,10 @@ export const replay = new Command('replay')
       ]);
       return {
         json: { searches },
-        lines: () => table(['Search', 'Model', 'Faces', 'Largest difference', ''], rows),
+        lines: () => [
+          ...table(['Search', 'Model', 'Faces', 'Largest difference', ''], rows),
+          ...searches.flatMap(uncheckedLines),
+        ],
         failed: searches.some(({ reproduced }) => !reproduced),
       };
     }),

@@ -8,6 +8,7 @@ import type { TypedDetails } from '../../domain/shared/origin.ts';
 import { handleOf, handleOfAll, perform, type Tools } from '../action.ts';
 import { caseOption, detailsIn, positiveInteger, withProvenance, withSpan } from '../options.ts';
 import { done, receiptLines, table, type Report } from '../output.ts';
+import { updateFromSheet, type SheetOptions } from '../standing-sheet.ts';
 
 type Target = TypedDetails & { case: string; gallery?: string };
 
@@ -50,19 +51,34 @@ export const importing = withSpan(withProvenance(new Command('import')))
   );
 
 export const roster = withProvenance(new Command('roster'))
-  .description('build a gallery of ID photos from a CSV or XLSX sheet of names, references and photo files')
+  .description(
+    'build a gallery of ID photos, or update a standing roster, from a CSV or XLSX sheet of names, references and photos',
+  )
   .argument('<sheet>')
   .addOption(caseOption())
   .addOption(galleryOption())
   .option('--same-person', 'rows that share only a name are one person, even if their photos do not look alike')
-  .action((sheet: string, options: Target & { samePerson?: true }, command: Command) =>
-    perform(command, async (tools) => {
-      const request = { file: handleOf(sheet), details: detailsIn(options), samePerson: options.samePerson };
-      return outcomeOf(
-        tools,
-        await tools.calls.importRoster({ galleryId: await galleryOf(tools, options, 'id'), ...request }),
-      );
-    }),
+  .addOption(
+    new Option(
+      '--standing <name>',
+      'make this standing roster equal to the sheet, instead of importing into a case',
+    ).conflicts(['case', 'gallery', 'samePerson', 'exhibit', 'camera', 'clockOffset', 'clockShowed', 'trueTime']),
+  )
+  .option('--yes', 'with --standing: accept removals without asking')
+  .option('--remove-many <n>', 'with --standing: confirm that so many go, where that is over a tenth', positiveInteger)
+  .option('--dry-run', 'with --standing: only show what would change')
+  .action(
+    (sheet: string, options: Target & SheetOptions & { samePerson?: true; standing?: string }, command: Command) =>
+      perform(command, async (tools) => {
+        if (options.standing !== undefined)
+          return updateFromSheet(tools.calls, command, options.standing, sheet, options);
+        if (options.dryRun || options.removeMany) command.error('error: --dry-run and --remove-many need --standing');
+        const request = { file: handleOf(sheet), details: detailsIn(options), samePerson: options.samePerson };
+        return outcomeOf(
+          tools,
+          await tools.calls.importRoster({ galleryId: await galleryOf(tools, options, 'id'), ...request }),
+        );
+      }),
   );
 
 export const imports = new Command('imports').description(

@@ -107,9 +107,12 @@ async function* fetched({ connection, token }: Line, path: string, job: Transfer
   }
 }
 
-export function purposeOf(name: Method, { galleryId, caseName }: Fields): Omit<Input<'offerFiles'>, 'files'> {
+export function purposeOf(
+  name: Method,
+  { galleryId, caseName, rosterName }: Fields,
+): Omit<Input<'offerFiles'>, 'files'> {
   const { needs } = CALLS[name];
-  return { galleryId, caseName, needs: needs === 'anybody' || needs === 'console' ? undefined : needs };
+  return { galleryId, caseName, rosterName, needs: needs === 'anybody' || needs === 'console' ? undefined : needs };
 }
 
 /** Reads the listings and claims the places, so that what is wrong on this computer is said before anything is sent. */

@@ -55,6 +55,8 @@ export function refusalFor(permission: Permission): string {
 export interface Policy {
   /** A case needs a reference, a purpose and a retention date before any search. */
   requireDetails: boolean;
+  /** It needs to say who authorised its searches, when, and under which reference. */
+  requireAuthorisation: boolean;
   idleMinutes: number;
 }
 

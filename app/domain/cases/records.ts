@@ -5,7 +5,16 @@ import type { Size } from '../faces/geometry.ts';
 import type { Origin } from '../shared/origin.ts';
 import type { Stamp } from '../shared/records.ts';
 
-export interface CaseDetails {
+/** Who allowed a case's searches. */
+export interface Authorisation {
+  authorisedBy: string;
+  /** As in 2030-01-31. */
+  authorisedOn: string | null;
+  /** The reference of their decision. */
+  authority: string;
+}
+
+export interface CaseDetails extends Authorisation {
   reference: string;
   /** Or legal basis. */
   purpose: string;
@@ -112,6 +121,8 @@ export interface CaseFace extends Face {
   /** The case's. */
   zone: string;
   marking: Marking | null;
+  /** Who gave its file a time, if that states none. */
+  timeTyped: Stamp | null;
 }
 
 export interface GalleryFace extends CaseFace {

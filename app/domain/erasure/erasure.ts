@@ -6,6 +6,8 @@ export type ErasureTarget =
   | { kind: 'subject'; caseId: number; subjectId: number }
   /** A roster's rows under a name that no photo bears. */
   | { kind: 'rows'; caseId: number; name: string }
+  /** What a case's searches have of a standing roster's entry. */
+  | { kind: 'entry'; caseId: number; name: string }
   | { kind: 'file'; caseId: number; sha256: string }
   /** A file that is not stored itself: the receipts of an unreadable one, or all that came out of a ZIP file. */
   | { kind: 'path'; caseId: number; name: string }
@@ -30,7 +32,7 @@ export interface Erased {
   judgements: number;
   pairs: number;
   trainingPhotos: number;
-  /** Of the files, those whose bytes stay for another case. */
+  /** Of the files, those whose bytes stay for another case or a standing roster. */
   heldElsewhere: number;
   /** The retrained models that learnt from the files. They are kept. */
   models: string[];
@@ -61,7 +63,8 @@ function lossesText({ files, receipts, searches, judgements, pairs, trainingPhot
 
 function sideEffects({ heldElsewhere, models, cancelled }: Erased): string[] {
   return [
-    heldElsewhere > 0 && `The bytes of ${count(heldElsewhere, 'file')} stay for another case that holds them.`,
+    heldElsewhere > 0 &&
+      `The bytes of ${count(heldElsewhere, 'file')} stay for another case, or a standing roster, that holds them.`,
     cancelled.length > 0 && `That cancels the unfinished retraining of ${listOf(cancelled)}.`,
     models.length > 0 ? `These models were trained on them: ${models.join(', ')}.` : 'No model was trained on them.',
   ].filter((part) => part !== false);

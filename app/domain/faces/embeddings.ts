@@ -1,6 +1,7 @@
-export function dot(p: Float32Array, q: Float32Array): number {
+/** @param from where the other vector begins in `q` */
+export function dot(p: Float32Array, q: Float32Array, from = 0): number {
   let total = 0;
-  for (let i = 0; i < p.length; i++) total += p[i]! * q[i]!;
+  for (let i = 0; i < p.length; i++) total += p[i]! * q[from + i]!;
   return total;
 }
 
@@ -36,8 +37,8 @@ export function averageOf(embeddings: Float32Array[]): Float32Array {
 }
 
 /** The cosine of two embeddings. It is a 32-bit float, however it is kept or compared. */
-export function scoreOf(id: Float32Array, spot: Float32Array): number {
-  return Math.fround(Math.max(-1, Math.min(1, dot(id, spot))));
+export function scoreOf(id: Float32Array, spot: Float32Array, from = 0): number {
+  return Math.fround(Math.max(-1, Math.min(1, dot(id, spot, from))));
 }
 
 /** Quick where the threshold is high: two embeddings that score above it are close in every part, so most fail early. */

@@ -12,6 +12,7 @@ export interface Losses {
   judgements: number;
   pairs: number;
   retrainings: number;
+  rosterVersions: number;
 }
 
 export interface RestorePlan {
@@ -32,7 +33,7 @@ export interface Restored extends RestorePlan {
   missing: number;
 }
 
-function lossesText({ cases, files, searches, judgements, pairs, retrainings }: Losses): string {
+function lossesText({ cases, files, searches, judgements, pairs, retrainings, rosterVersions }: Losses): string {
   return listOf([
     cases.length > 0 && `${count(cases.length, 'case')} (${namesText(cases)})`,
     files > 0 && count(files, 'file'),
@@ -40,6 +41,7 @@ function lossesText({ cases, files, searches, judgements, pairs, retrainings }: 
     judgements > 0 && count(judgements, 'judgement'),
     pairs > 0 && count(pairs, 'training pair'),
     retrainings > 0 && count(retrainings, 'retraining'),
+    rosterVersions > 0 && count(rosterVersions, 'version of a standing roster', 'versions of standing rosters'),
   ]);
 }
 

@@ -1,6 +1,13 @@
 // What a case's report says.
 import type { Case, CaseFace } from '../cases/records.ts';
-import { handlingText, provenanceText, statedTimeText, whenceText } from '../cases/wording.ts';
+import {
+  authorisationText,
+  handlingText,
+  provenanceText,
+  statedTimeText,
+  timeSourceText,
+  whenceText,
+} from '../cases/wording.ts';
 import { conditionText } from '../faces/wording.ts';
 import type { LeftOut } from '../imports/imports.ts';
 import { leftOutText } from '../imports/wording.ts';
@@ -16,13 +23,14 @@ import {
   type Judgement,
   type LoggedAdjustment,
 } from '../review/judgements.ts';
-import { outcomeText, rowText } from '../search/outcome-wording.ts';
-import type { Candidate, Search } from '../search/searches.ts';
+import { fieldsText } from '../rosters/standing.ts';
+import { outcomeText, rowText, scopeText, soughtText } from '../search/outcome-wording.ts';
+import { isOfRoster, type Candidate, type Search } from '../search/searches.ts';
 import type { Block } from '../shared/documents.ts';
 import { baseName, fullName } from '../shared/origin.ts';
 import type { Stamp } from '../shared/records.ts';
 import { stampText } from '../shared/times.ts';
-import { count, joined } from '../shared/wording.ts';
+import { count, joined, sentences } from '../shared/wording.ts';
 import { STANDS_OUT_BELOW, type Calibration } from '../statistics/error-rates.ts';
 import { chanceHitsText, rangeText, scoreText } from '../statistics/wording.ts';
 
@@ -63,6 +71,7 @@ function sourceOf(face: CaseFace): string {
     ...(paths.length > 0 ? paths : [face.file]),
     `SHA-256 ${face.sha256}`,
     joined([whenceText(face), statedTimeText(face)]),
+    timeSourceText(face),
     handlingText(face),
   );
 }
@@ -108,6 +117,7 @@ export function caseBlocks(
       facts: [
         ['Reference', details.reference || 'Not given'],
         ['Purpose or legal basis', details.purpose || 'Not given'],
+        ['Authorised', authorisationText(details) || 'Not recorded'],
         ['Kept until', `${details.retainUntil ?? 'Not given'}${details.legalHold ? ' (under a legal hold)' : ''}`],
         [
           'Time zone',
@@ -139,7 +149,7 @@ export function caseBlocks(
           return [
             String(i + 1),
             `${when(search)} by ${search.createdBy}`,
-            search.subject ?? nameOf(search.probe),
+            soughtText(search),
             outcomeText(search).headline,
             leads(record),
           ];
@@ -186,11 +196,14 @@ function candidateBlocks(record: SearchRecord, candidate: Candidate, exhibits: E
     lines(nameOf(each.face), handlingText(each.face)),
     whenceText(each.face),
   ]);
+  const entry: [string, string][] = candidate.entry
+    ? [['Roster entry', lines(face.subject, fieldsText(candidate.entry.fields))]]
+    : [];
   const source: [string, string] = ['File', `${sourceOf(face)}\nFace at ${face.box.join(', ')}`];
   return [
     { heading: `Rank ${rank}: ${standingText(standing)}`, level: 3 },
     ...(pictures ? [{ pictures }] : []),
-    { facts: [source, ...work] },
+    { facts: [source, ...entry, ...work] },
     ...(frames.length > 0
       ? [{ widths: [1, 1, 6, 8], rows: [['Rank', 'Score', 'Also in its row', 'Where and when'], ...frames] }]
       : []),
@@ -211,7 +224,7 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
   const unlisted = rowsStandingOut - candidates.filter(({ standsOut }) => standsOut).length;
   const alsoStoodOut = `Stood out, and not judged a potential candidate: ${others.length > 0 ? `rank ${others.join(', ')}` : 'nobody'}${unlisted > 0 ? `, and ${unlisted} more` : ''}.`;
   return [
-    { heading: `Search ${number}: ${search.subject ?? nameOf(search.probe)}`, level: 1 },
+    { heading: `Search ${number}: ${soughtText(search)}`, level: 1 },
     { text: `${headline}.`, strong: true },
     { text: detail },
     {
@@ -226,8 +239,14 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
         ...search.probes.map((probe): [string, string] => ['Searched with', sourceOf(probe)]),
         [
           'Searched in',
-          `${search.importId === null ? 'The gallery' : 'Named files of the gallery'} “${record.gallery}”. ${leftOutText(record.leftOut)}`,
+          sentences(
+            !isOfRoster(search) &&
+              `${search.importId === null ? 'The gallery' : 'Named files of the gallery'} “${record.gallery}”.`,
+            leftOutText(record.leftOut),
+            scopeText(search),
+          ),
         ],
+        ['Authorised', authorisationText(search.authorisation) || 'Not recorded when it was made'],
         [
           'Model',
           `${search.model}\n${modelTermsText(licence)}\nID tower ${towers.id}\nSpot tower ${towers.spot}\nFaces found by ${record.detectors.join(', ')}`,

@@ -40,7 +40,7 @@ const WORTH: Record<QualityGroup, number> = { clear: 1, sunglasses: 0.5, mask: 0
 /** An aligned crop has about 35 pixels between the eyes, so more than this adds nothing. */
 const AMPLE_EYE_DISTANCE = 50;
 
-function qualityOf({ confidence, condition }: Sighting): number {
+export function qualityOf({ confidence, condition }: Pick<Sighting, 'confidence' | 'condition'>): number {
   const { eyeDistance, sharpness, turn } = condition;
   const detail = Math.min(eyeDistance, AMPLE_EYE_DISTANCE) * sharpness;
   return WORTH[qualityGroupOf(condition)] * confidence * detail * Math.cos((turn * Math.PI) / 180);

@@ -20,6 +20,8 @@ export interface JobTraits {
 const KINDS = {
   erasure: { title: 'Erasing', priority: 'exclusive' },
   restore: { title: 'Restoring a backup', priority: 'exclusive' },
+  rosterVersion: { title: 'Saving a roster’s version', priority: 'exclusive' },
+  rosterSearch: { title: 'Searching a roster', priority: 'awaited' },
   scoring: { title: 'Scoring faces', priority: 'awaited', resumable: true, shared: true },
   batch: { title: 'Searching for many subjects', priority: 'awaited', shared: true },
   report: { title: 'Writing a report', priority: 'awaited', resumable: true },

@@ -1,5 +1,5 @@
 import type { Role } from '../faces/faces.ts';
-import type { Calibration } from '../statistics/error-rates.ts';
+import { forFootage, type Calibration } from '../statistics/error-rates.ts';
 
 export const USES = ['research', 'casework'] as const;
 export type Use = (typeof USES)[number];
@@ -180,3 +180,9 @@ export function soleNetwork({ name, towers: { id, spot } }: Recogniser): Network
 
 /** What a model can be called, unlike the path of a trained one. */
 export const MODEL_NAME = /^\w[\w.-]*$/;
+
+/** The model as it compares a spot with spots: both go through the spot tower. */
+export function onFootage(model: Model): Model {
+  const { spot } = model.towers;
+  return { ...model, towers: { id: spot, spot }, calibration: model.calibration && forFootage(model.calibration) };
+}

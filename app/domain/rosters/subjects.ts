@@ -3,7 +3,7 @@ import type { Subject } from '../cases/records.ts';
 import type { QualityGroup } from '../faces/condition.ts';
 import { scoreOf } from '../faces/embeddings.ts';
 import { nameKey, sameName } from '../shared/names.ts';
-import { cautiousThreshold, probeCalibrationOf, type Calibration } from '../statistics/error-rates.ts';
+import { thresholdAt, probeCalibrationOf, type Calibration } from '../statistics/error-rates.ts';
 
 /** A photo joins a namesake by its looks only at a score that strangers reach this seldom, even among look-alikes. */
 const JOINED_BY_CHANCE = 1e-5;
@@ -36,7 +36,7 @@ function wordsOfName({ name, reference }: Named): string[] {
 }
 
 /** Whether one name is the other, or a short form of it: in any order, with initials, or with fewer words. */
-function namesAgree(first: Named, second: Named): boolean {
+export function namesAgree(first: Named, second: Named): boolean {
   const own = wordsOfName(first);
   const theirs = wordsOfName(second);
   const allIn = (some: string[], others: string[]): boolean =>
@@ -65,5 +65,5 @@ export interface Looks {
 export function looksAlike(calibration: Calibration, first: Looks, second: Looks): boolean {
   const { tables } = probeCalibrationOf(calibration, first, 'spot');
   if ([first.group, second.group].includes('unsuitable')) return false;
-  return scoreOf(first.embedding, second.embedding) > (cautiousThreshold(JOINED_BY_CHANCE, tables[second.group]) ?? 1);
+  return scoreOf(first.embedding, second.embedding) > (thresholdAt(JOINED_BY_CHANCE, tables[second.group]) ?? 1);
 }

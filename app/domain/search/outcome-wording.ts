@@ -1,11 +1,13 @@
 // What a search as a whole says, in words.
-import { whenceText } from '../cases/wording.ts';
+import { placeText, whenceText } from '../cases/wording.ts';
 import { citationText } from '../models/citation.ts';
+import { fieldsText, rosterUsedText } from '../rosters/standing.ts';
+import { baseName } from '../shared/origin.ts';
 import { timesOf } from '../shared/times.ts';
 import { count, joined, LEAD_ONLY, sentences } from '../shared/wording.ts';
 import { FEW_FACES, RULE, STANDS_OUT_BELOW } from '../statistics/error-rates.ts';
 import { byKindText } from '../statistics/wording.ts';
-import type { Candidate, Search } from './searches.ts';
+import { isOfRoster, type Candidate, type Search } from './searches.ts';
 
 type Outcome = Pick<
   Search,
@@ -73,7 +75,13 @@ export function outcomeText(outcome: Outcome): { headline: string; detail: strin
 }
 
 /** The same for a row, with the other frames that it stands for. */
-export function rowText({ face, others, times }: Pick<Candidate, 'face' | 'others' | 'times'>): string {
+export function rowText({
+  face,
+  others,
+  times,
+  entry,
+}: Pick<Candidate, 'face' | 'others' | 'times'> & Partial<Pick<Candidate, 'entry'>>): string {
+  if (entry) return fieldsText(entry.fields);
   const [first, last] = (times ?? []).map((takenAt) => timesOf({ ...face, takenAt }));
   const kind = first?.correctedAt ? 'corrected' : 'recorded';
   const [from, to] = [first, last].map((end) => end?.[`${kind}At`]);
@@ -84,4 +92,24 @@ export function rowText({ face, others, times }: Pick<Candidate, 'face' | 'other
 /** In whole percent. */
 function shareText(rate: number): string {
   return rate < 0.01 ? 'under 1%' : rate > 0.99 ? 'over 99%' : `${Math.round(100 * rate)}%`;
+}
+
+/** Whom a search is for. A sighting has no name. */
+export function soughtText({
+  subject,
+  probe,
+  probes,
+  onFootage,
+}: Pick<Search, 'subject' | 'probe' | 'probes' | 'onFootage'>): string {
+  if (!onFootage) return subject ?? baseName(probe.file);
+  return `${probes.length > 1 ? 'Person' : 'Sighting'} in ${joined([baseName(probe.file), placeText(probe)])}`;
+}
+
+/** What sets a search apart from that of an ID photo among stills. Empty if nothing does. */
+export function scopeText(search: Pick<Search, 'onFootage' | 'roster' | 'role'>): string {
+  if (search.onFootage)
+    return 'Footage against footage, with error rates that were measured for that. The sightings searched with, and the faces in their frames, are left out.';
+  return search.roster
+    ? `${isOfRoster(search) ? 'Searched in' : 'The subject is from'} the ${rosterUsedText(search.roster)}.`
+    : '';
 }

@@ -1,10 +1,11 @@
-import type { CaseFace, GalleryFace } from '../cases/records.ts';
+import type { Authorisation, CaseFace, GalleryFace } from '../cases/records.ts';
 import type { Kind } from '../faces/condition.ts';
 import type { Role } from '../faces/faces.ts';
 import type { LeftOut } from '../imports/imports.ts';
 import type { Contributions, WeightMap } from '../models/models.ts';
 import type { ValidationSummary } from '../models/validation.ts';
 import type { Change, Standing } from '../review/judgements.ts';
+import type { Entry, RosterUsed } from '../rosters/standing.ts';
 import type { Stamp } from '../shared/records.ts';
 import type { ErrorRates, Rule } from '../statistics/error-rates.ts';
 
@@ -18,6 +19,13 @@ export interface Search extends Stamp {
   /** That one, then the subject's other ID photos. */
   probes: CaseFace[];
   subject: string | null;
+  /** It was made with a spot, among the other spots. */
+  onFootage: boolean;
+  /** The standing roster that it searched or, in a batch, that its subject is from. */
+  roster: RosterUsed | null;
+  batchId: number | null;
+  /** The case's, when it was made. */
+  authorisation: Authorisation | null;
   appVersion: string | null;
   /** Set if it came from elsewhere to be reviewed. It then has no scores. */
   package: string | null;
@@ -44,6 +52,11 @@ export interface Search extends Stamp {
   validation: ValidationSummary | null;
   /** Why nobody can stand out whatever their score, if so. */
   barred: 'probe' | 'size' | null;
+}
+
+/** Such a search has rows for its best entries only, and never grows. */
+export function isOfRoster({ roster, role }: Pick<Search, 'roster' | 'role'>): boolean {
+  return roster !== null && role === 'id';
 }
 
 /** How many rows to list when those listed are not enough. */
@@ -77,6 +90,8 @@ export interface Candidate extends ErrorRates {
   times: [string, string] | null;
   /** What the last change of landmarks did to it. */
   change: Change | null;
+  /** In a search of a standing roster, its entry as it was then. */
+  entry: Entry | null;
 }
 
 export interface Explanation {

@@ -120,3 +120,8 @@ export function tooLargeToImport({ size, format }: { size: number; format?: Form
   if (format === 'ZIP' || size <= MOST.videoGigabytes * 1e9) return undefined;
   return tooLarge(`${Math.ceil(size / 1e6)} MB`, `${MOST.videoGigabytes} GB`, 'Export it in parts.');
 }
+
+/** By its ending, since a workbook is a ZIP file and a CSV file is text. */
+export function isSheetName(name: string): boolean {
+  return /\.(csv|tsv|xlsx)$/i.test(name);
+}

@@ -1,5 +1,4 @@
 // Where and when a face was recorded. No time here is guessed: it is in the file, or it is not known.
-import { optionalName } from './names.ts';
 
 /** What a user says of an import. */
 export interface Provenance {
@@ -7,6 +6,9 @@ export interface Provenance {
   camera: string;
   /** Seconds to add to a recorded time to get the true one, or null if nobody has said. */
   clockOffset: number | null;
+  /** Both are set if the offset was worked out from them. */
+  clockShowed?: string | null;
+  trueTime?: string | null;
 }
 
 /** One way by which a file came into a case. */
@@ -29,7 +31,9 @@ export function isWhole({ start, end }: Span): boolean {
 }
 
 /** An import's details as a user types them. */
-export type TypedDetails = Partial<Record<'exhibit' | 'camera' | 'clockOffset' | 'from' | 'to', string>>;
+export type TypedDetails = Partial<
+  Record<'exhibit' | 'camera' | 'clockOffset' | 'clockShowed' | 'trueTime' | 'from' | 'to', string>
+>;
 
 const UNITS = /^(?:(\d+)d)?(?:(\d+)h)?(?:(\d+)m(?:in)?)?(?:(\d+(?:\.\d+)?)s)?$/i;
 const CLOCK = /^()(?:(\d+):(?=[0-5]?\d:))?(?:(\d+):(?=[0-5]\d(?!\d)))?(\d+(?:\.\d+)?)$/;
@@ -40,7 +44,7 @@ function secondsIn(text: string): number {
   return parts && seconds < WHOLE_VIDEO.end ? seconds : Number.NaN;
 }
 
-function offsetIn(typed: string): number | null {
+export function offsetIn(typed: string): number | null {
   const [, sign, text = ''] = /^([+\-−–]?)(.*)$/.exec(typed.replaceAll(/\s/g, ''))!;
   if (!sign && !text) return null;
   if (/^\d+:\d+$/.test(text))
@@ -49,10 +53,6 @@ function offsetIn(typed: string): number | null {
   if (!Number.isInteger(seconds))
     throw new Error(`A clock offset is written in whole seconds as in +1:02:03 or -5m30s, and "${typed}" is not.`);
   return sign === '' || sign === '+' ? seconds : 0 - seconds;
-}
-
-export function provenanceIn({ exhibit = '', camera = '', clockOffset = '' }: TypedDetails): Provenance {
-  return { exhibit: optionalName(exhibit), camera: optionalName(camera), clockOffset: offsetIn(clockOffset) };
 }
 
 export function spanIn({ from, to }: TypedDetails): Span {

@@ -79,9 +79,7 @@ export function instantFinder(zone: string): (clock: number) => number {
 /** The earliest first. */
 export function inOrder(stated: string[], zone: string): string[] {
   if (stated.length < 2) return stated;
-  const find = instantFinder(zone);
-  const secondsOf = (time: string): number =>
-    time.length === CLOCK_LENGTH ? find(clockSeconds(time)) : instantOf(time).toSeconds();
+  const secondsOf = secondsFinder(zone);
   return stated
     .map((time) => ({ time, seconds: secondsOf(time) }))
     .toSorted((p, q) => p.seconds - q.seconds)
@@ -133,4 +131,49 @@ export function boundOf(typed: string, end: 'first' | 'last', caseZone: string):
   const clock = end === 'first' ? first : first + length - 1;
   const instant = (end === 'first' ? Math.min : Math.max)(...instantsShowing(clock, zone ?? caseZone));
   return { instant, clock: zone ? instant + 60 * DateTime.fromSeconds(instant, { zone: caseZone }).offset : clock };
+}
+
+/** @param what as in "A retention date" */
+export function dayIn(typed: string, what: string): string {
+  if (new Date(`${typed}T00:00Z`).toJSON()?.slice(0, 10) === typed) return typed;
+  throw new Error(`${what} is written year first, as in 2030-01-31, and "${typed}" is no such date.`);
+}
+
+/** By this machine's clock. */
+export function today(): string {
+  return DateTime.now().toISODate();
+}
+
+/** A typed minute or second, as a file would state it, less some seconds. */
+export function statedTimeIn(typed: string, earlierBy = 0): string {
+  const { first, length, zone } = periodIn(typed);
+  if (length > 60)
+    throw new Error(`A time needs its hour and minute, as in 2030-01-31 14:05:09, and "${typed}" has none.`);
+  const clock = clockText(1000 * (first - Math.round(earlierBy)));
+  return zone ? `${clock} ${DateTime.now().setZone(zone).toFormat('ZZ')}` : clock;
+}
+
+/** The clock offset, in seconds, of a camera whose clock showed one time when it was the other. */
+export function offsetBetween(clockShowed: string, trueTime: string): number {
+  const [showed = '', was = ''] = [clockShowed, trueTime].map((typed) => statedTimeIn(typed));
+  if (showed.slice(CLOCK_LENGTH) !== was.slice(CLOCK_LENGTH))
+    throw new Error('Give both times of a clock check in one zone, or both with none.');
+  return clockSeconds(was) - clockSeconds(showed);
+}
+
+/** A shown or stated time in seconds, for putting faces in order. One with no zone is in `zone`. */
+export function secondsFinder(zone: string): (time: string) => number {
+  const find = instantFinder(zone);
+  return (time) => (time.length === CLOCK_LENGTH ? find(clockSeconds(time)) : instantOf(time).toSeconds());
+}
+
+/** Corrected where the clock offset is known. */
+export function bestTimeOf(face: Parameters<typeof timesOf>[0]): string | null {
+  const { correctedAt, recordedAt } = timesOf(face);
+  return correctedAt ?? recordedAt;
+}
+
+/** What a zone's clocks show at an instant. */
+export function shownAt(zone: string, seconds: number): string {
+  return DateTime.fromSeconds(seconds, { zone }).toFormat('yyyy-MM-dd HH:mm:ss');
 }

@@ -36,3 +36,9 @@ export function sizeText(bytes: number): string {
 
 export const LACKED_FONTS =
   'This machine has no font for some characters, so they are printed as their code points. Install the Noto fonts, and make the report again.';
+
+/** Ascending whole numbers, as in "3, 21 to 100". */
+export function runsText(numbers: number[]): string {
+  const runs = Map.groupBy(numbers, (number, i) => number - i).values();
+  return Array.from(runs, (run) => [...new Set([run[0], run.at(-1)])].join(' to ')).join(', ');
+}

@@ -4,7 +4,7 @@ import { scoreOf } from '../faces/embeddings.ts';
 import type { Role } from '../faces/faces.ts';
 import { byKey } from '../shared/keyed.ts';
 import { ownBaseline, pooled, quantile, scoreAt, standardise, type Baseline, type Table } from './baselines.ts';
-import type { Calibration } from './error-rates.ts';
+import { forFootage, type Calibration, type Tables } from './error-rates.ts';
 
 export interface Labelled {
   person: string;
@@ -107,8 +107,8 @@ export function peopleIn({ id }: CalibrationSet): number {
   return new Set(id.clear.map(({ person }) => person)).size;
 }
 
-/** @param sitting each of its lists holds the same photos in the same order */
-export function calibrate(calibrationSet: CalibrationSet): Omit<Calibration, 'towers'> {
+/** Each list of the set holds the same photos in the same order. */
+export function calibrate(calibrationSet: CalibrationSet & { hasTwoTowers?: boolean }): Omit<Calibration, 'towers'> {
   const people = peopleIn(calibrationSet);
   const photos = calibrationSet.id.clear;
   if (people < FEWEST_PEOPLE) {
@@ -117,13 +117,16 @@ export function calibrate(calibrationSet: CalibrationSet): Omit<Calibration, 'to
     );
   }
   const groups = lookAlikes(photos);
+  const tablesFor = (role: Role): Tables =>
+    byKey(KINDS, (probe) =>
+      byKey(KINDS, (spot) => tableOf(calibrationSet[role][probe], calibrationSet.spot[spot], groups)),
+    );
   const ownPairs = [...Map.groupBy(photos, ({ person }) => person).values()].map(({ length }) => length ** 2);
   return {
     data: { people, images: photos.length, pairs: ownPairs.reduce((left, own) => left - own, photos.length ** 2) },
     usualLength: usualLengthOf(photos),
-    tables: byKey(KINDS, (id) =>
-      byKey(KINDS, (spot) => tableOf(calibrationSet.id[id], calibrationSet.spot[spot], groups)),
-    ),
+    tables: tablesFor('id'),
+    footage: calibrationSet.hasTwoTowers ? tablesFor('spot') : undefined,
   };
 }
 
@@ -132,13 +135,13 @@ export function calibrate(calibrationSet: CalibrationSet): Omit<Calibration, 'to
  * Each table moves as the strangers' scores of the same photos moved between the two models.
  */
 export function carriedOver(
-  { data, usualLength, tables }: Calibration,
+  calibration: Calibration,
   before: CalibrationSet,
   after: CalibrationSet,
 ): Omit<Calibration, 'towers'> {
-  const moved = (id: Kind, spot: Kind): Table => {
+  const moved = (role: Role, tables: Tables, id: Kind, spot: Kind): Table => {
     const [from, to] = [before, after].map((calibrationSet) =>
-      ownBaseline(pooled(calibrationSet.id[id].map((photo) => strangerScores(photo, calibrationSet.spot[spot])))),
+      ownBaseline(pooled(calibrationSet[role][id].map((photo) => strangerScores(photo, calibrationSet.spot[spot])))),
     );
     const score = (value: number): number => round(scoreAt(standardise(value, from!), to!));
     const baseline = ({ median, spread }: Baseline): Baseline =>
@@ -150,8 +153,12 @@ export function carriedOver(
       cautious: baseline(table.cautious),
       mildest: baseline(table.mildest),
       tail: table.tail,
-      genuine: genuineOf(after.id[id], after.spot[spot]) ?? table.genuine,
+      genuine: genuineOf(after[role][id], after.spot[spot]) ?? table.genuine,
     };
   };
-  return { data, usualLength, tables: byKey(KINDS, (id) => byKey(KINDS, (spot) => moved(id, spot))) };
+  const allMoved = (role: Role, tables: Tables): Tables =>
+    byKey(KINDS, (id) => byKey(KINDS, (spot) => moved(role, tables, id, spot)));
+  const { data, usualLength, tables } = calibration;
+  const footage = forFootage(calibration)?.tables;
+  return { data, usualLength, tables: allMoved('id', tables), footage: footage && allMoved('spot', footage) };
 }

@@ -28,7 +28,17 @@ export interface Calibration {
   /** The median length of the base network's output for a clear face. One made by release 0.1.0 lacks it. */
   usualLength?: number;
   /** By the kind of the ID photo, then by that of the spot. */
-  tables: Record<Kind, Record<Kind, Table>>;
+  tables: Tables;
+  /** The same for a spot against spots. A model with one tower needs none, and a calibration of an earlier release lacks them. */
+  footage?: Tables;
+}
+
+export type Tables = Record<Kind, Record<Kind, Table>>;
+
+/** What stands in for a calibration where a spot is searched with, if that has been measured. */
+export function forFootage({ towers, tables, footage, ...rest }: Calibration): Calibration | null {
+  const measured = towers.id === towers.spot ? tables : footage;
+  return measured ? { ...rest, towers: { id: towers.spot, spot: towers.spot }, tables: measured } : null;
 }
 
 /**
@@ -151,10 +161,10 @@ function pointOf(rate: number, table: Table, rule: Rule): number | undefined {
   return low + ((high - low) * Math.log(rate / lowRate)) / Math.log(highRate / lowRate);
 }
 
-/** The score that strangers reach at this rate in a set of look-alikes, if the table reaches so far. */
-export function cautiousThreshold(rate: number, table: Table): number | undefined {
+/** The score that strangers reach at this rate, by default in a set of look-alikes, if the table reaches so far. */
+export function thresholdAt(rate: number, table: Table, baseline = table.cautious): number | undefined {
   const point = pointOf(rate, table, RULE);
-  return point === undefined ? undefined : scoreAt(point, table.cautious);
+  return point === undefined ? undefined : scoreAt(point, baseline);
 }
 
 function total(count: (group: QualityGroup) => number): number {

@@ -91,6 +91,11 @@ export class GraphBuilder {
     return name;
   }
 
+  /** For an operator with several outputs. */
+  nodeOf(op: string, inputs: string[], attributes: Node['attributes'], outputs: string[]): void {
+    this.#nodes.push({ op, inputs, outputs, attributes });
+  }
+
   build(inputs: Port[], outputs: Port[]): Graph {
     return { opset: 13, inputs, outputs, nodes: this.#nodes, weights: this.#weights };
   }

@@ -5,6 +5,7 @@ import { workerData } from 'piscina';
 import { scoreOf } from '../../domain/faces/embeddings.ts';
 import type { BackendName, NetworkSpec, WeightFiles } from '../../domain/models/models.ts';
 import type { BackendStatus } from '../../domain/models/system.ts';
+import type { Neighbours } from '../../domain/people/grouping.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { preview } from '../../imaging/decode.ts';
 import type { Pixels } from '../../imaging/pixels.ts';
@@ -12,6 +13,7 @@ import { Pyramid } from '../../imaging/pyramid.ts';
 import { CROP_SIDE } from '../align.ts';
 import { openBackend } from '../backends/index.ts';
 import { readGraph } from '../convert/index.ts';
+import type { NeighbourTask } from '../neighbours.ts';
 import { writeOnnx } from '../onnx/file.ts';
 import * as cases from './cases.ts';
 import * as dataSets from './data-sets.ts';
@@ -38,9 +40,16 @@ export { analyseFrame, facesOfFrame, packFrame, packTrack } from './footage.ts';
 export { calibrate } from '../../domain/statistics/calibration.ts';
 export { lookAlikes } from '../../domain/training/pairs.ts';
 export { validate } from '../../domain/models/validation.ts';
+export { firstRound, nextRound } from '../../domain/people/grouping.ts';
+export { thresholdsFor } from '../../domain/people/thresholds.ts';
 export { print } from '../print.ts';
 export { distillationSample, misalignedScene, packAdapter } from './distillation.ts';
 export { exportTowers, saveTraining, startTraining, trainStep } from './training.ts';
+
+/** Its session is opened only by a worker that groups faces. */
+export async function neighbours(task: NeighbourTask): Promise<Neighbours> {
+  return (await import('../neighbours.ts')).neighboursOf(task);
+}
 
 /** Loads networks before the first task that needs them. */
 export async function prepare({ detector, tower }: Record<'detector' | 'tower', NetworkSpec>): Promise<void> {

@@ -21,11 +21,14 @@ const table = z.object({
   hardest: z.array(z.number()).optional(),
 });
 
+const tables = z.record(z.enum(KINDS), z.record(z.enum(KINDS), table));
+
 const calibration: z.ZodType<Calibration> = z.object({
   towers: z.object({ id: z.string(), spot: z.string() }),
   data: z.object({ people: z.int(), images: z.int(), pairs: z.int() }),
   usualLength: z.number().positive().optional(),
-  tables: z.record(z.enum(KINDS), z.record(z.enum(KINDS), table)),
+  tables,
+  footage: tables.optional(),
 });
 
 export function calibrationPath(folder: string, model: string): string {

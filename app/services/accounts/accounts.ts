@@ -52,6 +52,7 @@ export const addAccount = defineCall(
       log('account', { account: id, ...Object.fromEntries(account.roles.map((role) => [role, true])) });
       if (!first) return null;
       for (const each of store.cases.list()) store.accounts.setMember(each.id, id, true);
+      for (const roster of store.rosters.list()) store.rosters.grantAll(roster.id, id);
       store.assignments.inherit(context.actor.name, name);
       return startSession(store, log, account);
     });
@@ -110,13 +111,18 @@ export const recoverAdmin = defineCall(
 
 export const setPolicy = defineCall(
   'administer',
-  { requireDetails: FLAG, idleMinutes: ID.optional(), seen: SEEN },
+  { requireDetails: FLAG, requireAuthorisation: FLAG, idleMinutes: ID.optional(), seen: SEEN },
   (context, { seen, ...changes }): Policy =>
     context.write((store, _, log) => {
       const before = store.accounts.policy();
-      requireAsSeen(before, seen, { requireDetails: 'the need for case details', idleMinutes: 'the idle time' });
+      requireAsSeen(before, seen, {
+        requireDetails: 'the need for case details',
+        requireAuthorisation: 'the need for an authorisation',
+        idleMinutes: 'the idle time',
+      });
       const policy = {
         requireDetails: changes.requireDetails ?? before.requireDetails,
+        requireAuthorisation: changes.requireAuthorisation ?? before.requireAuthorisation,
         idleMinutes: changes.idleMinutes ?? before.idleMinutes,
       };
       if (policy.idleMinutes > LONGEST_IDLE_MINUTES)

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { may, type Account } from '../../domain/accounts/access.ts';
 import type { Case } from '../../domain/cases/records.ts';
+import { authorisationText } from '../../domain/cases/wording.ts';
 import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { found } from '../../domain/shared/errors.ts';
+import { byKey } from '../../domain/shared/keyed.ts';
 import { cleanName } from '../../domain/shared/names.ts';
 import type { Stamp } from '../../domain/shared/records.ts';
-import { zoneIn } from '../../domain/shared/times.ts';
+import { dayIn, today, zoneIn } from '../../domain/shared/times.ts';
 import type { Store } from '../../store/workspace.ts';
 import { belongsTo } from '../accounts/access.ts';
 import { accountNamed } from '../accounts/accounts.ts';
@@ -16,7 +18,15 @@ import { ID, NAME, SEEN } from '../shared/fields.ts';
 const LONGEST_DETAIL = 2000;
 const TEXT = z.string().max(10_000);
 const CASE_DETAILS = z
-  .strictObject({ reference: TEXT, purpose: TEXT, retainUntil: NAME.nullable(), zone: NAME.nullable() })
+  .strictObject({
+    reference: TEXT,
+    purpose: TEXT,
+    retainUntil: NAME.nullable(),
+    zone: NAME.nullable(),
+    authorisedBy: TEXT,
+    authorisedOn: NAME.nullable(),
+    authority: TEXT,
+  })
   .partial().shape;
 
 export function addActorTo({ actor }: Context, store: Store, caseId: number): void {
@@ -71,10 +81,9 @@ export function openOrCreateCase(context: Context, typed: string): Case {
   return context.write((store, stamp, log) => store.cases.named(name) ?? addCase(context, store, name, stamp, log));
 }
 
-function checkedDate(typed: string | null): string | null {
-  if (!typed) return null;
-  if (new Date(`${typed}T00:00Z`).toJSON()?.slice(0, 10) === typed) return typed;
-  throw new Error(`A retention date is written year first, as in 2030-01-31, and "${typed}" is no such date.`);
+/** @param typed undefined leaves it as it is, and an empty one clears it */
+function changedDay(typed: string | null | undefined, before: string | null, what: string): string | null {
+  return typed === undefined ? before : typed ? dayIn(typed, what) : null;
 }
 
 export const setCaseDetails = defineCall(
@@ -88,19 +97,25 @@ export const setCaseDetails = defineCall(
         purpose: 'the purpose',
         retainUntil: 'the retention date',
         zone: 'the time zone',
+        authorisedBy: 'who authorised it',
+        authorisedOn: 'the day of its authorisation',
+        authority: 'the reference of its authorisation',
       });
-      const [reference = '', purpose = ''] = [
-        changes.reference ?? before.reference,
-        changes.purpose ?? before.purpose,
-      ].map((text) => text.trim());
-      if (Math.max(reference.length, purpose.length) > LONGEST_DETAIL)
+      const texts = byKey(['reference', 'purpose', 'authorisedBy', 'authority'], (part) =>
+        (changes[part] ?? before[part]).trim(),
+      );
+      if (Object.values(texts).some(({ length }) => length > LONGEST_DETAIL))
         throw new Error(`A detail can have at most ${LONGEST_DETAIL} characters.`);
-      const retainUntil = changes.retainUntil === undefined ? before.retainUntil : checkedDate(changes.retainUntil);
+      const retainUntil = changedDay(changes.retainUntil, before.retainUntil, 'A retention date');
+      const authorisedOn = changedDay(changes.authorisedOn, before.authorisedOn, 'The day of an authorisation');
+      if (changes.authorisedOn && authorisedOn! > today())
+        throw new Error(`An authorisation cannot be dated ${authorisedOn}, which is still to come.`);
       const zone = changes.zone === undefined ? before.zone : changes.zone?.trim() ? zoneIn(changes.zone) : null;
-      store.cases.setDetails(caseId, { reference, purpose, retainUntil, zone });
+      store.cases.setDetails(caseId, { ...texts, retainUntil, zone, authorisedOn });
       log('case-details', {
         case: caseId,
         zoneChanged: zone !== before.zone || undefined,
+        authorisationChanged: authorisationText({ ...texts, authorisedOn }) !== authorisationText(before) || undefined,
         retainUntil: retainUntil === null ? null : Number(retainUntil.replaceAll('-', '')),
       });
     });
@@ -109,13 +124,23 @@ export const setCaseDetails = defineCall(
 
 /** Fails where the policy wants details that the case lacks. With no case, there are none. */
 export function requireDetails(store: Store, caseId?: number): void {
-  if (!store.accounts.policy().requireDetails) return;
-  const { reference, purpose, retainUntil } = (caseId && store.cases.get(caseId)) || {};
-  if (reference && purpose && retainUntil) return;
-  throw new Error(
-    'Here every search needs a case with a reference, a purpose or legal basis, and a retention date. Fill in the case’s details first.',
-  );
+  const policy = store.accounts.policy();
+  const { reference, purpose, retainUntil, authorisedBy, authorisedOn, authority } =
+    (caseId && store.cases.get(caseId)) || {};
+  if (policy.requireDetails && !(reference && purpose && retainUntil))
+    throw new Error(
+      'Here every search needs a case with a reference, a purpose or legal basis, and a retention date. Fill in the case’s details first.',
+    );
+  if (policy.requireAuthorisation && !(authorisedBy && authorisedOn && authority))
+    throw new Error(
+      'Here every search needs a case that says who authorised it, when, and under which reference. Fill in the case’s details first.',
+    );
 }
+
+/** So that nothing is imported for a search that would be refused. */
+export const checkCaseDetails = defineCall('investigate', { caseId: ID }, (context, { caseId }) =>
+  context.read((store) => requireDetails(store, caseId)),
+);
 
 export const listMembers = defineCall('manage', { caseId: ID }, (context, { caseId }): Account[] =>
   context.read((store) => store.accounts.members(caseId)),

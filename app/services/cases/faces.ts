@@ -1,7 +1,9 @@
 // A face as its case has it.
+import type { Actor } from '../../domain/accounts/access.ts';
 import type { CaseFace, Face } from '../../domain/cases/records.ts';
 import { found } from '../../domain/shared/errors.ts';
 import type { Store } from '../../store/workspace.ts';
+import { waitingIn } from '../accounts/blind-review.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID } from '../shared/fields.ts';
 
@@ -10,7 +12,10 @@ export function caseFace(store: Store, caseId: number, faceId: number): CaseFace
   const face = found(store.faces.get(faceId), 'face');
   // An earlier search may have been made with a face that has since been replaced, and has handed its name on.
   const subject = store.subjects.of(caseId, store.markings.standingFor(caseId, faceId) ?? faceId);
+  const typed = face.takenAt === null ? store.typedTimes.ofFace(caseId, faceId) : undefined;
   return Object.assign(face, {
+    takenAt: typed?.takenAt ?? face.takenAt,
+    timeTyped: typed ? { createdAt: typed.createdAt, createdBy: typed.createdBy } : null,
     file: found(store.cases.fileName(caseId, face.sha256), 'face in this case'),
     origins: store.origins.list(caseId, face.sha256),
     subject: subject?.name ?? null,
@@ -20,6 +25,12 @@ export function caseFace(store: Store, caseId: number, faceId: number): CaseFace
   });
 }
 
+/** A correction would show a blind reviewer which face was taken for the lead, so they are shown none. */
+export function shownTo(store: Store, actor: Actor, caseId: number, faceIds: number[]): CaseFace[] {
+  const hidden = waitingIn(store, actor, caseId).length > 0 && { marking: null };
+  return faceIds.map((faceId) => ({ ...caseFace(store, caseId, faceId), ...hidden }));
+}
+
 /** The face that stands for this one in its case, after whatever was corrected by hand. */
 export function standingFace(store: Store, caseId: number, faceId: number): CaseFace {
   return caseFace(
@@ -27,6 +38,14 @@ export function standingFace(store: Store, caseId: number, faceId: number): Case
     caseId,
     found(store.markings.standingFor(caseId, faceId), 'face any more: its mark was taken back'),
   );
+}
+
+/** The same, for a face to search with or to name. A roster's photo serves only the search that lists it, or it would outlast its removal. */
+export function ownFace(store: Store, caseId: number, faceId: number): CaseFace {
+  const face = standingFace(store, caseId, faceId);
+  if (store.listedEntries.isLent(caseId, face.sha256))
+    throw new Error('This photo is a standing roster’s. Search with it through that roster.');
+  return face;
 }
 
 /** Some of a detection's faces as they stand in a case: without those that were replaced, and with those set by hand. */
@@ -64,3 +83,8 @@ export const chooseFace = defineCall(
     });
   },
 );
+
+/** It came to the case as a still. Among a subject's ID photos, one wrong lead would confirm itself. */
+export function isSighting(store: Store, caseId: number, faceId: number): boolean {
+  return store.origins.cameAsStill(caseId, store.faces.get(faceId)!.sha256);
+}

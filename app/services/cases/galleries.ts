@@ -5,12 +5,11 @@ import { found } from '../../domain/shared/errors.ts';
 import { cleanName } from '../../domain/shared/names.ts';
 import type { Member } from '../../store/cases/galleries.ts';
 import type { Store } from '../../store/workspace.ts';
-import { waitingIn } from '../accounts/blind-review.ts';
 import type { Context } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 import { FLAG, ID, NAME, PAGE, ROLE, SEEN } from '../shared/fields.ts';
 import { openOrCreateCase } from './cases.ts';
-import { caseFace } from './faces.ts';
+import { shownTo } from './faces.ts';
 import { pageByTime } from './time-order.ts';
 
 function freeName(store: Store, caseId: number, typed: string, ownId?: number): string {
@@ -72,13 +71,13 @@ export const renameGallery = defineCall(
 
 function facesOf(store: Store, { actor }: Context, id: number, members: Member[]): GalleryFace[] {
   const caseId = found(store.galleries.caseOf(id), 'gallery');
-  // A correction would show a blind reviewer which face was taken for the lead.
-  const hidden = waitingIn(store, actor, caseId).length > 0 && { marking: null };
-  return members.map(({ faceId, undecided }) => ({
-    ...caseFace(store, caseId, faceId),
-    ...hidden,
-    undecided: undecided === 1,
-  }));
+  const faces = shownTo(
+    store,
+    actor,
+    caseId,
+    members.map(({ faceId }) => faceId),
+  );
+  return faces.map((face, i) => ({ ...face, undecided: members[i]!.undecided === 1 }));
 }
 
 export const listGalleryFaces = defineCall(

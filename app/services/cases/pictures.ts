@@ -5,13 +5,17 @@ import { VIEWS, type View } from '../../domain/faces/faces.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { formatOf } from '../../domain/shared/file-kinds.ts';
 import { MOST_THUMBNAILS } from '../../domain/shared/seats.ts';
+import type { Store } from '../../store/workspace.ts';
+import { rightsTo } from '../accounts/roster-rights.ts';
 import type { Context } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID } from '../shared/fields.ts';
 
 function permitPictureOf(context: Context, faceId: number): void {
   const forTraining = may(context.actor, 'administer') && context.read((store) => store.pairs.holds(faceId));
-  if (!forTraining) context.permit('look', { faceId });
+  const inOwnRoster = (store: Store): boolean =>
+    store.rosters.holding(faceId).some((id) => rightsTo(store, context.actor, id).length > 0);
+  if (!forTraining && !context.read(inOwnRoster)) context.permit('look', { faceId });
 }
 
 /** A screen's worth in one request, as JPEG in base 64. One that is not stored is empty, and `picture` draws it. */

@@ -34,7 +34,11 @@ async function upToDate(context: Context, id: number, before?: Order): Promise<O
       .list(caseId)
       .map((each) => [each.clockOffset, store.jobs.on('import', each.id)?.state]);
     const caseZone = store.cases.zoneOf(caseId);
-    return { joined: all, zone: caseZone, key: JSON.stringify([id, epoch, clocks, caseZone]) };
+    return {
+      joined: all,
+      zone: caseZone,
+      key: JSON.stringify([id, epoch, clocks, caseZone, store.typedTimes.state(caseId)]),
+    };
   });
   const held = before?.key === key ? before : { key, through: 0, sorted: new BigInt64Array() };
   if (held.through === joined) return held;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Case } from '../../domain/cases/records.ts';
 import type { Erased, ErasurePlan, ErasureTarget } from '../../domain/erasure/erasure.ts';
+import { entryLabel } from '../../domain/rosters/standing.ts';
 import { isSurely } from '../../domain/rosters/subjects.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
@@ -23,6 +24,7 @@ const TARGET = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('case'), caseId: ID }),
   z.strictObject({ kind: z.literal('subject'), caseId: ID, subjectId: ID }),
   z.strictObject({ kind: z.literal('file'), caseId: ID, sha256: SHA256 }),
+  z.strictObject({ kind: z.literal('entry'), caseId: ID, name: NAME }),
   z.strictObject({ kind: z.literal('rows'), caseId: ID, name: NAME }),
   z.strictObject({ kind: z.literal('path'), caseId: ID, name: z.string().max(100_000) }),
   z.strictObject({ kind: z.literal('training'), photos: z.union([z.literal('all'), z.array(SHA256)]) }),
@@ -74,6 +76,13 @@ function inCase(store: Store, from: Case, target: Exclude<ErasureTarget, { kind:
     );
     const entries = own.flatMap(({ sha256 }) => sha256 ?? []);
     return named('file', target.name, baseName(target.name), withReceipts(receipts, entries, own));
+  }
+
+  if (target.kind === 'entry') {
+    const photos = store.listedEntries
+      .photosIn(from.id)
+      .flatMap((each) => (entryLabel(each) === target.name ? each.sha256 : []));
+    return named('roster entry', target.name, target.name, withReceipts(receipts, photos));
   }
 
   const subjects = store.subjects.listWithUndone(from.id);
@@ -183,4 +192,13 @@ export const erase = defineJob({ kind: 'erasure' }, 'administer', { target: TARG
   context.playback
     .during(() => context.offThread(import.meta.url, eraseNow, target))
     .finally(() => context.codes.prune(context)),
+);
+
+export function sweepNow(context: StoreContext): void {
+  context.sweepIfDue();
+}
+
+/** Takes off the disk what was erased while other work kept it there. */
+export const sweepLater = defineJob({ kind: 'erasure' }, 'administer', {}, (context) =>
+  context.offThread(import.meta.url, sweepNow),
 );

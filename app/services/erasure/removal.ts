@@ -1,9 +1,11 @@
 // What goes when a part of a case, or of the training set, is erased: first worked out, then counted or carried out.
 import type { Case } from '../../domain/cases/records.ts';
 import type { Erased } from '../../domain/erasure/erasure.ts';
+import { tallyLess } from '../../domain/review/usage.ts';
 import { retrainedName } from '../../domain/training/retraining.ts';
 import type { Part } from '../../store/erasure/erasure.ts';
 import type { Store } from '../../store/workspace.ts';
+import { usageOf } from '../review/usage.ts';
 import { summariseAfterLoss } from '../search/summary.ts';
 
 /** What was named. */
@@ -77,7 +79,7 @@ export function removalOf(store: Store, scope: ErasureScope) {
     ...store.erasure.workOn(caseId, images),
     pairs: training.pairs.length,
     trainingPhotos: trainingPhotos.length,
-    heldElsewhere: shared.size,
+    heldElsewhere: shared.union(new Set(store.erasure.inRosters(images))).size,
     models: modelsTrainedOn(
       store,
       trained.map(({ id }) => id),
@@ -94,6 +96,7 @@ export function carryOut(store: Store, removal: Removal): void {
   for (const pair of training.pairs) store.pairs.remove(pair);
   for (const { faceId } of training.faces) store.pairs.removeFace(faceId);
   if (!from) return;
+  const usage = usageOf(store, from.id);
 
   if (removal.whole) store.erasure.wholeCase(from.id);
   else {
@@ -102,6 +105,7 @@ export function carryOut(store: Store, removal: Removal): void {
     for (const name of names) store.erasure.forgetName(from.id, name);
     for (const search of store.searches.list(from.id)) summariseAfterLoss(store, search);
   }
+  store.usage.addErased(tallyLess(usage, usageOf(store, from.id)));
   // Such a photo must no longer go by this case's name for it.
   for (const { faceId, sha256 } of training.staying)
     store.pairs.renameFace(faceId, store.cases.namesOf(sha256)[0]!.file);

@@ -4,6 +4,7 @@ import type { ErasureRecord } from '../../store/erasure/erasure-records.ts';
 import type { HeldReceipt } from '../../store/erasure/erasure.ts';
 import type { Store } from '../../store/workspace.ts';
 import { carryOut, NOTHING, removalOf, type ErasureScope, type Removal } from './removal.ts';
+import { repeatInRosters } from './roster-entries.ts';
 
 /** How an erasure's record describes each kind of thing, before it is hashed. These texts are part of the stored format. */
 const THINGS = {
@@ -85,7 +86,7 @@ export function repeatInBackup(backup: Store, record: ErasureRecord): boolean {
   const inCase = cases.filter((from) => remove(backup, scopeIn(backup, from, record))).length > 0;
   const photos = record.covers(THINGS.anyTraining) ? backup.pairs.faces().map(({ sha256 }) => sha256) : [];
   const trainingPhotos = photos.filter((sha256) => record.covers(THINGS.training(sha256)));
-  return remove(backup, { ...NOTHING, trainingPhotos }) || inCase;
+  return remove(backup, { ...NOTHING, trainingPhotos }) || inCase || repeatInRosters(backup, record);
 }
 
 /** Carries out an erasure in a database that holds only an exported copy of its case. */

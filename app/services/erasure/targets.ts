@@ -1,18 +1,17 @@
 // What there is to erase, and what is meant by a name that somebody types.
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import pMap from 'p-map';
+
 import { z } from 'zod';
 import type { ErasureTarget, Holding } from '../../domain/erasure/erasure.ts';
+import { entryLabel } from '../../domain/rosters/standing.ts';
 import { cleanName, letters, nameKey } from '../../domain/shared/names.ts';
 import { baseName, fullName } from '../../domain/shared/origin.ts';
-import { sha256OfFile } from '../../formats/files/files.ts';
 import type { Store } from '../../store/workspace.ts';
+import { NAMED, NO_SUCH_FILE, storedFileNamed } from '../cases/named-files.ts';
 import type { Context, StoreContext } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID, NAME } from '../shared/fields.ts';
 import { listedPath, listedPaths } from '../shared/file-fields.ts';
-import { listGiven, type Lister } from '../shared/given-files.ts';
+import { listGiven } from '../shared/given-files.ts';
 
 const MOST_LISTED = 50;
 
@@ -21,6 +20,7 @@ function subjectsIn(store: Store, caseId: number): Holding[] {
   const borne = new Set(subjects.map(({ name }) => name));
   const onRows = new Set(store.erasure.receiptsOf(caseId).flatMap(({ subject }) => subject ?? []));
   const photoOf = (faceId: number): string => baseName(store.cases.fileName(caseId, store.faces.get(faceId)!.sha256)!);
+  const listed = new Set(store.listedEntries.photosIn(caseId).map(entryLabel));
   return [
     ...subjects.map(({ id, name, faceIds }): Holding => ({
       name,
@@ -34,6 +34,11 @@ function subjectsIn(store: Store, caseId: number): Holding[] {
       name,
       target: { kind: 'rows', caseId, name },
       detail: 'On a roster, but no photo bears this name',
+    })),
+    ...Array.from(listed, (name): Holding => ({
+      name,
+      target: { kind: 'entry', caseId, name },
+      detail: 'From a standing roster, which keeps its own copy',
     })),
   ];
 }
@@ -101,7 +106,8 @@ function subjectNamed(store: Store, caseId: number, typed: string): ErasureTarge
   const subjects = subjectsIn(store, caseId);
   const exact = subjects.filter(({ name }) => name === cleanName(typed));
   const numbered = subjects.find(({ target }) => target.kind === 'subject' && `#${target.subjectId}` === typed);
-  if (exact.length > 1) {
+  // Somebody may be both a subject and a roster's entry. Erasing by their name again takes the entry.
+  if (exact.filter(({ target }) => target.kind === 'subject').length > 1) {
     const each = exact.slice(0, MOST_LISTED).map(({ detail }) => detail);
     throw new Error(
       `Several subjects have that name. Give the number of one, as in --subject "#1": ${each.join('; ')}.`,
@@ -114,41 +120,12 @@ function subjectNamed(store: Store, caseId: number, typed: string): ErasureTarge
   throw new Error(`There is no such subject in this case.${near ? ` Did you mean "${near.name}"?` : ''}`);
 }
 
-const NAMED_FILE = z.strictObject({ typed: z.string(), path: z.string(), sha256: z.string().optional() });
-
-/** What a user has typed, as a whole path, and the SHA-256 of the file that lies there. No file is sent for it. */
-const NAMED: Lister<z.infer<typeof NAMED_FILE>[]> = {
-  list: (paths) =>
-    pMap(
-      paths,
-      async (typed) => ({
-        typed,
-        path: typed && resolve(typed),
-        sha256: statSync(typed, { throwIfNoEntry: false })?.isFile() ? await sha256OfFile(typed) : undefined,
-      }),
-      { concurrency: 4 },
-    ),
-  schema: z.array(NAMED_FILE).min(1),
-  filesOf: () => [],
-};
-
-/** A file that came by several paths is held under the first, so any other is found by its bytes. */
-async function fileNamed(context: Context, caseId: number, typed: string): Promise<ErasureTarget> {
-  const given = (await listGiven(context, NAMED, [typed]))[0]!;
-  const names = [typed, given.path];
-  const files = context.read((store) => store.cases.files(caseId));
-  const [named, other] = files.filter(({ file, sha256 }) => names.includes(file) || sha256 === typed);
-  if (other)
-    throw new Error(
-      `The case has held several files under that name. Give a SHA-256, such as ${named!.sha256} or ${other.sha256}.`,
-    );
-  const sha256 = named?.sha256 ?? given.sha256;
-  if (files.some((file) => file.sha256 === sha256)) return { kind: 'file', caseId, sha256: sha256! };
+async function targetOfFile(context: Context, caseId: number, typed: string): Promise<ErasureTarget> {
+  const { sha256, names } = await storedFileNamed(context, caseId, typed);
+  if (sha256) return { kind: 'file', caseId, sha256 };
   const byPath = context.read((store) => filesIn(store, caseId)).find(({ name }) => names.includes(name));
   if (byPath) return byPath.target;
-  throw new Error(
-    'There is no such file in this case. Give a copy of it, its SHA-256, or the path that it was first imported from.',
-  );
+  throw new Error(NO_SUCH_FILE);
 }
 
 export const targetNamed = defineCall(
@@ -156,7 +133,7 @@ export const targetNamed = defineCall(
   { caseId: ID, file: listedPath(NAMED).optional(), subject: NAME.optional() },
   async (context, { caseId, file, subject }): Promise<ErasureTarget> => {
     if (subject !== undefined) return context.read((store) => subjectNamed(store, caseId, subject));
-    return file === undefined ? { kind: 'case', caseId } : fileNamed(context, caseId, file);
+    return file === undefined ? { kind: 'case', caseId } : targetOfFile(context, caseId, file);
   },
 );
 

@@ -5,11 +5,11 @@ import { leftOutText } from '../../domain/imports/wording.ts';
 import type { Licence } from '../../domain/models/models.ts';
 import { modelTermsText } from '../../domain/models/wording.ts';
 import { standingText } from '../../domain/review/judgements.ts';
-import { outcomeText } from '../../domain/search/outcome-wording.ts';
+import { outcomeText, scopeText } from '../../domain/search/outcome-wording.ts';
 import type { Candidate, Search } from '../../domain/search/searches.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { timesOf } from '../../domain/shared/times.ts';
-import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
+import { LEAD_NOTICE, sentences } from '../../domain/shared/wording.ts';
 import { rateCells } from '../../domain/statistics/wording.ts';
 import { claimSheet, type Cell } from '../../formats/sheets/write.ts';
 import type { Store } from '../../store/workspace.ts';
@@ -72,7 +72,14 @@ export async function writeList(context: StoreContext, { searchId, path, limit, 
     const search = describeSearch(store, stored(store));
     const { headline, detail } = outcomeText(search);
     return [
-      [`${headline}. ${detail} ${leftOutText(store.imports.countLeftOut(search.galleryId, search.importId))}`.trim()],
+      [
+        sentences(
+          `${headline}.`,
+          detail,
+          leftOutText(store.imports.countLeftOut(search.galleryId, search.importId)),
+          scopeText(search),
+        ),
+      ],
       ['Case', store.cases.get(stored(store).caseId)!.name],
       ['Searched with', ...(search.subject ? [search.subject] : []), ...search.probes.map(({ file }) => file)],
       ['Model', search.model, modelTermsText(licence)],

@@ -6,6 +6,7 @@ import type { Store } from '../../store/workspace.ts';
 import { requireVisibleList, revealedByFile } from '../accounts/blind-review.ts';
 import type { Context } from '../context.ts';
 import { counter, defineJob, type Watcher } from '../jobs/define.ts';
+import { unreportedEntries } from '../search/reported.ts';
 import { ID, sealedOutput } from '../shared/fields.ts';
 
 const ROWS_AN_ENTRY = 500;
@@ -44,7 +45,7 @@ export const exportCase = defineJob(
     const archive = await claimArchive({ path, passphrase }, 'case');
     context.write((store, _, log) => log('export-case', { case: found(store.cases.get(caseId), 'case').id }));
     await context.withReader(async (store) => {
-      const tables = store.rows.ofCase(caseId);
+      const tables = store.rows.ofCase(caseId, unreportedEntries(store, caseId));
       const files = filesIn(tables).length;
       using entries = entriesOf(context, tables);
       await archive.write(counted(entries, job, files), revealedByFile(context, searchesIn(store)));

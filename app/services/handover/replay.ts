@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { meanOf, scoreOf } from '../../domain/faces/embeddings.ts';
 import { OTHER_ROLE } from '../../domain/faces/faces.ts';
 import type { NetworkSpec } from '../../domain/models/models.ts';
+import { isOfRoster } from '../../domain/search/searches.ts';
 import { messageOf } from '../../domain/shared/errors.ts';
 import { EVERYTHING } from '../../domain/shared/records.ts';
 import { unpack } from '../../formats/archive/read.ts';
@@ -28,6 +29,10 @@ export interface Replayed {
   largestDifference: number | null;
   reproduced: boolean;
   reason?: string;
+  /** The ranks of the standing roster's entries that the file does not carry, so that their scores cannot be checked. */
+  absentRanks: number[];
+  /** How many more of its photos were compared, and never listed. */
+  neverListed: number;
 }
 
 async function replayAll(context: Context, store: Store, folder: string, onProgress?: Progress): Promise<Replayed[]> {
@@ -43,7 +48,16 @@ async function replayAll(context: Context, store: Store, folder: string, onProgr
   for (const search of store.searches.list(store.cases.list()[0]!.id).toReversed()) {
     const scores = store.scores.ranked(search.id, EVERYTHING);
     const { appVersion } = search;
-    const about = { search: results.length + 1, model: search.model.name, appVersion, faces: scores.length };
+    const absentRanks = store.scores.absentRanks(search.id);
+    const neverListed = isOfRoster(search) ? search.faces - scores.length - absentRanks.length : 0;
+    const about = {
+      search: results.length + 1,
+      model: search.model.name,
+      appVersion,
+      faces: scores.length,
+      absentRanks,
+      neverListed,
+    };
     const model = await modelOf(context, search).catch(messageOf);
     if (typeof model === 'string') {
       results.push({ ...about, largestDifference: null, reproduced: false, reason: model });

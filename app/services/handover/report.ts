@@ -2,9 +2,11 @@
 import pMap from 'p-map';
 import type { CaseFace } from '../../domain/cases/records.ts';
 import { isSameFace } from '../../domain/faces/faces.ts';
+import { investigationBlocks, type Investigation } from '../../domain/handover/investigation.ts';
 import { caseBlocks, fileBlocks, isLead, searchBlocks, type SearchRecord } from '../../domain/handover/report.ts';
 import type { Licence } from '../../domain/models/models.ts';
 import { RESEARCH_ONLY } from '../../domain/models/wording.ts';
+import { batchOf } from '../../domain/search/batches.ts';
 import type { Candidate } from '../../domain/search/searches.ts';
 import type { Block, Document } from '../../domain/shared/documents.ts';
 import { found } from '../../domain/shared/errors.ts';
@@ -16,16 +18,16 @@ import type { Store } from '../../store/workspace.ts';
 import { revealedByFile } from '../accounts/blind-review.ts';
 import type { Context } from '../context.ts';
 import { counter, defineJob, type Watcher } from '../jobs/define.ts';
-import { candidatesOf, describeSearch, pageOf } from '../search/candidates.ts';
+import { summaryOfPeople } from '../people/cards.ts';
+import { candidatesOf, describeSearch } from '../search/candidates.ts';
+import { reportedFaces, unreportedEntries } from '../search/reported.ts';
+import { searchesBySubject, timelineOf } from '../search/timeline.ts';
 import type { InputOf } from '../shared/call.ts';
 import { FLAG, ID } from '../shared/fields.ts';
 import { outputPath } from '../shared/file-fields.ts';
 import { isOwnPdf } from '../shared/own-pdf.ts';
 import { VERSION } from '../shared/settings.ts';
 import { licenceOf } from './licence.ts';
-
-/** Each search lists its best rows, those that stand out up to a limit, and every face that somebody worked on. */
-const LISTED = { best: 20, standingOut: 200 };
 
 const REQUEST = { caseId: ID, file: outputPath(claimReport), showAllFaces: FLAG };
 const TITLE = 'Facial search report: ';
@@ -39,17 +41,7 @@ function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): 
   const judgements = store.judgements.list(id);
   const adjustments = store.judgements.adjustments(id);
   const corrections = store.judgements.corrections(id);
-  const workedOn = [...judgements, ...adjustments, ...corrections]
-    .map(({ faceId }) => faceId)
-    .filter((faceId) => store.scores.get(id, faceId));
-  const listed = [
-    ...pageOf(store, id, { offset: 0, limit: LISTED.best }, { grouped: true }),
-    ...pageOf(store, id, { offset: 0, limit: LISTED.standingOut }, { grouped: true, standingOut: true }),
-    ...candidatesOf(store, id, [...new Set(workedOn)]),
-  ];
-  const candidates = [...new Map(listed.map((each) => [each.face.id, each])).values()].toSorted(
-    (p, q) => p.rank - q.rank,
-  );
+  const candidates = candidatesOf(store, id, [...reportedFaces(store, id)]).toSorted((p, q) => p.rank - q.rank);
   const framesUnder = ({ face }: Candidate): Candidate[] =>
     candidatesOf(
       store,
@@ -73,6 +65,21 @@ function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): 
   };
 }
 
+function investigationOf(store: Store, caseId: number): Investigation {
+  if (store.people.isStale(caseId)) store.people.recountAll(caseId);
+  return {
+    people: summaryOfPeople(store, caseId),
+    batches: store.batches
+      .list(caseId)
+      .toReversed()
+      .map((batch) => {
+        const searches = store.searches.ofBatch(batch.id).map((search) => describeSearch(store, search));
+        return { ...batchOf(batch, searches), searchIds: searches.map(({ id }) => id) };
+      }),
+    timelines: searchesBySubject(store, caseId).map((searches) => timelineOf(store, searches)),
+  };
+}
+
 async function write(
   context: Context,
   { caseId, file: path, showAllFaces = false }: InputOf<typeof REQUEST>,
@@ -88,11 +95,13 @@ async function write(
 
   const { records, ...facts } = context.write((store, stamp, log) => {
     log('report', { case: caseId, showAllFaces });
+    const unreported = new Set(unreportedEntries(store, caseId).images);
     return {
       ...stamp,
       details: found(store.cases.get(caseId), 'case'),
       zone: store.cases.zoneOf(caseId),
-      files: store.cases.files(caseId),
+      files: store.cases.files(caseId).filter(({ sha256 }) => !unreported.has(sha256)),
+      investigation: investigationOf(store, caseId),
       leftOut: store.imports.leftOutOf(caseId),
       head: store.audit.log().head()!,
       records: searches.map(({ id }, i) => recordOf(store, found(store.searches.get(id), 'search'), licences[i]!)),
@@ -108,7 +117,13 @@ async function write(
     return context.engine.run('exhibit', { bytes: await context.originals.read(face.picture), face, hidden });
   }
 
-  const blocks: Block[] = caseBlocks({ ...facts, records, version: VERSION, showAllFaces });
+  const blocks: Block[] = [
+    ...caseBlocks({ ...facts, records, version: VERSION, showAllFaces }),
+    ...investigationBlocks(
+      facts.investigation,
+      searches.map(({ id }) => id),
+    ),
+  ];
   for (const [i, record] of records.entries()) {
     counter(job, 'Searches')(i, records.length);
     const faces = [

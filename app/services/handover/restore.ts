@@ -33,6 +33,7 @@ const AGREED = z.object({
     judgements: AMOUNT,
     pairs: AMOUNT,
     retrainings: AMOUNT,
+    rosterVersions: AMOUNT,
   }),
 });
 

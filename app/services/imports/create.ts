@@ -1,7 +1,8 @@
 // An import begins as a list of files, each with an empty receipt.
 import type { Source } from '../../domain/imports/imports.ts';
 import { found } from '../../domain/shared/errors.ts';
-import { provenanceIn, spanIn, type TypedDetails } from '../../domain/shared/origin.ts';
+import { spanIn, type TypedDetails } from '../../domain/shared/origin.ts';
+import { provenanceIn } from '../../domain/shared/provenance.ts';
 import { atRow, receiptFor, type Rejection } from '../../domain/shared/receipts.ts';
 import { readRoster, ROSTER_ROWS } from '../../formats/sheets/roster.ts';
 import type { Context } from '../context.ts';

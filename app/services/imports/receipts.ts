@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Import, ReceiptRow } from '../../domain/imports/imports.ts';
 import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { found } from '../../domain/shared/errors.ts';
-import { provenanceIn } from '../../domain/shared/origin.ts';
+import { provenanceIn } from '../../domain/shared/provenance.ts';
 import { RECEIPT_STATUSES } from '../../domain/shared/receipts.ts';
 import { EVERYTHING } from '../../domain/shared/records.ts';
 import type { ImportRow } from '../../store/imports/imports.ts';
@@ -32,13 +32,21 @@ export const setProvenance = defineCall(
   { importId: ID, provenance: PROVENANCE, seen: SEEN },
   (context, { importId: id, provenance: typed, seen }) => {
     context.write((store, _, log) => {
-      const { galleryId, exhibit, camera, clockOffset } = found(store.imports.get(id), 'import');
+      const { galleryId, exhibit, camera, clockOffset, clockShowed, trueTime } = found(store.imports.get(id), 'import');
       requireAsSeen({ exhibit, camera, clockOffset }, seen, {
         exhibit: 'the exhibit',
         camera: 'the camera',
         clockOffset: 'the clock offset, in seconds,',
       });
-      const provenance = provenanceIn({ exhibit, camera, clockOffset: String(clockOffset ?? ''), ...typed });
+      // A new offset takes the place of a clock check, and a new check that of the offset.
+      const check = { clockShowed: clockShowed ?? '', trueTime: trueTime ?? '' };
+      const hasNewCheck = typed.clockShowed !== undefined || typed.trueTime !== undefined;
+      const clock = hasNewCheck
+        ? check
+        : typed.clockOffset === undefined
+          ? { ...check, clockOffset: String(clockOffset ?? '') }
+          : {};
+      const provenance = provenanceIn({ exhibit, camera, ...clock, ...typed });
       store.imports.setProvenance(id, provenance);
       regroupCase(store, store.galleries.caseOf(galleryId)!);
       log('import-details', { import: id, clockOffset: provenance.clockOffset });

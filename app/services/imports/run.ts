@@ -3,11 +3,13 @@ import { addAbortListener } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { z } from 'zod';
 import { CANCELLED, codeOf, found, messageOf, PROCESS_ENDED } from '../../domain/shared/errors.ts';
+import { sentences } from '../../domain/shared/wording.ts';
 import { isDiskFull } from '../../formats/files/files.ts';
 import { ZipFiles } from '../../formats/zip.ts';
 import type { Context } from '../context.ts';
 import { erasedSince } from '../erasure/repeating.ts';
 import { defineJob, type JobRules, type RunningJob } from '../jobs/define.ts';
+import { extendPeople } from '../people/grouping.ts';
 import { settleRoster } from '../rosters/rosters.ts';
 import { feedSearches, updateSearches } from '../search/upkeep.ts';
 import { defineCall, type InputOf } from '../shared/call.ts';
@@ -106,7 +108,18 @@ async function work(
     await readFiles(run, running);
   }
   if (gallery.role === 'id') await settleRoster(context, gallery.caseId, importId, samePerson);
-  return updateSearches(context, importId, watched);
+  const problem = await updateSearches(context, importId, watched);
+  if (gallery.role === 'id' || !context.read((store) => store.people.groupingOf(gallery.caseId))) return problem;
+  // A copy of a file can put its faces in another exhibit.
+  context.write(
+    (store) =>
+      store.imports.counts(importId).some(({ status }) => status === 'duplicate') &&
+      store.people.markStale(gallery.caseId),
+  );
+  return extendPeople(context, gallery.caseId, running).then(
+    () => problem,
+    (error: unknown) => sentences(problem, `Its faces were not added to the case’s people. ${messageOf(error)}`),
+  );
 }
 
 /** Goes on with an import, and answers when every file has its receipt. */

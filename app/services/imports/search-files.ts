@@ -1,12 +1,12 @@
 // A whole search in one call, from the files to the ranked list.
-import type { Gallery } from '../../domain/cases/records.ts';
+import type { Face, Gallery, GalleryFace } from '../../domain/cases/records.ts';
+import { whereabouts } from '../../domain/cases/wording.ts';
 import { reported } from '../../domain/faces/condition.ts';
 import { OTHER_ROLE, type Role } from '../../domain/faces/faces.ts';
-import { nextDepth, type Candidate, type OpenSearch } from '../../domain/search/searches.ts';
-import { provenanceIn, spanIn, type Origin, type TypedDetails } from '../../domain/shared/origin.ts';
+import { isOfRoster, nextDepth, type Candidate, type OpenSearch } from '../../domain/search/searches.ts';
+import { spanIn, type Origin, type TypedDetails } from '../../domain/shared/origin.ts';
+import { provenanceIn } from '../../domain/shared/provenance.ts';
 import type { Receipt } from '../../domain/shared/receipts.ts';
-import { timesOf } from '../../domain/shared/times.ts';
-import type { NewSearch } from '../../store/search/searches.ts';
 import { caseNamed, openOrCreateCase, requireDetails } from '../cases/cases.ts';
 import { galleryFor, galleryNamed } from '../cases/galleries.ts';
 import type { Context } from '../context.ts';
@@ -19,14 +19,15 @@ import { DETAILS, FILTER, FLAG, ID, NAME } from '../shared/fields.ts';
 import { FILE_OR_FOLDER, FILES } from '../shared/file-fields.ts';
 import type { Selection } from '../shared/grants.ts';
 import { importFiles, soleProbeOf } from './bring.ts';
-import { firstFaceOf } from './probe.ts';
+import { chosenFace, FACE } from './probe.ts';
 import { listAllReceipts } from './receipts.ts';
 
 export type Listed = ReturnType<typeof listed>;
 
 export interface FileSearch {
   search: OpenSearch;
-  probe: NonNullable<ReturnType<typeof firstFaceOf>>;
+  /** With all the faces in its file, in the order of their numbers. */
+  probe: GalleryFace & { faces: Face[] };
   /** Whether somebody else has the subject's name, and was kept apart. */
   apart: boolean;
   candidates: Listed[];
@@ -34,7 +35,9 @@ export interface FileSearch {
   receipts: Receipt[];
 }
 
-const REQUEST = {
+export const REQUEST = {
+  /** Which of the photo's faces: its number from the left, or a point in it. */
+  face: FACE.optional(),
   photo: FILE_OR_FOLDER,
   caseName: NAME,
   top: ID,
@@ -44,28 +47,26 @@ const REQUEST = {
 };
 type Request = InputOf<typeof REQUEST>;
 
-function listed({ face, position, standing, fresh, others, times, change, rank, ...rates }: Candidate, origin: Origin) {
-  const { box, condition, page, track, subject, marking, repairs } = face;
-  const known = <T>(value: T): NonNullable<T> | undefined => value || undefined;
+export function listed(
+  { face, position, standing, fresh, others, times, change, rank, entry, ...rates }: Candidate,
+  origin?: Origin,
+) {
+  const { box, condition, subject, marking, repairs } = face;
   return {
     rank,
-    file: origin.file,
-    entry: known(origin.entry),
-    page: known(page),
+    ...whereabouts(face, origin),
     box,
     ...rates,
     condition: condition && reported(condition),
-    subject: known(subject),
-    track: known(track),
-    exhibit: known(origin.exhibit),
-    camera: known(origin.camera),
+    subject: subject ?? undefined,
+    reference: entry?.reference ?? undefined,
+    fields: entry?.fields,
     byHand: marking?.kind,
     corrections: repairs,
-    ...timesOf(face),
   };
 }
 
-async function bring(context: Context, { id: galleryId }: Gallery, files: Selection, details?: TypedDetails) {
+export async function bring(context: Context, { id: galleryId }: Gallery, files: Selection, details?: TypedDetails) {
   const importId = await importFiles(context, { galleryId, files, details });
   const rows = listAllReceipts(context, { importId });
   const receipts = rows.map(({ status, detectionId, image, ...rest }): Receipt => {
@@ -75,26 +76,32 @@ async function bring(context: Context, { id: galleryId }: Gallery, files: Select
   return { importId, receipts, byDetection: Map.groupBy(rows, ({ detectionId }) => detectionId) };
 }
 
-async function bringProbe(context: Context, caseId: number, role: Role, { photo, subject, samePerson }: Request) {
+export async function bringProbe(
+  context: Context,
+  caseId: number,
+  role: Role,
+  { photo, subject, samePerson, face }: Request,
+) {
   await context.models.model();
   const gallery = galleryFor(context, caseId, role);
   context.read((store) => requireDetails(store, caseId));
   const { importId, receipts } = await bring(context, gallery, { paths: [photo] });
-  const probe = soleProbeOf(context, importId, role);
-  if (!probe) throw new Error(`${photo} holds several files. Give one photo to search with.`);
+  const main = soleProbeOf(context, importId, role);
+  if (!main) throw new Error(`${photo} holds several files. Give one photo to search with.`);
+  const probe = chosenFace(context, gallery, main, face);
   const named = subject
     ? await nameSubject(context, { caseId, faceId: probe.id, name: subject, samePerson })
     : undefined;
   return { probe, receipts, apart: named?.apart ?? false };
 }
 
-async function ranked(context: Context, scope: NewSearch, { top, filter }: Request) {
-  const searchId = await addSearch(context, scope);
+export async function ranked(context: Context, searchId: number, { top, filter }: Pick<Request, 'top' | 'filter'>) {
   await extendSearch(context, { searchId });
   for (;;) {
     const candidates = await listCandidates(context, { searchId, offset: 0, limit: top, filter });
     const search = getSearch(context, { searchId });
-    if (candidates.length === top || search.unlisted === 0 || filter?.standingOut) return { candidates, search };
+    if (candidates.length === top || search.unlisted === 0 || isOfRoster(search) || filter?.standingOut)
+      return { candidates, search };
     await listMore(context, { searchId, rows: nextDepth(search) });
   }
 }
@@ -113,7 +120,7 @@ export const searchFiles = defineCall(
     const { importId, byDetection, ...brought } = await bring(context, gallery, stills, details);
     const { search, candidates } = await ranked(
       context,
-      { galleryId: gallery.id, importId, probeFaceId: probe.id },
+      await addSearch(context, { galleryId: gallery.id, importId, probeFaceId: probe.id }),
       request,
     );
 
@@ -149,16 +156,9 @@ export const searchGallery = defineCall(
     const { probe, receipts, apart } = await bringProbe(context, caseId, OTHER_ROLE[gallery.role], request);
     const { search, candidates } = await ranked(
       context,
-      { galleryId: gallery.id, importId: null, probeFaceId: probe.id },
+      await addSearch(context, { galleryId: gallery.id, importId: null, probeFaceId: probe.id }),
       request,
     );
-    const unknown = { entry: null, exhibit: '', camera: '', clockOffset: null };
-    return {
-      search,
-      probe,
-      apart,
-      receipts,
-      candidates: candidates.map((each) => listed(each, each.face.origins[0] ?? { ...unknown, file: each.face.file })),
-    };
+    return { search, probe, apart, receipts, candidates: candidates.map((each) => listed(each)) };
   },
 );

@@ -210,7 +210,11 @@ export const offerPair = defineCall('look', CANDIDATE, (context, { searchId, fac
       caseId,
       role,
       probeFaceIds: [probe = 0],
+      onFootage,
+      roster,
     } = found(store.searches.get(searchId), 'search');
+    if (onFootage || roster)
+      throw new Error('Only a case’s own ID photo and a spot can be offered as a training pair.');
     const standing = standingOf(store.judgements.list(searchId, faceId));
     if (!standing?.peerReviewed || !['potential', 'none'].includes(standing.outcome)) {
       throw new Error(

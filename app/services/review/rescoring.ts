@@ -15,7 +15,10 @@ type Figures = Record<'score' | 'rank', number>;
 
 export function figuresOf(store: Store, searchId: number, faceId: number): Figures {
   const row = found(store.scores.get(searchId, faceId), 'candidate');
-  return { score: row.score, rank: 1 + store.scores.position(searchId, row) };
+  return {
+    score: row.score,
+    rank: 1 + store.scores.position(searchId, row) + store.scores.absentAbove(searchId, row.score),
+  };
 }
 
 /** @param before null for a face that the detector had missed */

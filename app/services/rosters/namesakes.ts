@@ -7,7 +7,9 @@ import { best } from '../../domain/faces/faces.ts';
 import type { Model } from '../../domain/models/models.ts';
 import { looksAlike, mayBeOne, MOST_NAMESAKES, type Looks } from '../../domain/rosters/subjects.ts';
 import { found } from '../../domain/shared/errors.ts';
+import { baseName } from '../../domain/shared/origin.ts';
 import type { Store } from '../../store/workspace.ts';
+import { caseFace, isSighting } from '../cases/faces.ts';
 import type { Context, Log } from '../context.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
 import { defineCall } from '../shared/call.ts';
@@ -22,9 +24,23 @@ export function namesakesOf(store: Store, caseId: number, subject: Subject, limi
     .filter((other) => other.id !== subject.id && mayBeOne(subject, other));
 }
 
+export function requireIdPhotos(store: Store, caseId: number, faceIds: number[]): void {
+  const sighting = faceIds.find((id) => isSighting(store, caseId, id));
+  if (sighting)
+    throw new Error(
+      `${baseName(caseFace(store, caseId, sighting).file)} came to this case as a still. A sighting never joins a subject’s ID photos, since a wrong lead would then confirm itself.`,
+    );
+}
+
 /** The earliest keeps their name. @returns the subject that they now are */
 function join(store: Store, log: Log, caseId: number, ids: number[], byLooks: boolean): number {
   const [first = 0, ...others] = ids.toSorted((p, q) => p - q);
+  if (others.length > 0)
+    requireIdPhotos(
+      store,
+      caseId,
+      ids.flatMap((id) => store.subjects.get(caseId, id)!.faceIds),
+    );
   for (const id of others) store.subjects.merge(id, first);
   if (others.length > 0) log('subjects-joined', { case: caseId, subjects: [first, ...others], byLooks });
   return first;
@@ -71,8 +87,12 @@ export async function settleNamesakes(
     };
   });
   if (!subject || others.length === 0) return { id, apart: false };
+  const mayJoin = ({ faceIds }: Subject): boolean =>
+    context.read((store) => !faceIds.some((faceId) => isSighting(store, caseId, faceId)));
   const alike =
-    samePerson || others.length > MOST_NAMESAKES ? undefined : await lookAlikeAmong(context, subject, others);
+    samePerson || others.length > MOST_NAMESAKES || !mayJoin(subject)
+      ? undefined
+      : await lookAlikeAmong(context, subject, others.filter(mayJoin));
   const joining = samePerson ? others : alike ? [alike] : [];
   if (joining.length === 0) return { id, apart: true };
   return context.write((store, _, log) => {

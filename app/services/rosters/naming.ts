@@ -2,10 +2,10 @@ import { z } from 'zod';
 import type { Subject } from '../../domain/cases/records.ts';
 import { requireAsSeen } from '../../domain/shared/edits.ts';
 import { cleanName, sameName } from '../../domain/shared/names.ts';
-import { standingFace } from '../cases/faces.ts';
+import { ownFace } from '../cases/faces.ts';
 import { defineCall } from '../shared/call.ts';
 import { FLAG, ID, NAME, SEEN } from '../shared/fields.ts';
-import { namesakesOf, settleNamesakes } from './namesakes.ts';
+import { namesakesOf, requireIdPhotos, settleNamesakes } from './namesakes.ts';
 
 export const listSubjects = defineCall('look', { caseId: ID }, (context, { caseId }): Subject[] =>
   context.read((store) => store.subjects.list(caseId)),
@@ -36,7 +36,8 @@ export const nameSubject = defineCall(
   ): Promise<Subject & { apart: boolean }> => {
     const name = cleanName(typed.name);
     const named = context.write((store, _, log) => {
-      const faces = [faceId, ...(photos ?? [])].map((id) => standingFace(store, caseId, id).id);
+      const faces = [faceId, ...(photos ?? [])].map((id) => ownFace(store, caseId, id).id);
+      if (new Set(faces).size > 1) requireIdPhotos(store, caseId, faces);
       const before = store.subjects.of(caseId, faces[0]!);
       requireAsSeen({ name: before?.name ?? null, photos: before?.faceIds ?? [] }, seen, {
         name: 'the subject’s name',

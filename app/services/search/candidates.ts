@@ -1,5 +1,6 @@
 import { KINDS, type Filter } from '../../domain/faces/condition.ts';
 import { standingOf } from '../../domain/review/judgements.ts';
+import { entryLabel } from '../../domain/rosters/standing.ts';
 import type { Candidate, Search } from '../../domain/search/searches.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
@@ -13,9 +14,16 @@ import type { Store } from '../../store/workspace.ts';
 import { caseFace } from '../cases/faces.ts';
 import { probeCalibrationFor, probeStateOf } from './summary.ts';
 
+/** A face with the roster entry that a search has it from, if any, whose name it then bears. */
+function listedFace(store: Store, { id, caseId, roster }: StoredSearch, faceId: number) {
+  const face = caseFace(store, caseId, faceId);
+  const entry = (roster && store.listedEntries.get(id, faceId)) ?? null;
+  return { entry, face: entry ? { ...face, subject: entryLabel(entry), subjectId: null } : face };
+}
+
 export function describeSearch(store: Store, search: StoredSearch): Search {
   const { caseId, probeFaceIds, model, rating, probeState, extendedAt, through, floor, depth, ...rest } = search;
-  const probes = probeFaceIds.map((id) => caseFace(store, caseId, id));
+  const probes = probeFaceIds.map((id) => listedFace(store, search, id).face);
   const probe = probes[0]!;
   const searched = rating
     ? KINDS.filter((kind) => rating[kind].faces > 0).map((kind) => [kind, rating[kind]] as const)
@@ -33,7 +41,7 @@ export function describeSearch(store: Store, search: StoredSearch): Search {
     ...rest,
     probe,
     probes,
-    subject: probe.subject,
+    subject: search.onFootage ? null : probe.subject,
     model: model.name,
     rarestRate: model.calibration && rarestRate(model.calibration),
     missRates,
@@ -64,13 +72,14 @@ function described(
   filter: Filter,
 ): Candidate[] {
   const search = found(store.searches.get(id), 'search');
-  const { caseId, galleryId, rating } = search;
+  const { galleryId, rating } = search;
   const probeCalibration = probeCalibrationFor(store, search);
   const changes = new Map(
     store.judgements.corrections(id).map(({ faceId, createdAt, createdBy, ...change }) => [faceId, change]),
   );
   return faces.map(({ faceId, score, group, fresh }, i) => {
-    const face = caseFace(store, caseId, faceId);
+    const { face, entry } = listedFace(store, search, faceId);
+    const { rank, position } = place(faces[i]!, i);
     const led = store.scores.led(id, faceId);
     face.origins.sort((p, q) => Number(passes(q, filter)) - Number(passes(p, filter)));
     const times = inOrder(
@@ -78,7 +87,9 @@ function described(
       face.zone,
     );
     return {
-      ...place(faces[i]!, i),
+      rank: rank + (search.roster ? store.scores.absentAbove(id, score) : 0),
+      position,
+      entry,
       score,
       unsuitable: group === 'unsuitable',
       face: { ...face, undecided: store.galleries.isUndecided(galleryId, faceId) },

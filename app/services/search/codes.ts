@@ -1,10 +1,9 @@
 // Keeps the codes of the large galleries that were last searched in memory, and up to date.
-import { totalmem } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { qualityGroupOf } from '../../domain/faces/condition.ts';
 import { amended, encoded, type CodeBlock, type Member } from '../../domain/search/codes.ts';
-
+import { thisMachine } from '../../engine/worker-count.ts';
 import type { Store } from '../../store/workspace.ts';
 
 /** The positions that a block spans. */
@@ -16,7 +15,7 @@ const AT_ONCE = 2048;
 /** The blocks that are amended without a pause. */
 const MOST_AMENDED = 4;
 /** Of all galleries' codes together. */
-const MOST_BYTES = Math.round(totalmem() / 4);
+const MOST_BYTES = Math.round(thisMachine().memory / 4);
 
 export interface Codes {
   blocks: CodeBlock[];

@@ -17,7 +17,7 @@ import { probeCalibrationFor, summarise, withEmbeddings } from './summary.ts';
 /** A gallery of stills with more faces than this is large. */
 export const LARGE = 10_000;
 /** Of each quality group, so many scores show what chance looks like. */
-const SAMPLE = 30_000;
+export const SAMPLE = 30_000;
 const FIRST_DEPTH = 400;
 /** The first is enough unless somebody appears many times. */
 const TAIL_DEPTHS = [100, MOST_TAIL_FACES];
@@ -59,18 +59,28 @@ export async function rescored<Face extends { faceId: number }>(
   return scored.toSorted((p, q) => q.score - p.score);
 }
 
-async function summaryOf(context: Context, search: StoredSearch, estimates: Estimates, probe: Float32Array) {
+/** The faces that may reach a floor, less those that the search leaves out. */
+type Contenders = (floor: number) => ReturnType<typeof contenders>;
+
+async function summaryOf(
+  context: Context,
+  search: StoredSearch,
+  estimates: Estimates,
+  probe: Float32Array,
+  reaching: Contenders,
+  excluded: number,
+) {
   const samples = sampled(estimates, SAMPLE);
   const sizes = byKey(QUALITY_GROUPS, (group) => samples[QUALITY_GROUPS.indexOf(group)]!.size);
   const scores = byKey(QUALITY_GROUPS, (group) => samples[QUALITY_GROUPS.indexOf(group)]!.scores);
-  const counts = { faces: samples.reduce((sum, { size }) => sum + size, 0), unsuitable: sizes.unsuitable };
+  const counts = { faces: samples.reduce((sum, { size }) => sum + size, -excluded), unsuitable: sizes.unsuitable };
   const probeCalibration = context.read((store) => probeCalibrationFor(store, search));
   if (!probeCalibration) return { ...counts, rating: null };
 
   let tail: Ranked[] = [];
   for (const depth of probeCalibration.rule === 1 ? [] : TAIL_DEPTHS) {
-    const floor = floorFor(estimates, Math.min(depth, counts.faces) || 1);
-    const best = await rescored(context, contenders(estimates, floor), {
+    const floor = floorFor(estimates, Math.min(depth, counts.faces) + excluded || 1);
+    const best = await rescored(context, reaching(floor), {
       tower: search.model.towers.spot,
       probe,
       floor,
@@ -105,19 +115,19 @@ export async function listLarge(
 ): Promise<boolean> {
   const { id } = search;
   using estimates = await estimated(codes, through, probe);
-  const summary = await summaryOf(context, search, estimates, probe);
-  const depth = Math.min(summary.faces, Math.max(FIRST_DEPTH, search.depth, wanted)) || 1;
+  const excluded = new Set(context.read((store) => store.searches.excluded(id, through)));
+  const reaching: Contenders = (floor) => contenders(estimates, floor).filter(({ faceId }) => !excluded.has(faceId));
+  const summary = await summaryOf(context, search, estimates, probe, reaching, excluded.size);
+  const depth = Math.min(summary.faces, Math.max(search.depth || FIRST_DEPTH, wanted)) || 1;
   const thresholds = Object.values(summary.rating ?? {}).flatMap(({ faces, threshold }) =>
     faces > 0 && threshold !== null ? threshold : [],
   );
   const workedOn = context.read((store) => store.scores.lowestWorkedOn(id)) ?? 1;
-  const floor = Math.min(floorFor(estimates, depth), workedOn, downTo, ...thresholds);
+  const floor = Math.min(floorFor(estimates, depth + excluded.size), workedOn, downTo, ...thresholds);
 
   const covered = search.through ?? 0;
   const listedFrom = search.floor ?? -1;
-  const lacking = contenders(estimates, floor).filter(
-    ({ position, least }) => position >= covered || least < listedFrom,
-  );
+  const lacking = reaching(floor).filter(({ position, least }) => position >= covered || least < listedFrom);
   const rows: (Scored & { position: number })[] = await rescored(context, lacking, {
     tower: search.model.towers.spot,
     probe,

@@ -7,7 +7,7 @@ import { listVisibilityOf, lookAt, revealedTo } from '../accounts/blind-review.t
 import type { Context, StoreContext } from '../context.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
 import { defineCall } from '../shared/call.ts';
-import { CANDIDATE, FILTER, ID, PAGE } from '../shared/fields.ts';
+import { CANDIDATE, FILTER, FLAG, ID, PAGE } from '../shared/fields.ts';
 import { candidatesOf, describeSearch, listedAs, pageOf } from './candidates.ts';
 import { modelOf, probeOf } from './scoring.ts';
 import { regroup } from './summary.ts';
@@ -40,8 +40,20 @@ async function fromRows<Args extends unknown[], Result>(
     : read(context, id, ...args);
 }
 
-export const listSearches = defineCall('look', { caseId: ID }, (context, { caseId }): Search[] =>
-  context.read((store) => store.searches.list(caseId).map((search) => describeSearch(store, search))),
+/** The newest first. `withoutBatches` leaves out those that `listBatches` stands for. */
+export const listSearches = defineCall(
+  'look',
+  { caseId: ID, withoutBatches: FLAG },
+  (context, { caseId, withoutBatches }): Search[] =>
+    context.read((store) =>
+      (withoutBatches ? store.searches.single(caseId) : store.searches.list(caseId)).map((search) =>
+        describeSearch(store, search),
+      ),
+    ),
+);
+
+export const listBatches = defineCall('look', { caseId: ID }, (context, { caseId }) =>
+  context.read((store) => store.batches.list(caseId)),
 );
 
 export const getSearch = defineCall('look', { searchId: ID }, (context, { searchId: id }): OpenSearch =>

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { qualityGroupOf } from '../../domain/faces/condition.ts';
 import { meanOf, scoreOf } from '../../domain/faces/embeddings.ts';
 import { OTHER_ROLE } from '../../domain/faces/faces.ts';
-import type { Model, NetworkSpec } from '../../domain/models/models.ts';
+import { onFootage, type Model, type NetworkSpec } from '../../domain/models/models.ts';
 import { found } from '../../domain/shared/errors.ts';
 import type { Stamp } from '../../domain/shared/records.ts';
 import type { StoredSearch } from '../../store/search/searches.ts';
@@ -20,12 +20,13 @@ import { summarise } from './summary.ts';
 const STEP = { scored: 50_000, embedded: 200 };
 
 /** The model that made a search's scores. Embeddings of two models are never compared. */
-export async function modelOf(context: Context, search: Pick<StoredSearch, 'model'>): Promise<Model> {
+export async function modelOf(context: Context, search: Pick<StoredSearch, 'model' | 'onFootage'>): Promise<Model> {
+  const asUsed = (model: Model): Model => (search.onFootage ? onFootage(model) : model);
   const { name, towers } = search.model;
   const madeIt = (model: Model): boolean => model.towers.id.key === towers.id && model.towers.spot.key === towers.spot;
-  const shipped = await context.models.shipped(name).catch(() => undefined);
+  const shipped = await context.models.shipped(name).then(asUsed, () => undefined);
   if (shipped && madeIt(shipped)) return shipped;
-  const model = await context.models.model(name);
+  const model = asUsed(await context.models.model(name));
   if (madeIt(model)) return model;
   throw new Error(`This search was made with another version of ${search.model.name}. Start a new search.`);
 }
@@ -50,7 +51,7 @@ export function isLarge(
 }
 
 /** A gallery's codes. With `through`, it first embeds whatever lacks below that position, and otherwise a step's worth. */
-async function codesOf(context: Context, galleryId: number, tower: NetworkSpec, through = 0) {
+export async function codesOf(context: Context, galleryId: number, tower: NetworkSpec, through = 0) {
   for (let steps = 0; ; steps++) {
     const codes = await context.codes.of(context, galleryId, tower.key);
     if (codes.unembedded.length === 0 || (steps > 0 && codes.through >= through)) return codes;
@@ -82,6 +83,7 @@ export function addScores(
 /** @returns how many faces are still unscored */
 async function scoreMore(context: Context, id: number, fresh = false): Promise<number> {
   const search = context.read((store) => found(store.searches.get(id), 'search'));
+  if (context.read((store) => store.searches.isClosed(id))) return 0;
   const model = await modelOf(context, search);
   const tower = model.towers[search.role];
   const probe = await probeOf(context, search, model);

@@ -1,5 +1,6 @@
 // What a search's scores amount to. It is stored, so that a list can be read a page at a time.
 import { GROUPED, leadersOf, sourceOf, type Whereabouts } from '../../domain/search/grouping.ts';
+import { isOfRoster } from '../../domain/search/searches.ts';
 import { EVERYTHING } from '../../domain/shared/records.ts';
 import {
   byQualityGroup,
@@ -86,10 +87,10 @@ export function regroupCase(store: Store, caseId: number): void {
   for (const search of store.searches.scored(caseId)) regroup(store, search);
 }
 
-/** @param search of a large gallery, it brings its own count and rating */
+/** @param search of a large gallery or a standing roster, it brings its own count and rating */
 export function summarise(store: Store, search: StoredSearch): void {
   const { id, through } = search;
-  const { faces, unsuitable, rating } = through === null ? ratedFromRows(store, search) : search;
+  const { faces, unsuitable, rating } = through === null && !isOfRoster(search) ? ratedFromRows(store, search) : search;
   const rows = store.scores.count(id, {});
   const thresholds = Object.values(rating ?? {}).flatMap(({ threshold }) => threshold ?? []);
   const standingOut = store.scores.above(id, Math.min(1, ...thresholds)).filter((face) => stands(face, rating)).length;
@@ -101,9 +102,12 @@ export function summarise(store: Store, search: StoredSearch): void {
 /** For a search whose gallery may have lost faces. A large one keeps its rating, which fewer faces only make cautious. */
 export function summariseAfterLoss(store: Store, search: StoredSearch): void {
   const { id, galleryId, through } = search;
+  if (isOfRoster(search)) return summarise(store, search);
   const faces =
     through === null
       ? store.scores.count(id, {})
-      : store.galleries.get(galleryId)!.faces - store.galleries.countFrom(galleryId, through);
+      : store.galleries.get(galleryId)!.faces -
+        store.galleries.countFrom(galleryId, through) -
+        store.searches.excluded(id, through).length;
   if (faces !== search.faces) summarise(store, { ...search, faces, unsuitable: Math.min(faces, search.unsuitable) });
 }

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { isResumable } from '../../domain/jobs/jobs.ts';
-import { codeOf, CANCELLED, messageOf } from '../../domain/shared/errors.ts';
+import { CANCELLED, codeOf, messageOf } from '../../domain/shared/errors.ts';
 import { sameName } from '../../domain/shared/names.ts';
 import { LONGEST_TRANSFER_MS } from '../../domain/shared/seats.ts';
 import { count } from '../../domain/shared/wording.ts';
@@ -11,6 +11,7 @@ import type { JobRow } from '../../store/jobs/jobs.ts';
 import { digestOf } from '../accounts/access.ts';
 import { resumeJob } from '../accounts/activity.ts';
 import type { Context } from '../context.ts';
+import { sweepLater } from '../erasure/erase.ts';
 import type { Workbench } from '../workbench.ts';
 import { keepSchedule, type BackupSchedule } from './scheduled-backups.ts';
 
@@ -61,6 +62,8 @@ export class Caretaker {
       context.read((store) => store.erasure.inboxKeys()),
       Date.now() - 10 * ROUND_MS,
     );
+    if (context.read((store) => store.erasure.isSweepDue() && !store.jobs.isUsingOriginals()))
+      await sweepLater(context, {});
     const leftOut = this.#schedule && (await keepSchedule(context, this.#schedule));
     if (leftOut !== undefined) this.#backupsAreWell = leftOut === 0;
     if (leftOut) this.#tell(`The backup lacks ${count(leftOut, 'damaged file')}. "likeness verify" names them.`);

@@ -17,7 +17,7 @@ export interface Call<Shape extends z.ZodRawShape = z.ZodRawShape, Result = unkn
 }
 
 /** The first of these in a call's input names the case that the caller must belong to. */
-const SCOPES = ['searchId', 'importId', 'galleryId', 'caseId', 'faceId', 'detectionId'] as const;
+const SCOPES = ['searchId', 'batchId', 'importId', 'galleryId', 'caseId', 'faceId', 'detectionId'] as const;
 
 export function scopeOf(input: Record<string, unknown>): Scope | undefined {
   const name = SCOPES.find((each) => typeof input[each] === 'number');

@@ -48,7 +48,9 @@ export const FILTER = z
   })
   .partial();
 
-export const PROVENANCE = z.strictObject({ exhibit: NAME, camera: NAME, clockOffset: NAME }).partial();
+export const PROVENANCE = z
+  .strictObject({ exhibit: NAME, camera: NAME, clockOffset: NAME, clockShowed: NAME, trueTime: NAME })
+  .partial();
 
 /** With the part of each video to search. */
 export const DETAILS = PROVENANCE.extend({ from: NAME.optional(), to: NAME.optional() });

@@ -76,7 +76,8 @@ export async function measureCalibration(
   );
   const id = await embedCalibrationSet(context, model, 'id', portraits, onProgress);
   const spot = await embedCalibrationSet(context, model, 'spot', portraits, onProgress);
-  return { towers: towerKeys(model.towers), ...(await context.engine.run('calibrate', { id, spot })) };
+  const towers = towerKeys(model.towers);
+  return { towers, ...(await context.engine.run('calibrate', { id, spot, hasTwoTowers: towers.id !== towers.spot })) };
 }
 
 export const calibrateModel = defineJob(

@@ -11,6 +11,7 @@ import { FILE_NAME, MOST_FILES, OFFERED_FILE } from '../../domain/shared/seats.t
 import { count } from '../../domain/shared/wording.ts';
 import type { Upload } from '../../store/shared/uploads.ts';
 import { belongsTo } from '../accounts/access.ts';
+import { rightsTo } from '../accounts/roster-rights.ts';
 import type { Context } from '../context.ts';
 import { defineCall } from '../shared/call.ts';
 import { lackOfDiskSpace } from '../shared/disk-space.ts';
@@ -18,9 +19,20 @@ import { ID, NAME } from '../shared/fields.ts';
 import type { Destination } from './transfers.ts';
 
 /** Of these, the files that the destination holds. Nobody is told anything of a case that they cannot import into. */
-export function heldIn(context: Context, { galleryId, caseName }: Destination, hashes: string[]): Set<string> {
+export function heldIn(
+  context: Context,
+  { galleryId, caseName, rosterName }: Destination,
+  hashes: string[],
+): Set<string> {
   const { actor } = context;
   return context.read((store) => {
+    const roster = rosterName && store.rosters.named(rosterName);
+    if (roster && rightsTo(store, actor, roster.id).includes('keep'))
+      return new Set(
+        hashes.filter(
+          (sha256) => store.rosterEntries.holds(roster.id, sha256) || store.rosterDrafts.holds(roster.id, sha256),
+        ),
+      );
     const caseId = galleryId
       ? store.galleries.caseOf(galleryId)
       : caseName?.trim() && store.cases.named(cleanName(caseName))?.id;
@@ -41,6 +53,7 @@ const OFFER = {
   listing: z.unknown().optional().describe("A sheet's rows, for a call that takes a sheet."),
   galleryId: ID.optional().describe('As the call will have it. What its case holds is not wanted again.'),
   caseName: NAME.optional().describe('The same, for a call that names its case.'),
+  rosterName: NAME.optional().describe('The same, for a call that names a standing roster.'),
   needs: z.enum(PERMISSIONS).optional().describe('What the call will need, to be refused before the upload.'),
 };
 

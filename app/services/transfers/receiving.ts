@@ -30,7 +30,9 @@ function endingOf(name: string): string {
 async function linkCopies(context: Context, offer: Offer, input: Input, folder: string): Promise<Sent['copies']> {
   const { files, uploads, destination } = offer;
   const hashes = files.flatMap((file) => ('sha256' in file && !uploads.has(file.sha256) ? file.sha256 : []));
-  const isAsOffered = destination.galleryId === input.galleryId && destination.caseName === input.caseName;
+  const isAsOffered = (['galleryId', 'caseName', 'rosterName'] as const).every(
+    (part) => destination[part] === input[part],
+  );
   const held = heldIn(context, isAsOffered ? destination : {}, hashes);
   makeFolder(folder);
   const copies = await pMap(

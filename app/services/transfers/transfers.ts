@@ -15,6 +15,7 @@ const FETCH_WITHIN_MS = 120_000;
 export interface Destination {
   galleryId?: number;
   caseName?: string;
+  rosterName?: string;
 }
 
 export interface Offer {

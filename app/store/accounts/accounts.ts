@@ -82,13 +82,17 @@ export const accountRepository = (db: Database) => ({
   },
 
   policy(): Policy {
-    const row = db.get<{ required: number; idleMinutes: number }>(
-      'SELECT require_details AS required, idle_minutes AS idleMinutes FROM policy',
+    const { details, authorisation, idleMinutes } = db.get<Record<'details' | 'authorisation' | 'idleMinutes', number>>(
+      'SELECT require_details AS details, require_authorisation AS authorisation, idle_minutes AS idleMinutes FROM policy',
     )!;
-    return { requireDetails: row.required === 1, idleMinutes: row.idleMinutes };
+    return { requireDetails: details === 1, requireAuthorisation: authorisation === 1, idleMinutes };
   },
 
-  setPolicy({ requireDetails, idleMinutes }: Policy): void {
-    db.run('UPDATE policy SET require_details = ?, idle_minutes = ?', Number(requireDetails), idleMinutes);
+  setPolicy({ requireDetails, requireAuthorisation, idleMinutes }: Policy): void {
+    db.run('UPDATE policy SET require_details = ?, require_authorisation = ?, idle_minutes = ?', [
+      Number(requireDetails),
+      Number(requireAuthorisation),
+      idleMinutes,
+    ]);
   },
 });

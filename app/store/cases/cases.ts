@@ -6,11 +6,12 @@ import type { Database } from '../shared/database.ts';
 
 const SELECT = `
   SELECT id, name, reference, purpose, retain_until AS retainUntil, zone, legal_hold AS legalHold,
-    created_at AS createdAt, created_by AS createdBy FROM cases`;
+    created_at AS createdAt, created_by AS createdBy,
+    authorised_by AS authorisedBy, authorised_on AS authorisedOn, authority FROM cases`;
 
 /** What a call acts on. */
 export type Scope = Partial<
-  Record<'caseId' | 'galleryId' | 'importId' | 'searchId' | 'subjectId' | 'faceId' | 'detectionId', number>
+  Record<'caseId' | 'galleryId' | 'importId' | 'searchId' | 'batchId' | 'subjectId' | 'faceId' | 'detectionId', number>
 >;
 
 const CASES_OF: Record<keyof Scope, string> = {
@@ -18,6 +19,7 @@ const CASES_OF: Record<keyof Scope, string> = {
   galleryId: 'SELECT case_id AS caseId FROM galleries WHERE id = ?',
   importId: 'SELECT case_id AS caseId FROM imports JOIN galleries ON galleries.id = gallery_id WHERE imports.id = ?',
   searchId: 'SELECT case_id AS caseId FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = ?',
+  batchId: 'SELECT case_id AS caseId FROM batches WHERE id = ?',
   subjectId: 'SELECT case_id AS caseId FROM subjects WHERE id = ?',
   detectionId: 'SELECT case_id AS caseId FROM detections JOIN case_files USING (sha256) WHERE id = ?',
   faceId: `SELECT case_id AS caseId FROM faces JOIN detections ON detections.id = detection_id JOIN case_files USING (sha256)
@@ -54,7 +56,8 @@ export const caseRepository = (db: Database) => {
 
     setDetails(id: number, details: CaseDetails): void {
       db.run(
-        'UPDATE cases SET reference = @reference, purpose = @purpose, retain_until = @retainUntil, zone = @zone WHERE id = @id',
+        `UPDATE cases SET reference = @reference, purpose = @purpose, retain_until = @retainUntil, zone = @zone,
+         authorised_by = @authorisedBy, authorised_on = @authorisedOn, authority = @authority WHERE id = @id`,
         { ...details, id },
       );
     },

@@ -3,7 +3,6 @@ import type { Condition } from '../../domain/faces/condition.ts';
 import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import type { Detection } from '../../domain/faces/faces.ts';
 import type { Box, Size } from '../../domain/faces/geometry.ts';
-import { CLOCK_LENGTH } from '../../domain/shared/times.ts';
 import { bytesOf } from '../shared/blobs.ts';
 import type { Database } from '../shared/database.ts';
 
@@ -42,11 +41,7 @@ export function conditionSql(face: string): string {
 export const WITH_IMAGE = `JOIN detections ON detections.id = faces.detection_id LEFT JOIN originals ON originals.sha256 = detections.sha256
   LEFT JOIN places ON places.face_id = faces.id`;
 const PICTURE = 'coalesce(places.picture, detections.sha256)';
-export const TAKEN_AT = 'coalesce(places.taken_at, originals.taken_at)';
-/** Whether that time states its zone. */
-export const IS_INSTANT = `length(${TAKEN_AT}) > ${CLOCK_LENGTH}`;
-/** That time in seconds: an instant or, with no zone, the clock's reading counted as if it were UTC. */
-export const TAKEN_SECONDS = `unixepoch(replace(${TAKEN_AT}, ' UTC', ''))`;
+const TAKEN_AT = 'coalesce(places.taken_at, originals.taken_at)';
 
 const SELECT = `
   SELECT faces.id, detection_id AS detectionId, detections.sha256, box, landmarks, confidence, ghost, repairs, page,
@@ -103,6 +98,10 @@ export const faceRepository = (db: Database) => ({
       'SELECT originals.*, taken_at AS takenAt FROM detections JOIN originals USING (sha256) WHERE id = ?',
       detectionId,
     ),
+
+  isVideo: (sha256: string) =>
+    db.get('SELECT 1 FROM stretches JOIN detections ON detections.id = detection_id WHERE sha256 = ?', sha256) !==
+    undefined,
 
   /** Of every face that anything has found in the same picture as this one. */
   boxesAround({ id, sha256, picture }: Face): Box[] {

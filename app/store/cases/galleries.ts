@@ -3,13 +3,18 @@ import type { Role } from '../../domain/faces/faces.ts';
 import { found } from '../../domain/shared/errors.ts';
 import type { Page } from '../../domain/shared/records.ts';
 import type { Database } from '../shared/database.ts';
-import { IS_INSTANT, TAKEN_AT, TAKEN_SECONDS, WITH_IMAGE } from './faces.ts';
+import { WITH_IMAGE } from './faces.ts';
 import { agreedOffsetSql } from './origins.ts';
+import { timeSql } from './times.ts';
 
 const SELECT = 'SELECT id, case_id AS caseId, role, name, size AS faces FROM galleries';
 
 const MEMBERS = 'SELECT face_id AS faceId, undecided FROM gallery_faces WHERE gallery_id = ?';
-const CLOCK_OFFSET = agreedOffsetSql('(SELECT case_id FROM galleries WHERE id = @id)', 'detections.sha256');
+const CASE = '(SELECT case_id FROM galleries WHERE id = @id)';
+const CLOCK_OFFSET = agreedOffsetSql(CASE, 'detections.sha256');
+const TIME = timeSql(CASE);
+/** No user can give this name. Its gallery has no members, and ties a case's searches of standing rosters to it. */
+const FOR_ROSTERS = '';
 const OF_ORIGINAL =
   'face_id IN (SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 = ? AND detection_id != ?)';
 
@@ -19,7 +24,15 @@ export interface Member {
 }
 
 export const galleryRepository = (db: Database) => ({
-  list: (caseId: number) => db.all<Gallery>(`${SELECT} WHERE case_id = ? ORDER BY id`, caseId),
+  list: (caseId: number) =>
+    db.all<Gallery>(`${SELECT} WHERE case_id = ? AND name != ? ORDER BY id`, caseId, FOR_ROSTERS),
+
+  forRosters(caseId: number): number {
+    return (
+      db.get<Gallery>(`${SELECT} WHERE case_id = ? AND name = ?`, caseId, FOR_ROSTERS)?.id ??
+      this.add(caseId, 'id', FOR_ROSTERS)
+    );
+  },
 
   get: (id: number) => db.get<Gallery>(`${SELECT} WHERE id = ?`, id),
 
@@ -51,8 +64,8 @@ export const galleryRepository = (db: Database) => ({
   /** In seconds, and corrected where the clock offset is known. */
   timesBetween: (id: number, from: number, to: number) =>
     db.all<{ position: number; seconds: number | null; isInstant: 0 | 1 | null }>(
-      `SELECT gallery_faces.position, ${IS_INSTANT} AS isInstant,
-         iif(${TAKEN_AT} IS NULL, NULL, ${TAKEN_SECONDS} + coalesce(${CLOCK_OFFSET}, 0)) AS seconds
+      `SELECT gallery_faces.position, ${TIME.isInstant} AS isInstant,
+         ${TIME.seconds} + coalesce(${CLOCK_OFFSET}, 0) AS seconds
        FROM gallery_faces CROSS JOIN faces ON faces.id = gallery_faces.face_id ${WITH_IMAGE}
        WHERE gallery_faces.gallery_id = @id AND gallery_faces.position >= @from AND gallery_faces.position < @to`,
       { id, from, to },
@@ -87,18 +100,24 @@ export const galleryRepository = (db: Database) => ({
     for (const faceId of faceIds) db.run('DELETE FROM gallery_faces WHERE gallery_id = ? AND face_id = ?', id, faceId);
   },
 
-  /** The faces in galleries, in a range of ids, that their role's tower has not embedded. */
+  /** The faces in galleries and standing rosters, in a range of ids, that their role's tower has not embedded. */
   unembedded: (towers: Record<Role, string>, after: number, upTo: number) =>
     db.all<{ faceId: number; role: Role; detectionId: number }>(
       `SELECT DISTINCT face_id AS faceId, role, (SELECT detection_id FROM faces WHERE id = face_id) AS detectionId
        FROM gallery_faces INDEXED BY gallery_faces_by_face CROSS JOIN galleries ON galleries.id = gallery_id
        WHERE face_id > @after AND face_id <= @upTo AND NOT EXISTS (
          SELECT 1 FROM embeddings WHERE embeddings.face_id = gallery_faces.face_id AND tower = iif(role = 'id', @id, @spot))
-       ORDER BY face_id`,
+       UNION SELECT face_id, 'id', (SELECT detection_id FROM faces WHERE id = face_id) FROM roster_photos
+       WHERE face_id > @after AND face_id <= @upTo
+       AND NOT EXISTS (SELECT 1 FROM embeddings WHERE embeddings.face_id = roster_photos.face_id AND tower = @id)
+       ORDER BY 1`,
       { ...towers, after, upTo },
     ),
 
-  lastMember: () => db.get<{ id: number | null }>('SELECT max(face_id) AS id FROM gallery_faces')!.id ?? 0,
+  lastMember: () =>
+    db.get<{ id: number | null }>(
+      'SELECT max(id) AS id FROM (SELECT max(face_id) AS id FROM gallery_faces UNION SELECT max(face_id) FROM roster_photos)',
+    )!.id ?? 0,
 
   /** The galleries of a case that a face is in. */
   holding: (caseId: number, faceId: number) =>

@@ -1,4 +1,5 @@
 // The ways by which a case got each original, as its receipts tell.
+import type { Role } from '../../domain/faces/faces.ts';
 import type { Origin, Span } from '../../domain/shared/origin.ts';
 import type { Database } from '../shared/database.ts';
 
@@ -29,9 +30,15 @@ export const originRepository = (db: Database) => ({
   hasBrought: (caseId: number, sha256: string) =>
     db.get(`SELECT 1 FROM ${receiptsOf('?', '?')} AND receipts.status IS NOT NULL`, sha256, caseId) !== undefined,
 
+  /** Whether the first import that brought these bytes to a case took them for a still. */
+  cameAsStill: (caseId: number, sha256: string) =>
+    db.get<{ role: Role }>(`SELECT role FROM ${receiptsOf('?', '?')} ORDER BY imports.id LIMIT 1`, sha256, caseId)
+      ?.role === 'spot',
+
   list: (caseId: number, sha256: string) =>
     db.all<Origin>(
-      `SELECT DISTINCT file, entry, exhibit, camera, clock_offset AS clockOffset FROM ${receiptsOf('?', '?')} ${FULLEST_FIRST}`,
+      `SELECT DISTINCT file, entry, exhibit, camera, clock_offset AS clockOffset, clock_showed AS clockShowed, true_time AS trueTime
+       FROM ${receiptsOf('?', '?')} ${FULLEST_FIRST}`,
       [sha256, caseId],
     ),
 });

@@ -37,7 +37,9 @@ const BY_HAND = `detections WHERE id IN (SELECT faces.detection_id FROM markings
 /** In order. Rows that hang on these by their foreign keys go with them. */
 const FROM_CASE = [
   `searches WHERE id IN ${MADE_WITH}`,
-  ...['scores', ...WORK].map((table) => `${table} WHERE search_id IN ${SEARCHES} AND face_id IN ${FACES}`),
+  ...['scores', 'listed_entries', 'search_exclusions', ...WORK].map(
+    (table) => `${table} WHERE search_id IN ${SEARCHES} AND face_id IN ${FACES}`,
+  ),
   `gallery_faces WHERE gallery_id IN ${GALLERIES} AND face_id IN ${FACES}`,
   `undone_faces WHERE import_id IN ${IMPORTS} AND face_id IN ${FACES}`,
   `${BY_HAND} AND sha256 IN ${IMAGES}`,
@@ -48,7 +50,8 @@ const FROM_CASE = [
   `case_files WHERE case_id = @caseId AND sha256 IN ${IMAGES}`,
 ];
 
-const UNHELD = `sha256 NOT IN (SELECT sha256 FROM case_files) AND sha256 NOT IN (
+const UNHELD = `sha256 NOT IN (SELECT sha256 FROM case_files) AND sha256 NOT IN (SELECT sha256 FROM roster_photos)
+  AND sha256 NOT IN (SELECT sha256 FROM roster_intake) AND sha256 NOT IN (
   SELECT sha256 FROM training_faces JOIN faces ON faces.id = face_id JOIN detections ON detections.id = detection_id)`;
 
 export const erasureRepository = (db: Database) => ({
@@ -67,6 +70,13 @@ export const erasureRepository = (db: Database) => ({
          WHERE search_id IN ${MADE_WITH} OR search_id IN ${SEARCHES} AND face_id IN ${FACES}) AS judgements`,
       { caseId, images: JSON.stringify(images) },
     )!,
+
+  inRosters: (images: string[]) =>
+    db
+      .all<{ sha256: string }>(`SELECT DISTINCT sha256 FROM roster_photos WHERE sha256 IN ${IMAGES}`, {
+        images: JSON.stringify(images),
+      })
+      .map(({ sha256 }) => sha256),
 
   /** Those of these originals that another case holds. */
   heldElsewhere: (caseId: number, images: string[]) =>
@@ -115,10 +125,16 @@ export const erasureRepository = (db: Database) => ({
     this.callForSweep();
   },
 
-  /** The same for some originals only. @returns their stored files, which are for the caller to remove */
+  /** The same for some originals only. @returns whether there were any */
+  dropAmong: (images: string[]): boolean =>
+    db.all(`DELETE FROM originals WHERE sha256 IN ${IMAGES} AND ${UNHELD} RETURNING 1`, {
+      images: JSON.stringify(images),
+    }).length > 0,
+
+  /** The same again. @returns their stored files, which are for the caller to remove */
   dropIfUnheld(images: string[]): string[] {
     const before = this.originals();
-    db.run(`DELETE FROM originals WHERE sha256 IN ${IMAGES} AND ${UNHELD}`, { images: JSON.stringify(images) });
+    this.dropAmong(images);
     return [...new Set(before).difference(new Set(this.originals()))];
   },
 

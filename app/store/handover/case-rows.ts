@@ -3,12 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { found } from '../../domain/shared/errors.ts';
 import type { Database } from '../shared/database.ts';
+import { AMONG_ROWS, type Unreported } from '../standing/listed-entries.ts';
 
 export const ROWS = z.array(z.record(z.string(), z.union([z.string(), z.number(), z.null()])));
 export type Row = z.infer<typeof ROWS>[number];
 export type Tables = Record<string, Iterable<Row>>;
 
-const IMAGES = '(SELECT sha256 FROM case_files WHERE case_id = @id)';
+const HELD = 'case_id = @id AND sha256 NOT IN (SELECT value FROM json_each(@images))';
+const IMAGES = `(SELECT sha256 FROM case_files WHERE ${HELD})`;
 const GALLERIES = '(SELECT id FROM galleries WHERE case_id = @id)';
 const SEARCHES = `(SELECT id FROM searches WHERE gallery_id IN ${GALLERIES})`;
 const FACES = `(SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 IN ${IMAGES})`;
@@ -18,7 +20,7 @@ const OF_CASE: Record<string, string> = {
   cases: 'id = @id',
   galleries: 'case_id = @id',
   originals: `sha256 IN ${IMAGES}`,
-  case_files: 'case_id = @id',
+  case_files: HELD,
   detections: `sha256 IN ${IMAGES}`,
   faces: `id IN ${FACES}`,
   thumbnails: `face_id IN ${FACES}`,
@@ -34,9 +36,17 @@ const OF_CASE: Record<string, string> = {
   subjects: 'case_id = @id',
   subject_faces: 'subject_id IN (SELECT id FROM subjects WHERE case_id = @id)',
   models: `id IN (SELECT model_id FROM searches WHERE id IN ${SEARCHES})`,
+  groupings: 'case_id = @id',
+  people: 'case_id = @id',
+  person_faces: 'case_id = @id',
+  batches: 'case_id = @id',
   searches: `id IN ${SEARCHES}`,
+  scores: `search_id IN ${SEARCHES} AND NOT ${AMONG_ROWS}`,
+  listed_entries: `search_id IN ${SEARCHES} AND NOT ${AMONG_ROWS}`,
+  absent_scores: `search_id IN ${SEARCHES} UNION ALL SELECT search_id, score FROM scores WHERE ${AMONG_ROWS}`,
+  search_exclusions: `search_id IN ${SEARCHES} AND face_id IN ${FACES}`,
   ...Object.fromEntries(
-    ['search_probes', 'scores', 'exposures', 'judgements', 'adjustments', 'corrections'].map((table) => [
+    ['search_probes', 'exposures', 'judgements', 'adjustments', 'corrections'].map((table) => [
       table,
       `search_id IN ${SEARCHES}`,
     ]),
@@ -62,6 +72,8 @@ const REFERENCES: Record<string, string> = {
   undone_by: 'imports',
   model_id: 'models',
   search_id: 'searches',
+  batch_id: 'batches',
+  person_id: 'people',
 };
 
 /** What a row must not bring along. No path in it may be read here, and its faces keep their own detection. */
@@ -69,6 +81,7 @@ const ON_ARRIVAL: Record<string, (row: Row) => Row> = {
   galleries: () => ({ size: 0, joined: 0 }),
   // Members are numbered anew, without the gaps of erased ones.
   searches: ({ through, faces = 0 }) => ({ through: typeof through === 'number' ? faces : null }),
+  listed_entries: () => ({ photo_id: null, kept: 1 }),
   imports: () => ({ arrived: 1, sent: 0 }),
   receipts: ({ status, reason }) => ({
     inbox_key: null,
@@ -95,12 +108,22 @@ function selectFrom(table: string, where: string): string {
 }
 
 export const rowRepository = (db: Database) => ({
-  /** Each table is read as it is gone through, since a case's pictures need not fit in memory. */
-  ofCase: (id: number): Tables =>
+  /**
+   * Each table is read as it is gone through, since a case's pictures need not fit in memory.
+   * @param without the roster entries that stay behind
+   */
+  ofCase: (id: number, without: Unreported = { rows: [], images: [] }): Tables =>
     Object.fromEntries(
       Object.entries(OF_CASE).map(([table, where]) => [
         table,
-        { [Symbol.iterator]: () => db.each<Row>(selectFrom(table, where), { id }) },
+        {
+          [Symbol.iterator]: () =>
+            db.each<Row>(selectFrom(table, where), {
+              id,
+              rows: JSON.stringify(without.rows),
+              images: JSON.stringify(without.images),
+            }),
+        },
       ]),
     ),
 

@@ -23,12 +23,24 @@ export const restoreRepository = (db: Database) => {
     return log;
   }
 
+  /** @param more the table's columns after the account's */
+  function keepRights(table: string, key: string, parent: string, more = ''): void {
+    const rows = db.all<object>(
+      `SELECT ${key}, account_id${more} FROM main.${table} WHERE ${key} IN ${inBoth(parent)}
+       UNION SELECT ${key}, here.id${more} FROM other.${table} JOIN other.accounts AS theirs ON theirs.id = account_id
+       JOIN main.accounts AS here ON same_name(here.name, theirs.name) WHERE ${key} NOT IN ${inBoth(parent)}`,
+    );
+    db.run(`DELETE FROM other.${table}`);
+    for (const values of rows.map(Object.values))
+      db.run(`INSERT INTO other.${table} VALUES (${values.map(() => '?').join()})`, values);
+  }
+
   return {
     keepLog,
 
     /** It has no account, case or pair, and never erased one. */
     isEmpty: () =>
-      ['accounts', 'cases', 'training_faces', "audit WHERE action = 'erasure'"].every(
+      ['accounts', 'cases', 'rosters', 'training_faces', "audit WHERE action = 'erasure'"].every(
         (rows) => amount(`main.${rows}`) === 0,
       ),
 
@@ -44,21 +56,19 @@ export const restoreRepository = (db: Database) => {
         `(SELECT id_face, spot_face, label, created_at FROM main.training_pairs
           EXCEPT SELECT id_face, spot_face, label, created_at FROM other.training_pairs)`,
       ),
+      rosterVersions: amount(
+        `(SELECT roster_id, version, created_at FROM main.roster_versions EXCEPT SELECT roster_id, version, created_at FROM other.roster_versions)`,
+      ),
       retrainings: amount(`${onlyHere('retrainings')} AND request IS NOT 'cancel'`),
     }),
 
     /**
-     * Writes the workspace's own people into the backup. A case that both have keeps today's members, and whoever has
+     * Writes the workspace's own people into the backup. A case or a roster that both have keeps today's members, and whoever has
      * seen a list since still has. In other cases, an account here stands for the backup's of the same name.
      */
     keepPeople(): void {
-      const members = db.all<Record<'caseId' | 'accountId', number>>(
-        `SELECT case_id AS caseId, account_id AS accountId FROM main.members WHERE case_id IN ${inBoth('cases')}
-         UNION SELECT case_id, here.id FROM other.members JOIN other.accounts AS theirs ON theirs.id = account_id
-           JOIN main.accounts AS here ON same_name(here.name, theirs.name) WHERE case_id NOT IN ${inBoth('cases')}`,
-      );
-      db.run('DELETE FROM other.members');
-      for (const { caseId, accountId } of members) db.run('INSERT INTO other.members VALUES (?, ?)', caseId, accountId);
+      keepRights('members', 'case_id', 'cases');
+      keepRights('roster_rights', 'roster_id', 'rosters', ', may');
       db.run(
         `INSERT OR IGNORE INTO other.exposures SELECT search_id, person FROM main.exposures WHERE search_id IN ${inBoth('searches')}
          UNION SELECT search_id, created_by FROM ${onlyHere('judgements')} AND search_id IN ${inBoth('searches')}`,
@@ -74,7 +84,7 @@ export const restoreRepository = (db: Database) => {
         "UPDATE main.sqlite_sequence SET seq = (SELECT seq FROM other.sqlite_sequence WHERE name = 'audit') WHERE name = 'audit'",
       );
       db.run(
-        'UPDATE main.policy SET (require_details, idle_minutes) = (SELECT require_details, idle_minutes FROM other.policy)',
+        'UPDATE main.policy SET (require_details, require_authorisation, idle_minutes) = (SELECT require_details, require_authorisation, idle_minutes FROM other.policy)',
       );
     },
 

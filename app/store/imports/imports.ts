@@ -16,7 +16,7 @@ export interface PendingFile extends Source {
 
 const SELECT = `
   SELECT imports.id, gallery_id AS galleryId, problem, created_at AS createdAt, created_by AS createdBy,
-    exhibit, camera, clock_offset AS clockOffset, span_start AS start, span_end AS "end" FROM imports`;
+    exhibit, camera, clock_offset AS clockOffset, clock_showed AS clockShowed, true_time AS trueTime, span_start AS start, span_end AS "end" FROM imports`;
 
 /** Of the imports that `scope` picks, the latest receipt of each file that has not since come in whole with a face. */
 function leftOut(scope: string): string {
@@ -46,13 +46,14 @@ export const importRepository = (db: Database) => ({
 
   add: (galleryId: number, details: Provenance & Span, stamp: Stamp) =>
     db.run(
-      `INSERT INTO imports (gallery_id, created_at, created_by, exhibit, camera, clock_offset, span_start, span_end)
-       VALUES (@galleryId, @createdAt, @createdBy, @exhibit, @camera, @clockOffset, @start, @end)`,
-      { galleryId, ...details, ...stamp },
+      `INSERT INTO imports (gallery_id, created_at, created_by, exhibit, camera, clock_offset, clock_showed, true_time, span_start, span_end)
+       VALUES (@galleryId, @createdAt, @createdBy, @exhibit, @camera, @clockOffset, @clockShowed, @trueTime, @start, @end)`,
+      { galleryId, clockShowed: null, trueTime: null, ...details, ...stamp },
     ),
 
   setProvenance(id: number, provenance: Provenance): void {
-    const sql = 'UPDATE imports SET exhibit = @exhibit, camera = @camera, clock_offset = @clockOffset WHERE id = @id';
+    const sql = `UPDATE imports SET exhibit = @exhibit, camera = @camera, clock_offset = @clockOffset, clock_showed = @clockShowed,
+      true_time = @trueTime WHERE id = @id`;
     db.run(sql, { ...provenance, id });
   },
 

@@ -46,7 +46,7 @@ export const jobRepository = (db: Database, leases: Leases) => {
 
     /** These store an original a moment before its row, or train on it, so nothing may be swept away meanwhile. */
     isUsingOriginals(): boolean {
-      return this.underWay('import', 'span', 'retraining').length > 0;
+      return this.underWay('import', 'span', 'roster', 'retraining').length > 0;
     },
 
     add: ({ kind, target, input }: Pick<JobRow, 'kind' | 'target' | 'input'>, { createdAt, createdBy }: Stamp) =>

@@ -1,7 +1,7 @@
 import type { Condition } from '../../domain/faces/condition.ts';
 import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import type { CodeBlock } from '../../domain/search/codes.ts';
-import { bytesOf } from '../shared/blobs.ts';
+import { bytesOf, wholeNumbersFrom } from '../shared/blobs.ts';
 import type { Database } from '../shared/database.ts';
 
 const PARTS = ['positions', 'faces', 'groups', 'steps', 'codes'] as const;
@@ -16,11 +16,17 @@ export const codeBlockRepository = (db: Database) => ({
     );
     if (!row) return undefined;
     const { through, positions, faces, steps, codes, ...rest } = row;
-    const whole = (bytes: Buffer): Uint32Array => new Uint32Array(new Uint8Array(bytes).buffer);
+
     const signed = new Int8Array(codes.buffer, codes.byteOffset, codes.length);
     return {
       through,
-      block: { ...rest, positions: whole(positions), faces: whole(faces), steps: floatsFrom(steps), codes: signed },
+      block: {
+        ...rest,
+        positions: wholeNumbersFrom(positions),
+        faces: wholeNumbersFrom(faces),
+        steps: floatsFrom(steps),
+        codes: signed,
+      },
     };
   },
 

@@ -2,12 +2,16 @@
 import { LIMITS, type Filter } from '../../domain/faces/condition.ts';
 import { boundOf } from '../../domain/shared/times.ts';
 import { caseRepository } from '../cases/cases.ts';
-import { IS_INSTANT, TAKEN_SECONDS, WITH_IMAGE } from '../cases/faces.ts';
+import { WITH_IMAGE } from '../cases/faces.ts';
 import { agreedOffsetSql, receiptsOf } from '../cases/origins.ts';
+import { timeSql } from '../cases/times.ts';
 import type { Database } from '../shared/database.ts';
 
 const STANDS_OUT = "score > (SELECT rating ->> ('$.' || crowd || '.bar') FROM searches WHERE id = @id)";
-const CASE = '(SELECT case_id FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = @id)';
+export const CASE =
+  '(SELECT case_id FROM searches JOIN galleries ON galleries.id = gallery_id WHERE searches.id = @id)';
+
+const TIME = timeSql(CASE);
 
 /** Each end of the time filters. A track passes if any of its time does. */
 const BOUNDS = [
@@ -19,8 +23,8 @@ const BOUNDS = [
 
 function within({ name, end, shift }: (typeof BOUNDS)[number]): string {
   const [seen, comparison] = end === 'first' ? ['last_seen', '>='] : ['first_seen', '<='];
-  return `${TAKEN_SECONDS} + ${shift} + round(coalesce(${seen} - seconds, 0))
-    ${comparison} iif(${IS_INSTANT}, @${name}Instant, @${name}Clock)`;
+  return `${TIME.seconds} + ${shift} + round(coalesce(${seen} - seconds, 0))
+    ${comparison} iif(${TIME.isInstant}, @${name}Instant, @${name}Clock)`;
 }
 
 /** The parameters that `filtered` takes. */

@@ -1,8 +1,9 @@
 import type { Filter, QualityGroup } from '../../domain/faces/condition.ts';
 import type { Page } from '../../domain/shared/records.ts';
-import { TAKEN_AT, WITH_IMAGE } from '../cases/faces.ts';
+import { WITH_IMAGE } from '../cases/faces.ts';
+import { timeSql } from '../cases/times.ts';
 import type { Database } from '../shared/database.ts';
-import { filtered, parametersOf } from './score-filter.ts';
+import { CASE, filtered, parametersOf } from './score-filter.ts';
 
 export interface Scored {
   faceId: number;
@@ -62,7 +63,7 @@ export const scoreRepository = (db: Database) => ({
       'UPDATE scores SET face_id = @faceId, score = @score, crowd = @group WHERE search_id = @id AND face_id = @old',
       row,
     );
-    for (const table of WORK)
+    for (const table of [...WORK, 'listed_entries'])
       db.run(`UPDATE OR REPLACE ${table} SET face_id = @faceId WHERE search_id = @id AND face_id = @old`, row);
   },
 
@@ -155,10 +156,29 @@ export const scoreRepository = (db: Database) => ({
   /** The faces listed under one, with when each was taken. */
   led: (id: number, leader: number) =>
     db.all<Listed & { takenAt: string | null }>(
-      `${SELECT}, ${TAKEN_AT} AS takenAt FROM scores INDEXED BY scores_by_leader ${OF_IMAGE}
-       WHERE search_id = ? AND leader = ? ${BY_RANK}`,
-      [id, leader],
+      `${SELECT}, ${timeSql(CASE).takenAt} AS takenAt FROM scores INDEXED BY scores_by_leader ${OF_IMAGE}
+       WHERE search_id = @id AND leader = @leader ${BY_RANK}`,
+      { id, leader },
     ),
+
+  /** How many scores of roster entries that are gone lie above this one. */
+  absentAbove: (id: number, score: number) =>
+    db.get<{ faces: number }>(
+      'SELECT count(*) AS faces FROM absent_scores WHERE search_id = ? AND score > ?',
+      id,
+      score,
+    )!.faces,
+
+  /** The ranks of those that are gone. */
+  absentRanks: (id: number) =>
+    db
+      .all<{ rank: number }>(
+        `SELECT rank FROM (SELECT row_number() OVER (ORDER BY score DESC) AS rank, absent FROM (
+           SELECT score, 0 AS absent FROM scores WHERE search_id = @id UNION ALL SELECT score, 1 FROM absent_scores WHERE search_id = @id))
+         WHERE absent`,
+        { id },
+      )
+      .map(({ rank }) => rank),
 
   markSeen: (id: number) => void db.run('UPDATE scores SET fresh = 0 WHERE search_id = ? AND fresh', id),
 });

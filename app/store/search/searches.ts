@@ -31,9 +31,15 @@ export interface StoredSearch extends Omit<
 }
 
 export type NewSearch = Pick<Search, 'galleryId' | 'importId'> & { probeFaceId: number };
+/** With an `id`, it repeats that search, and leaves out the same faces. */
+type Plan = Pick<Search, 'galleryId' | 'importId'> & Partial<Pick<Search, 'id' | 'onFootage' | 'roster' | 'batchId'>>;
+
 type Scope = Pick<Search, 'id' | 'galleryId' | 'importId'>;
 
-type SearchRow = Omit<StoredSearch, 'model' | 'rating' | 'probeFaceIds' | 'probeState' | 'validation'> &
+type SearchRow = Omit<
+  StoredSearch,
+  'model' | 'rating' | 'probeFaceIds' | 'probeState' | 'validation' | 'onFootage' | 'roster' | 'authorisation'
+> & { onFootage: number } & Record<'roster' | 'authorisation', string> &
   Record<
     'name' | 'idTower' | 'spotTower' | 'calibration' | 'licence' | 'rating' | 'probes' | 'probeState' | 'validation',
     string
@@ -42,6 +48,7 @@ type SearchRow = Omit<StoredSearch, 'model' | 'rating' | 'probeFaceIds' | 'probe
 const SELECT = `
   SELECT searches.id, case_id AS caseId, gallery_id AS galleryId, import_id AS importId, role, package, through, floor, depth, unlisted,
     rule, probe_state AS probeState, validation,
+    on_footage AS onFootage, roster, batch_id AS batchId, authorisation,
     (SELECT json_group_array(face_id ORDER BY face_id != probe_face_id, face_id) FROM search_probes WHERE search_id = searches.id) AS probes,
     app_version AS appVersion, extended_at AS extendedAt,
     faces, standing_out AS standingOut, unsuitable, rating, created_at AS createdAt, created_by AS createdBy,
@@ -49,6 +56,15 @@ const SELECT = `
   FROM searches JOIN galleries ON galleries.id = gallery_id JOIN models ON models.id = model_id`;
 
 const CASE = '(SELECT case_id FROM galleries WHERE id = @galleryId)';
+
+const AUTHORISATION = `
+  SELECT iif(authorised_by || authority = '' AND authorised_on IS NULL, 'null',
+    json_object('authorisedBy', authorised_by, 'authorisedOn', authorised_on, 'authority', authority))
+  FROM cases JOIN galleries ON case_id = cases.id WHERE galleries.id = ?`;
+
+/** A search of a standing roster never grows, nor does one for somebody who has left theirs. */
+const IS_CLOSED = `roster != 'null' AND NOT EXISTS (
+  SELECT 1 FROM listed_entries WHERE search_id = searches.id AND face_id = probe_face_id AND photo_id IS NOT NULL)`;
 
 /** The faces of the files that an import brought, as they stand in its case. */
 const IMPORTED = `
@@ -66,7 +82,8 @@ const UNSCORED = `
     SELECT face_id FROM gallery_faces WHERE gallery_id = @galleryId AND @importId IS NULL UNION ALL SELECT face_id FROM (${IMPORTED})
   ) AS covered
   WHERE NOT EXISTS (SELECT 1 FROM scores WHERE search_id = @id AND scores.face_id = covered.face_id) AND face_id NOT IN (
-    SELECT markings.face_id FROM markings CROSS JOIN scores ON search_id = @id AND scores.face_id = replaces)`;
+    SELECT markings.face_id FROM markings CROSS JOIN scores ON search_id = @id AND scores.face_id = replaces)
+  AND face_id NOT IN (SELECT face_id FROM search_exclusions WHERE search_id = @id)`;
 
 /** The stored JSON of a rating and of a probe's state has these two keys under other names. */
 function toStored(value: Rating | ProbeState | null): string {
@@ -93,6 +110,9 @@ function toSearch({
   probes,
   probeState,
   validation,
+  onFootage,
+  roster,
+  authorisation,
   ...rest
 }: SearchRow): StoredSearch {
   const towers = { id: idTower, spot: spotTower };
@@ -104,6 +124,9 @@ function toSearch({
     probeFaceIds: JSON.parse(probes),
     probeState: fromStored(probeState),
     validation: JSON.parse(validation),
+    onFootage: onFootage === 1,
+    roster: JSON.parse(roster),
+    authorisation: JSON.parse(authorisation),
   };
 }
 
@@ -115,16 +138,28 @@ export const searchRepository = (db: Database) => ({
   scored: (caseId: number) =>
     db.all<SearchRow>(`${SELECT} WHERE case_id = ? AND package IS NULL ORDER BY searches.id`, caseId).map(toSearch),
 
+  single: (caseId: number) =>
+    db
+      .all<SearchRow>(`${SELECT} WHERE case_id = ? AND batch_id IS NULL ORDER BY searches.id DESC`, caseId)
+      .map(toSearch),
+
+  ofBatch: (batchId: number) =>
+    db.all<SearchRow>(`${SELECT} WHERE batch_id = ? ORDER BY searches.id`, batchId).map(toSearch),
+
   get: (id: number) => db.all<SearchRow>(`${SELECT} WHERE searches.id = ?`, id).map(toSearch)[0],
 
   /** @param probes the first stands for them all */
   add(
-    { galleryId, importId }: Omit<Scope, 'id'>,
+    { id: repeated, galleryId, importId, onFootage = false, roster = null, batchId = null }: Plan,
     probes: number[],
     model: Model,
     version: string,
     { createdAt, createdBy }: Stamp,
   ): number {
+    if (repeated && roster)
+      throw new Error(
+        'A search with a standing roster is not repeated by itself. Search the roster again with the corrected face.',
+      );
     const identity = [model.name, model.towers.id.key, model.towers.spot.key, JSON.stringify(model.calibration)];
     db.run(
       `INSERT INTO models (name, id_tower, spot_tower, calibration, licence) VALUES (?, ?, ?, ?, ?)
@@ -134,9 +169,29 @@ export const searchRepository = (db: Database) => ({
     const validations = validationRepository(db).ofModel(towerKeys(model.towers));
     const cited = JSON.stringify(validations.map(summaryOf).find(Boolean) ?? null);
     const id = db.run(
-      `INSERT INTO searches (gallery_id, import_id, probe_face_id, app_version, created_at, created_by, rule, validation, model_id)
-       SELECT ?, ?, ?, ?, ?, ?, ?, ?, id FROM models WHERE (name, id_tower, spot_tower, calibration) = (?, ?, ?, ?)`,
-      [galleryId, importId, probes[0], version, createdAt, createdBy, RULE, cited, ...identity],
+      `INSERT INTO searches (gallery_id, import_id, probe_face_id, app_version, created_at, created_by, rule, validation, on_footage, roster, batch_id,
+         authorisation, model_id)
+       SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (${AUTHORISATION}), id FROM models WHERE (name, id_tower, spot_tower, calibration) = (?, ?, ?, ?)`,
+      [
+        galleryId,
+        importId,
+        probes[0],
+        version,
+        createdAt,
+        createdBy,
+        RULE,
+        cited,
+        Number(onFootage),
+        JSON.stringify(roster),
+        batchId,
+        galleryId,
+        ...identity,
+      ],
+    );
+    db.run(
+      'INSERT INTO search_exclusions SELECT ?, face_id FROM search_exclusions WHERE search_id = ?',
+      id,
+      repeated ?? null,
     );
     for (const face of probes) db.run('INSERT INTO search_probes VALUES (?, ?)', id, face);
     return id;
@@ -144,11 +199,28 @@ export const searchRepository = (db: Database) => ({
 
   countUnscored({ id, galleryId, importId }: Scope): number {
     const sql = `SELECT CASE
-        WHEN through IS NOT NULL THEN (SELECT count(*) FROM gallery_faces WHERE gallery_id = @galleryId AND position >= through)
-        WHEN @importId IS NULL AND faces = 0 THEN (SELECT size FROM galleries WHERE id = @galleryId)
+        WHEN ${IS_CLOSED} THEN 0
+      WHEN through IS NOT NULL THEN (SELECT count(*) FROM gallery_faces WHERE gallery_id = @galleryId AND position >= through)
+        WHEN @importId IS NULL AND faces = 0 AND NOT on_footage THEN (SELECT size FROM galleries WHERE id = @galleryId)
         ELSE (SELECT count(*) FROM (${UNSCORED})) END AS faces FROM searches WHERE id = @id`;
     return db.get<{ faces: number }>(sql, { id, galleryId, importId })!.faces;
   },
+
+  isClosed: (id: number) => db.get(`SELECT 1 FROM searches WHERE id = ? AND ${IS_CLOSED}`, id) !== undefined,
+
+  exclude(id: number, faceIds: number[]): void {
+    for (const faceId of faceIds) db.run('INSERT OR IGNORE INTO search_exclusions VALUES (?, ?)', id, faceId);
+  },
+
+  /** The faces that it leaves out, among its gallery's members below a position. */
+  excluded: (id: number, through: number): number[] =>
+    db
+      .all<{ faceId: number }>(
+        `SELECT face_id AS faceId FROM search_exclusions CROSS JOIN searches ON searches.id = search_id CROSS JOIN gallery_faces USING (gallery_id, face_id)
+         WHERE search_id = ? AND position < ?`,
+        [id, through],
+      )
+      .map(({ faceId }) => faceId),
 
   setReach(id: number, reach: Pick<StoredSearch, 'through' | 'floor' | 'depth'>): void {
     db.run('UPDATE searches SET through = @through, floor = @floor, depth = @depth WHERE id = @id', { ...reach, id });

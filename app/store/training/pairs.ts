@@ -79,7 +79,7 @@ export const pairRepository = (db: Database) => ({
          FROM searches JOIN galleries ON galleries.id = gallery_id JOIN faces ON faces.id IN (
            SELECT face_id FROM scores WHERE search_id = searches.id ORDER BY score DESC LIMIT ?)
          JOIN scores ON search_id = searches.id AND face_id = faces.id
-         WHERE searches.id IN (SELECT search_id FROM exposures WHERE same_name(person, ?)) ORDER BY searches.id DESC, face_id)
+         WHERE NOT on_footage AND roster = 'null' AND searches.id IN (SELECT search_id FROM exposures WHERE same_name(person, ?)) ORDER BY searches.id DESC, face_id)
        WHERE idFace != spotFace AND NOT EXISTS (
          SELECT 1 FROM training_pairs WHERE (id_face, spot_face) IN (VALUES (idFace, spotFace), (spotFace, idFace)))
        LIMIT ?`,

@@ -74,6 +74,7 @@ function named(context: Context, store: Store, faceId: number): CaseFace {
     subjectId: null,
     zone: machineZone(),
     marking: null,
+    timeTyped: null,
     file: found(store.pairs.fileOf(faceId) ?? inCase, 'face'),
   };
 }

@@ -65,7 +65,7 @@ async function distillationDataOf(
 
 async function calibrationFor(context: Context, base: Model, { before, after }: Record<Age, CalibrationSet>) {
   if (base.calibration) return carriedOver(base.calibration, before, after);
-  return peopleIn(after) < FEWEST_PEOPLE ? null : context.engine.run('calibrate', after);
+  return peopleIn(after) < FEWEST_PEOPLE ? null : context.engine.run('calibrate', { ...after, hasTwoTowers: true });
 }
 
 export async function retrain(
