@@ -87,7 +87,8 @@ describe.runIf(has.data)('the default model', () => {
       JSON.parse(readFileSync(path, 'utf8')),
     );
     expect([made.towers, made.data.people]).toEqual([shipped.towers, shipped.data.people]);
-    const tablesOf = ({ tables }) => Object.values<any>(tables).flatMap((row) => Object.values<any>(row));
+    const tablesOf = ({ tables, footage }) =>
+      [tables, footage].flatMap(Object.values).flatMap((row) => Object.values<any>(row));
     // Every table reaches the same rates, down to its rarest.
     const rates = (calibration) => tablesOf(calibration).map(({ tail }) => tail.map(([, rate]) => rate));
     expect(rates(made)).toEqual(rates(shipped));

@@ -7,6 +7,7 @@ import { MOST_GROUPED } from '../../domain/people/people.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { count } from '../../domain/shared/wording.ts';
 import type { Calibration } from '../../domain/statistics/error-rates.ts';
+import type { Store } from '../../store/workspace.ts';
 import { requireDetails } from '../cases/cases.ts';
 import type { Context, StoreContext } from '../context.ts';
 import { counter, defineJob, type Watcher } from '../jobs/define.ts';
@@ -48,14 +49,17 @@ export function saveGroups(
   { ids, people, qualities }: Faces,
   owners: Int32Array,
 ): boolean {
+  const changed = Map.groupBy(owners.keys(), (face) => (owners[face]! < 0 ? -1 - face : owners[face]))
+    .values()
+    .filter((faces) => faces.some((face) => !people[face] || people[face] !== people[faces[0]!]))
+    .toArray();
   return context.write((store, _, log) => {
-    const isAsRead = (id: number, face: number): boolean =>
-      (store.people.ofFace(caseId, id) ?? 0) === people[face] && store.people.isSpot(caseId, id);
-    if (!ids.every(isAsRead)) return false;
-    for (const faces of Map.groupBy(owners.keys(), (face) => (owners[face]! < 0 ? -1 - face : owners[face])).values()) {
+    const isAsRead = (face: number): boolean =>
+      (store.people.ofFace(caseId, ids[face]!) ?? 0) === people[face] && store.people.isSpot(caseId, ids[face]!);
+    if (!changed.every((faces) => faces.every(isAsRead))) return false;
+    for (const faces of changed) {
       const [first, ...others] = new Set(faces.flatMap((face) => people[face] || []).toSorted((p, q) => p - q));
       const fresh = faces.filter((face) => !people[face]);
-      if (fresh.length + others.length === 0) continue;
       const id = first ?? store.people.add(caseId);
       for (const other of others) store.people.merge(other, id);
       for (const face of fresh) store.people.addFace(caseId, ids[face]!, id, qualities[face]!);
@@ -75,19 +79,20 @@ async function groupingModel({ models }: Context): Promise<Model & { calibration
   );
 }
 
+/** Fails where the case's spots may not be grouped. @returns how many they are */
+function groupableIn(store: Store, caseId: number): number {
+  requireDetails(store, found(store.cases.get(caseId), 'case').id);
+  const spots = store.people.countSpots(caseId);
+  if (spots <= MOST_GROUPED) return spots;
+  throw new Error(
+    `This case has ${count(spots, 'face')} in its footage, and at most ${MOST_GROUPED.toLocaleString('en')} can be grouped into people.`,
+  );
+}
+
 /** Gives a person to each spot of a grouped case that has none. */
 export async function extendPeople(context: Context, caseId: number, job: Watcher): Promise<void> {
   for (;;) {
-    const { spots: all, grouped } = context.read((store) => ({
-      spots: store.people.countSpots(caseId),
-      grouped: store.people.countGrouped(caseId),
-    }));
-    if (all === grouped) return;
-    if (all > MOST_GROUPED)
-      throw new Error(
-        `This case has ${count(all, 'face')} in its footage, and at most ${MOST_GROUPED.toLocaleString('en')} can be grouped into people.`,
-      );
-    context.read((store) => requireDetails(store, caseId));
+    if (context.read((store) => groupableIn(store, caseId) === store.people.countGrouped(caseId))) return;
     const { towers, calibration } = await groupingModel(context);
     const { unembedded, spots, faces } = await context.offThread(import.meta.url, readSpots, caseId, towers.spot.key);
     if (unembedded) {
@@ -114,7 +119,7 @@ export const groupPeople = defineJob(
   async (context, { caseId }, job): Promise<void> => {
     const { name } = await groupingModel(context);
     context.write((store, stamp, log) => {
-      requireDetails(store, found(store.cases.get(caseId), 'case').id);
+      groupableIn(store, caseId);
       store.people.begin(caseId, name, stamp);
       log('people', { case: caseId });
     });
