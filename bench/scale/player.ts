@@ -115,6 +115,7 @@ async function timed(clip: string, minutes: number) {
     await page.waitForTimeout(300);
   }
   const scrubs = await scrubbing(page, frames);
+  await page.evaluate(`bench.jump(${frames / 2})`);
   await page.evaluate(`bench.play(${PLAYED_SECONDS})`);
   const after = await window.megabytes();
 

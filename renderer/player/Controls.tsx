@@ -1,7 +1,15 @@
 import { Group, Text, TextInput } from '@mantine/core';
 import { useRef } from 'react';
 import { useStore } from 'zustand';
-import { joined, positionText, spanIn, timesOf, timeText, type CaseFace } from '../../app/contract/index.ts';
+import {
+  joined,
+  positionText,
+  spanIn,
+  timeByFace,
+  timesOf,
+  timeText,
+  type CaseFace,
+} from '../../app/contract/index.ts';
 import { showError } from '../shared/api.ts';
 import { useKey } from '../shared/keys.ts';
 import { Control } from './Control.tsx';
@@ -14,7 +22,11 @@ function Readout({ transport, face }: { transport: Transport; face?: CaseFace })
   const text = joined([
     `Frame ${frame}`,
     `${positionText(transport.secondsOf(frame), 2)} of ${positionText(transport.secondsOf(transport.last))}`,
-    timeText(face ? timesOf({ ...face, takenAt }) : { recordedAt: takenAt, correctedAt: null }),
+    timeText(
+      face
+        ? timesOf({ ...face, takenAt: takenAt ?? timeByFace(face, transport.secondsOf(frame)) })
+        : { recordedAt: takenAt, correctedAt: null },
+    ),
   ]);
   return (
     <Text role="timer" size="xs" flex="1 1 200px" truncate title={text}>

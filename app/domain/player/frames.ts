@@ -2,6 +2,8 @@
 import type { CaseFace, InVideo } from '../cases/records.ts';
 import type { Box, Size } from '../faces/geometry.ts';
 import { FRAMES_A_SECOND, type FrameBox } from '../imports/tracking.ts';
+import { clockText } from '../shared/origin.ts';
+import { CLOCK_LENGTH } from '../shared/times.ts';
 import { count, sentences } from '../shared/wording.ts';
 
 export { centreOf } from '../faces/geometry.ts';
@@ -115,6 +117,13 @@ export function shiftOf(
   { frame, seconds }: InVideo,
 ): number {
   return isRenumbered ? frameAt(positions, seconds) - frame : 0;
+}
+
+/** A frame's time in a video that states none, by the time that was typed for it, which each of its faces has. */
+export function timeByFace({ takenAt, track }: CaseFace, seconds: number): string | null {
+  if (!takenAt || !track) return null;
+  const later = Math.floor(seconds) - Math.floor(track.seconds);
+  return clockText(Date.parse(`${takenAt.slice(0, CLOCK_LENGTH)}Z`) + 1000 * later) + takenAt.slice(CLOCK_LENGTH);
 }
 
 /** Where a face is in a frame: as it was found there, or on the straight line between the frames before and after. */
