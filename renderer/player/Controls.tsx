@@ -16,7 +16,7 @@ import { Control } from './Control.tsx';
 import { SPEEDS, type Transport } from './transport.ts';
 
 /** Names the frame on show. @param face any of this video, for its clock offset and its case's zone */
-function Readout({ transport, face }: { transport: Transport; face?: CaseFace }) {
+export function Readout({ transport, face }: { transport: Transport; face?: CaseFace }) {
   const shown = useStore(transport.state, (state) => state.shown);
   const { frame = transport.here, takenAt = null } = shown ?? {};
   const text = joined([
@@ -29,7 +29,7 @@ function Readout({ transport, face }: { transport: Transport; face?: CaseFace })
     ),
   ]);
   return (
-    <Text role="timer" size="xs" flex="1 1 200px" truncate title={text}>
+    <Text role="timer" size="xs" flex="none" truncate title={text}>
       {text}
     </Text>
   );
@@ -67,7 +67,7 @@ function GoTo({ transport }: { transport: Transport }) {
 }
 
 /** What moves through the video. */
-export function Controls({ transport, face }: { transport: Transport; face?: CaseFace }) {
+export function Controls({ transport }: { transport: Transport }) {
   const isPlaying = useStore(transport.state, ({ motion }) => motion === 'playing');
   const speed = useStore(transport.state, (state) => state.speed);
   useKey('secondBack', () => transport.skip(-1));
@@ -82,10 +82,9 @@ export function Controls({ transport, face }: { transport: Transport; face?: Cas
       <Control action="previousFrame" run={() => transport.step(-1)} isSign>
         ‹ Frame
       </Control>
-      <Control action="nextFrame" run={() => transport.step(1)} isSign mr="xs">
+      <Control action="nextFrame" run={() => transport.step(1)} isSign mr="auto">
         Frame ›
       </Control>
-      <Readout {...{ transport, face }} />
       <Control action="slower" run={() => transport.changeSpeed(-1)} disabled={speed === SPEEDS[0]}>
         Slower
       </Control>

@@ -12,7 +12,7 @@ import type { Transport } from './transport.ts';
 /** A sighting's boxes are fetched so many frames before it comes into view. */
 const EARLY = 60;
 /** Magnified, the picture is so many times as high as the face. */
-const FACES_HIGH = 4;
+const FACES_HIGH = 3;
 /** After so long on one frame, a magnified picture gets every pixel of it. */
 const RESTED_MS = 250;
 

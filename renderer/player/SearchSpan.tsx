@@ -1,5 +1,8 @@
 import { count, spanResultText, type SpanResult } from '../../app/contract/index.ts';
-import { act, showError } from '../shared/api.ts';
+import { JobProgress } from '../jobs/JobProgress.tsx';
+import { useJobsInPlace } from '../jobs/in-place.ts';
+import { act, call, showError } from '../shared/api.ts';
+import { useKey } from '../shared/keys.ts';
 import { useAction } from '../shared/use-action.ts';
 import { Control } from './Control.tsx';
 import type { Ends } from './Scrubber.tsx';
@@ -15,7 +18,7 @@ interface Props {
   onSearched: (result: SpanResult) => void;
 }
 
-/** Sets the two ends of a span, and searches every frame of it. The bar at the foot of the window shows the job. */
+/** Sets the two ends of a span, and searches every frame of it. It shows the job itself, since a dialog may hide the window's foot. */
 export function SearchSpan({ transport, ends, onEnds, onSearched }: Props) {
   /** The same key on the same frame takes an end away, and so does another end that crosses it. */
   function setEnd(end: keyof Ends): void {
@@ -36,6 +39,9 @@ export function SearchSpan({ transport, ends, onEnds, onSearched }: Props) {
     },
     onError: showError,
   });
+  const { caseId } = transport.name;
+  const job = useJobsInPlace('span', (each) => isPending && each.here && each.caseId === caseId).at(-1);
+  useKey('cancelSpan', () => job && call('cancelJob', { jobId: job.id }));
   const frames = (ends.last ?? Number.NaN) - (ends.first ?? Number.NaN) + 1;
   return (
     <>
@@ -48,6 +54,7 @@ export function SearchSpan({ transport, ends, onEnds, onSearched }: Props) {
       <Control action="searchSpan" run={() => mutate()} loading={isPending}>
         Search {frames ? count(frames, 'frame') : 'every frame'}
       </Control>
+      {job && <JobProgress job={job} label="Frames searched" />}
     </>
   );
 }

@@ -12,7 +12,7 @@ import {
   type VideoSighting,
 } from '../../app/contract/index.ts';
 import { Control } from './Control.tsx';
-import { Controls } from './Controls.tsx';
+import { Controls, Readout } from './Controls.tsx';
 import { Screen } from './Screen.tsx';
 import { Scrubber, type Ends } from './Scrubber.tsx';
 import { SearchSpan } from './SearchSpan.tsx';
@@ -108,8 +108,9 @@ export function StreamPlayer({ name, video, face, all, chosen, watched, onTaken,
           </Button>
         </Alert>
       )}
+      <Readout {...{ transport, face }} />
       <Scrubber {...{ transport, sightings, current, ends }} />
-      <Controls {...{ transport, face }} />
+      <Controls transport={transport} />
       <Group gap={4}>
         <Control action="previousSighting" run={() => jump(-1)} disabled={sightings.length === 0} isSign>
           ‹

@@ -20,6 +20,9 @@ import type { Transport } from './transport.ts';
 
 type Choice = Pick<Input<'takeFrame'>, 'at' | 'landmarks'>;
 
+/** The button that had the focus is gone, and the keys must stay with the dialog. */
+const takeFocus = (element: HTMLElement | null): void => element?.focus();
+
 /** The faces that the detector finds in a frame, to choose from, or five points to set by hand. */
 function ChooseFace({
   name,
@@ -43,14 +46,14 @@ function ChooseFace({
   const url = frameUrl(name, frame);
   if (isMarking || boxes.length === 0)
     return (
-      <>
+      <div ref={takeFocus} tabIndex={-1} style={{ outline: 'none' }}>
         {!isMarking && (
           <Text size="sm" mb="xs">
             The detector finds no face in this frame. Mark one by hand.
           </Text>
         )}
         <Marker still={{ ...name, image: data.image, url }} onSubmit={(landmarks) => onChosen({ landmarks })} />
-      </>
+      </div>
     );
   return (
     <>

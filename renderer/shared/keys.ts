@@ -52,6 +52,7 @@ export const KEYS = {
   spanStart: ['I', 'Begin the span here'],
   spanEnd: ['O', 'End the span here'],
   searchSpan: ['E', 'Search every frame of the span, or of 10 seconds'],
+  cancelSpan: ['shift+E', 'Cancel that search'],
   back: ['Escape', 'Back to the list'],
   retraining: ['mod+shift+R', 'Retraining, or back from it'],
   system: ['mod+,', 'Models and system'],
@@ -105,7 +106,9 @@ export const KeysHome = createContext<Element | null>(null);
 export function useKeys(bindings: (readonly [key: string, run: () => unknown])[]): void {
   const home = use(KeysHome);
   const guarded = (key: string, run: () => unknown) => (event: KeyboardEvent) => {
-    const owner = event.target instanceof Element && event.target.closest(ownersOf(key));
+    // By now Escape may have closed a dialog, and taken the target out of it.
+    const path = event.composedPath().filter((each) => each instanceof Element);
+    const owner = path.find((each) => each.matches(ownersOf(key)));
     if (owner && !owner.contains(home)) return;
     event.preventDefault();
     if (!event.repeat || REPEATING.has(key)) void run();
