@@ -143,7 +143,7 @@ export function StreamPlayer({ name, video, face, all, chosen, watched, onTaken,
         />
         <SearchSpan
           {...{ transport, ends }}
-          onEnds={setEnds}
+          onEnds={(moved) => (setEnds(moved), setNews(''))}
           onSearched={(result) => {
             setAdded((ids) => [...ids, ...result.added]);
             setNews(spanResultText(result));
