@@ -1,13 +1,21 @@
 // The options that several kinds of search share.
 import { Command, Option } from 'commander';
-import { COVERINGS } from '../domain/faces/condition.ts';
+import { checkRanges, COVERINGS, type Filter } from '../domain/faces/condition.ts';
 import type { Narrowing } from '../domain/rosters/standing.ts';
-import { timeIn } from '../domain/shared/times.ts';
+import { messageOf } from '../domain/shared/errors.ts';
+import { machineZone, timeIn } from '../domain/shared/times.ts';
 import { caseOption, checkedBy, positiveInteger, whereOption, wholeNumber } from './options.ts';
 
 export function withFilters(command: Command): Command {
   const time = checkedBy(timeIn);
   return command
+    .hook('preAction', () => {
+      try {
+        checkRanges(command.opts<Filter>(), machineZone());
+      } catch (error) {
+        command.error(`error: ${messageOf(error)}`);
+      }
+    })
     .addOption(caseOption())
     .option('--top <n>', 'how many candidates to list', positiveInteger, 100)
     .optionsGroup('Filters, which change no rank and no rate:')

@@ -25,7 +25,7 @@ export { isOverdue } from '../domain/cases/records.ts';
 export { isOfRoster, nextDepth } from '../domain/search/searches.ts';
 export * from '../domain/review/judgements.ts';
 export type { Label, PairToLabel, Queue } from '../domain/training/pairs.ts';
-export { flawOf, KINDS, type Filter, type Kind } from '../domain/faces/condition.ts';
+export { checkRanges, flawOf, KINDS, type Filter, type Kind } from '../domain/faces/condition.ts';
 export type { ServerAddress } from '../domain/shared/seats.ts';
 export type { Seen } from '../domain/shared/edits.ts';
 export {

@@ -75,7 +75,9 @@ function refusedText({ counts, undone }: Import): string {
 }
 
 function ReceiptList({ job }: { job: Import }) {
-  const [filter, setFilter] = useState<ReceiptStatus | 'all'>('all');
+  const [chosen, setFilter] = useState<ReceiptStatus | 'all'>('all');
+  // A retry can leave no receipt of the chosen kind.
+  const filter = chosen === 'all' || job.counts[chosen] ? chosen : 'all';
   const status = filter === 'all' ? undefined : filter;
   const filters = RECEIPT_STATUSES.filter((each) => job.counts[each]).map((value) => ({
     value,

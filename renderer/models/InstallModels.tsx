@@ -84,11 +84,6 @@ function Offer({ status, use }: { status: ModelsStatus; use: Use }) {
           ))}
       </div>
 
-      {install.error && (
-        <Alert color="red" p="xs">
-          {install.error.message}
-        </Alert>
-      )}
       {install.isPending || job ? (
         <Group>
           <Text size="sm" flex={1}>
@@ -98,6 +93,11 @@ function Offer({ status, use }: { status: ModelsStatus; use: Use }) {
         </Group>
       ) : (
         <Group pos="sticky" bottom={0} py="xs" bg="var(--mantine-color-body)">
+          {install.error && (
+            <Alert color="red" p="xs" w="100%">
+              {install.error.message}
+            </Alert>
+          )}
           <Button onClick={() => install.mutate('download')}>Accept the licences and download</Button>
           <Button variant="default" onClick={() => install.mutate('folder')}>
             Accept and copy from a folder…

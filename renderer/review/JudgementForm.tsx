@@ -30,6 +30,8 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
   const saved = Boolean(initial) && !draft;
   const [at, setAt] = useState(0);
   const notesField = useRef<HTMLTextAreaElement>(null);
+  const checklist = useRef<HTMLDivElement>(null);
+  const leaveNotes = (): void => checklist.current?.focus();
   const save = useAction({
     async mutationFn() {
       if (!outcome) throw new Error('Choose an outcome, with the keys 1 to 4.');
@@ -58,7 +60,7 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
   useKey('previousFeature', () => move(-1));
   useKey('clearFeature', () => clear(at));
   useKey('notes', () => notesField.current?.focus());
-  useKey('save', () => saved || save.mutate());
+  useKey('save', () => (leaveNotes(), saved || save.mutate()));
 
   return (
     <Stack
@@ -70,7 +72,7 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
       p="xs"
       style={{ borderLeft: 'var(--line)' }}
     >
-      <div className="scroll" tabIndex={0} style={{ flex: '0 1 auto' }}>
+      <div ref={checklist} className="scroll" tabIndex={0} style={{ flex: '0 1 auto' }}>
         <table className="checklist">
           <thead>
             <tr>
@@ -111,6 +113,7 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
         size="xs"
         aria-label="Notes"
         placeholder="Notes (N)"
+        onKeyDown={({ key }) => key === 'Escape' && leaveNotes()}
         value={notes}
         onChange={(event) => change({ notes: event.currentTarget.value })}
       />

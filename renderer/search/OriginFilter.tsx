@@ -1,5 +1,5 @@
 import { Group, NativeSelect, NumberInput, Text, TextInput } from '@mantine/core';
-import { machineZone, timeIn, type Filter } from '../../app/contract/index.ts';
+import { checkRanges, machineZone, timeIn, type Filter } from '../../app/contract/index.ts';
 import { useCase } from '../cases/current.ts';
 import { useImports } from '../imports/use-imports.ts';
 import { Form, type Fields } from '../shared/Form.tsx';
@@ -34,6 +34,7 @@ export function OriginFilter({ filter, onChange }: { filter: Filter; onChange: (
         <Form
           action="Show only these"
           onSubmit={async (fields) => {
+            checkRanges(filterIn(fields), zone);
             onChange({ ...filter, ...filterIn(fields) });
             close();
           }}

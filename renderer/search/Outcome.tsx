@@ -1,7 +1,8 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { count, leftOutText, outcomeText, scopeText, type Results } from '../../app/contract/index.ts';
 import { useOfImports } from '../imports/use-imports.ts';
-import { act } from '../shared/api.ts';
+import { act, query } from '../shared/api.ts';
 
 interface Props {
   search: Results['getSearch'];
@@ -12,6 +13,10 @@ interface Props {
 /** What the list as a whole says, and what it leaves out. */
 export function Outcome({ search, filling, onCatchUp }: Props) {
   const { headline, detail } = outcomeText(search);
+  const { data: rows } = useQuery({
+    ...query('countCandidates', { searchId: search.id, filter: { grouped: true, standingOut: true } }),
+    enabled: search.standingOut > 1,
+  });
   const waiting = useOfImports((imports) =>
     imports
       .filter(({ id, galleryId }) => (search.importId ? id === search.importId : galleryId === search.galleryId))
@@ -21,6 +26,11 @@ export function Outcome({ search, filling, onCatchUp }: Props) {
     <div className="bar" role="status">
       <Group gap="xs">
         <Text fw={700}>{headline}</Text>
+        {rows !== undefined && rows > 0 && rows < search.standingOut && (
+          <Text size="sm">
+            They share {count(rows, 'row')}, as very likely the same {rows > 1 ? 'people' : 'person'}.
+          </Text>
+        )}
         {filling && (
           <Text size="xs" c="dimmed">
             Still filling in: ranks and rates will change.

@@ -1,4 +1,4 @@
-import { useHotkeys } from '@mantine/hooks';
+import { useHotkeys, type HotkeyItem } from '@mantine/hooks';
 import { createContext, use, useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 
@@ -27,7 +27,7 @@ export const KEYS = {
   nextFeature: ['J', 'Next feature; S, D and V mark it'],
   previousFeature: ['K', 'Previous feature'],
   clearFeature: ['Backspace', 'Clear the feature’s mark'],
-  notes: ['N', 'Notes; Tab leaves them'],
+  notes: ['N', 'Notes; Esc or Tab leaves them'],
   save: ['mod+Enter', 'Save the judgement; 1 to 4 choose its outcome'],
   nextToJudge: ['U', 'Next face that is not judged'],
   video: ['P', 'The candidate’s video, or back'],
@@ -97,7 +97,8 @@ const PRESSED_BY: Record<string, string> = { Enter: ', button', space: ', button
 /** What keeps a key for itself while it has the focus. */
 function ownersOf(key: string): string {
   if (/^(mod|F\d)/.test(key)) return '[role=dialog]';
-  return `[role=dialog], [role=slider]:not([data-shares-keys]), select, textarea, input:not([type=radio], [type=checkbox])${PRESSED_BY[key] ?? ''}`;
+  const slider = /Arrow|Home|End|Page/.test(key) ? '[role=slider]:not([data-shares-keys]), ' : '';
+  return `[role=dialog], ${slider}select, textarea, input:not([type=radio], [type=checkbox])${PRESSED_BY[key] ?? ''}`;
 }
 
 /** The element that keys belong to. A dialog lets those of what is inside it through. */
@@ -114,7 +115,15 @@ export function useKeys(bindings: (readonly [key: string, run: () => unknown])[]
     if (!event.repeat || REPEATING.has(key)) void run();
   };
   useHotkeys(
-    bindings.map(([key, run]) => [key, guarded(key, run), { preventDefault: false }]),
+    bindings.flatMap(([key, run]): HotkeyItem[] => [
+      [key, guarded(key, run), { preventDefault: false }],
+      // Where the layout types another script, a key counts by its place.
+      [
+        key.replace(/^\d$/, 'Digit$&'),
+        (event) => /^\P{ASCII}/u.test(event.key) && guarded(key, run)(event),
+        { preventDefault: false, usePhysicalKeys: true },
+      ],
+    ]),
     [],
   );
 }

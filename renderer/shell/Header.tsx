@@ -45,7 +45,7 @@ export function Header() {
   useKey('theme', toggleColorScheme);
 
   return (
-    <Group component="header" className="bar" gap="xs" wrap="nowrap" bg="var(--panel)">
+    <Group component="header" className="bar" gap="xs" bg="var(--panel)">
       <Text fw={700}>Likeness</Text>
       {caseId !== undefined && (
         <Button
@@ -58,7 +58,7 @@ export function Header() {
           {cases?.find(({ id }) => id === caseId)?.name}
         </Button>
       )}
-      <Text size="sm" c="dimmed" flex={1} ta="center" truncate>
+      <Text size="sm" c="dimmed" flex={1} miw={0} ta="center" truncate title={LEAD_ONLY}>
         {LEAD_ONLY}
       </Text>
 

@@ -8,6 +8,11 @@ import { act, call } from '../shared/api.ts';
 import { SealedFile } from '../shared/files.tsx';
 import { useEdit } from '../shared/use-edit.ts';
 
+function minutesIn(typed: string): number {
+  if (Number(typed) >= 1) return Number(typed);
+  throw new Error('Give the minutes before an idle window locks, from 1.');
+}
+
 export function Rules() {
   const { policy } = useSession()!;
   const edit = useEdit({ ...policy }, policy, async () => (await call('whoAmI', {})).policy);
@@ -24,7 +29,7 @@ export function Rules() {
               {
                 requireDetails: ticked('details'),
                 requireAuthorisation: ticked('authorisation'),
-                idleMinutes: Number(text('idle')) || policy.idleMinutes,
+                idleMinutes: minutesIn(text('idle')),
               },
               (changes, seen) => act('setPolicy', { ...changes, seen }),
             )

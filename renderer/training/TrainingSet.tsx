@@ -1,4 +1,5 @@
 import { Alert, Button, Group, Loader, Radio, Stack, Text, Title } from '@mantine/core';
+import { useSet } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import {
@@ -66,16 +67,27 @@ function AddPairs({ onLabel }: { onLabel: () => void }) {
 }
 
 function Preview({ faces }: { faces: number[] }) {
+  // One may have been erased since these were read.
+  const gone = useSet<number>();
   return (
     <figure style={{ margin: 0 }}>
       <Group gap="sm">
-        {faces.map((face) => (
-          <Group key={face} gap={2} wrap="nowrap">
-            {(['aligned', 'mask', 'sunglasses', 'poor'] as const).map((view) => (
-              <img key={view} className="picture" width={64} alt="" src={pictureUrl(face, view)} />
-            ))}
-          </Group>
-        ))}
+        {faces
+          .filter((face) => !gone.has(face))
+          .map((face) => (
+            <Group key={face} gap={2} wrap="nowrap">
+              {(['aligned', 'mask', 'sunglasses', 'poor'] as const).map((view) => (
+                <img
+                  key={view}
+                  className="picture"
+                  width={64}
+                  alt=""
+                  src={pictureUrl(face, view)}
+                  onError={() => gone.add(face)}
+                />
+              ))}
+            </Group>
+          ))}
       </Group>
       <Text component="figcaption" size="xs" c="dimmed" mt={4}>
         Training pastes masks and sunglasses on uncovered faces, and reduces some, as shown here.

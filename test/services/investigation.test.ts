@@ -186,6 +186,9 @@ test.runIf(has.ffmpeg)(
     const sha256 = await solo('fileNamed', { caseId, file: pick('door.mp4') });
     const ordered = () => solo('listGalleryFaces', { galleryId: stills, byTime: true, ...ALL });
     expect((await ordered())[0].track).toBeNull();
+    expect(
+      await site.cli('rank', 'door.mp4', '--recorded-from', '2030-01-02', '--recorded-to', '2030-01-01'),
+    ).toMatchObject({ status: 2, stderr: expect.stringContaining('must not end before') });
     await expect(solo('typeTime', { caseId, sha256, time: '2030-01-31' })).rejects.toThrow('needs its hour and minute');
     expect(await solo('typeTime', { caseId, sha256, time: '2030-01-01 00:00:01', position: '0:03' })).toBe(
       '2029-12-31 23:59:58',
@@ -208,6 +211,9 @@ test.runIf(has.ffmpeg)(
 
 test('an admin can require an authorisation, and usage counts outlast an erasure', async () => {
   const { admin, investigator, first, second, site, pick, caseId, stills, ids, probe, searchId, review } = await team();
+  await expect(investigator('setMember', { caseId, name: 'investigator', member: false })).rejects.toThrow(
+    'lock yourself out',
+  );
   await admin('setPolicy', { requireAuthorisation: true });
   const search = () => investigator('createSearch', { galleryId: stills, probeFaceId: probe.id });
   for (const refused of [search, () => investigator('searchBatch', { galleryId: stills, subjectsIn: ids })])

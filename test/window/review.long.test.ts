@@ -35,7 +35,13 @@ test.runIf(has.electron && has.data)(
         await expect(page.getByRole('heading', { name: `face ${at} of ${faces}` })).toBeVisible();
         await expect(outcome).toContainText('stay hidden');
         const lead = /eyes \d{3} px/.test((await page.getByRole('region', { name: 'Spot' }).textContent())!);
-        await press(...(lead ? ['v', 's', 's', 'j', 's', '1', 'n', 'O', 'K', 'Tab'] : ['d', '2']));
+        await press(...(lead ? ['v', 's', 's', 'j', 's', '1', 'n', 'O', 'K', 'Escape'] : ['2']));
+        // With a slider in focus, and on an Arabic layout.
+        if (!lead) {
+          const slider = page.getByRole('slider').first();
+          await slider.dispatchEvent('keydown', { key: 'ي', code: 'KeyD', bubbles: true });
+          await expect(page.getByLabel('skin: different')).toBeChecked();
+        }
         if (lead) {
           // What is not saved is still there after a look at another face, and a mark can be taken back.
           await press(...(at === 1 ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown']));
@@ -49,7 +55,8 @@ test.runIf(has.electron && has.data)(
           );
           expect(spot!.height).toBe(id!.height);
         }
-        await press('Control+Enter');
+        // Saving leaves the notes, or the next face's keys would be typed there.
+        await press('n', 'Control+Enter');
         await expect(outcome).toContainText(`Saved: ${lead ? 'Potential' : 'No'} candidate`);
         await expect(exactly('Saved')).toBeDisabled();
         await press('u');

@@ -1,4 +1,5 @@
 // The state of a face in its image, which decides what its scores mean. None of it says anything of the person.
+import { boundOf } from '../shared/times.ts';
 import { eyeDistance, type Detection } from './faces.ts';
 import { distance, type Point } from './geometry.ts';
 
@@ -97,4 +98,15 @@ export interface Filter {
   frameTo?: number;
   /** One row for each person, with their best face. */
   grouped?: boolean;
+}
+
+/** Fails for a range that nothing could lie in. */
+export function checkRanges(
+  { recordedFrom, recordedTo, correctedFrom, correctedTo, frameFrom = 0, frameTo = Infinity }: Filter,
+  zone: string,
+): void {
+  const isEmpty = (from?: string, to?: string): boolean =>
+    Boolean(from && to && boundOf(from, 'first', zone).instant > boundOf(to, 'last', zone).instant);
+  if (isEmpty(recordedFrom, recordedTo) || isEmpty(correctedFrom, correctedTo) || frameFrom > frameTo)
+    throw new Error('A range of times or frames must not end before it begins.');
 }

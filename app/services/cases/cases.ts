@@ -152,6 +152,10 @@ export const setMember = defineCall(
   (context, { caseId, name, member }) => {
     context.write((store, _, log) => {
       const { id } = accountNamed(store, name);
+      if (!member && id === context.actor.id && !may(context.actor, 'administer'))
+        throw new Error(
+          'You would lock yourself out of this case. Ask another of its investigators, or an admin, to remove you.',
+        );
       store.accounts.setMember(found(store.cases.get(caseId), 'case').id, id, member);
       log('membership', { case: caseId, account: id, member });
     });

@@ -133,7 +133,7 @@ export const importRepository = (db: Database) => ({
 
   /** Says of a video how far it has been searched or, with no reason, that its search has begun. */
   setProgress(id: number, position: number, detectionId: number, reason: string | null): void {
-    const sql = `UPDATE receipts SET detection_id = @detectionId, reason = coalesce(@reason, reason, 'Searching a video.') WHERE ${ONE} AND status IS NULL`;
+    const sql = `UPDATE receipts SET detection_id = @detectionId, reason = coalesce(@reason, reason, 'Searched a video to 0:00.') WHERE ${ONE} AND status IS NULL`;
     db.run(sql, { id, position, detectionId, reason });
   },
 
