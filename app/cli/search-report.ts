@@ -48,9 +48,10 @@ export function reportOf(result: FileSearch): Report {
   if (probe.faces.length > 1) {
     const number = 1 + probe.faces.findIndex((face) => face.id === probe.id);
     const isIdPhoto = search.role === 'spot' && !search.onFootage;
-    const which = probe.undecided ? 'its main face' : isIdPhoto ? 'the one that stands for it' : 'the one';
+    const which = probe.undecided ? 'its main face,' : isIdPhoto ? 'the one that stands for it,' : 'the one';
+    const where = joined([probe.box.join(','), placeText(probe)]);
     note(
-      `The ${isIdPhoto ? 'ID photo' : 'still'} shows ${probe.faces.length} faces. The search used ${which}${which === 'the one' ? '' : ','} at ${joined([probe.box.join(','), placeText(probe)])}, which is face ${number}. --face chooses among its ${facesText(probe.faces)}.`,
+      `The ${isIdPhoto ? 'ID photo' : 'still'} shows ${probe.faces.length} faces. The search used ${which} at ${where}. That is face ${number}, and --face chooses among its ${facesText(probe.faces)}.`,
     );
   }
   if (result.apart) {
