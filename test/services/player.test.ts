@@ -105,6 +105,9 @@ describe.runIf(has.ffmpeg)('a video in a case', () => {
     const marked = await solo('takeFrame', { ...name, frame: 40, landmarks: face.landmarks });
     expect(marked.face.marking.kind).toBe('taken and marked');
     expect(await inVideo()).toHaveLength(4);
+    // Or it would overlap the walker's track, and never be on one card with it.
+    const placed = await here.run(async (context) => context.read((store) => store.people.placedWith([face.id])), {});
+    expect(placed.find(({ faceId }) => faceId === face.id).source).toBe(face.picture);
     await solo('takeBackMarking', { caseId, faceId: marked.face.id });
     expect(await solo('listVideoSightings', name)).toHaveLength(3);
     await expect(solo('takeFrame', { ...name, frame: 48 })).rejects.toThrow('has the frames 0 to 47');
@@ -174,6 +177,12 @@ describe.runIf(has.ffmpeg)('a video in a case', () => {
     await expect(investigator('searchSpan', { ...other, firstFrame: 0, lastFrame: 47 })).rejects.toThrow(
       'Import it from 0:03 to 0:04 first',
     );
+
+    const file = made.pick('other.likeness');
+    await investigator('exportCase', { caseId, passphrase: PASSWORD, file });
+    const far = desk();
+    await far.solo('openArchive', { passphrase: PASSWORD, file: far.pick(join(made.site.folder, 'other.likeness')) });
+    expect(sql(far.site.workspace, 'SELECT frame FROM places')).toHaveLength(1);
   });
 
   test('the command line lists sightings, searches a span and takes a frame', async () => {

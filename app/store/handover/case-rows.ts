@@ -13,7 +13,11 @@ const HELD = 'case_id = @id AND sha256 NOT IN (SELECT value FROM json_each(@imag
 const IMAGES = `(SELECT sha256 FROM case_files WHERE ${HELD})`;
 const GALLERIES = '(SELECT id FROM galleries WHERE case_id = @id)';
 const SEARCHES = `(SELECT id FROM searches WHERE gallery_id IN ${GALLERIES})`;
-const FACES = `(SELECT faces.id FROM faces JOIN detections ON detections.id = detection_id WHERE sha256 IN ${IMAGES})`;
+/** What another case marked, took or found in the same file is that case's work. Each such face has a detection of its own. */
+const OF_OTHER_CASES =
+  '(SELECT faces.detection_id FROM markings JOIN faces ON faces.id = face_id WHERE markings.case_id != @id)';
+const DETECTIONS = `(SELECT id FROM detections WHERE sha256 IN ${IMAGES} AND id NOT IN ${OF_OTHER_CASES})`;
+const FACES = `(SELECT id FROM faces WHERE detection_id IN ${DETECTIONS})`;
 
 /** Which rows of each table belong to a case, parents first. Embeddings stay behind, since they can be made again. */
 const OF_CASE: Record<string, string> = {
@@ -21,13 +25,13 @@ const OF_CASE: Record<string, string> = {
   galleries: 'case_id = @id',
   originals: `sha256 IN ${IMAGES}`,
   case_files: HELD,
-  detections: `sha256 IN ${IMAGES}`,
+  detections: `id IN ${DETECTIONS}`,
   faces: `id IN ${FACES}`,
   thumbnails: `face_id IN ${FACES}`,
   conditions: `face_id IN ${FACES}`,
   places: `face_id IN ${FACES}`,
   track_frames: `face_id IN ${FACES}`,
-  stretches: `detection_id IN (SELECT id FROM detections WHERE sha256 IN ${IMAGES})`,
+  stretches: `detection_id IN ${DETECTIONS}`,
   gallery_faces: `gallery_id IN ${GALLERIES} ORDER BY position`,
   markings: 'case_id = @id',
   imports: `gallery_id IN ${GALLERIES}`,

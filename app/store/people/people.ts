@@ -28,7 +28,11 @@ export interface SpotRow extends Placed, Condition {
   byHand: 0 | 1 | null;
 }
 
-const PLACED = `iif(stream IS NULL, coalesce(places.picture, detections.sha256), detections.sha256 || stream) AS source,
+/** A frame that was taken by hand counts as a still, or it could never share a card with the track that it lies in. */
+const IS_STILL =
+  "stream IS NULL OR EXISTS (SELECT 1 FROM markings WHERE markings.face_id = faces.id AND kind LIKE 'taken%')";
+
+const PLACED = `iif(${IS_STILL}, coalesce(places.picture, detections.sha256), detections.sha256 || stream) AS source,
   coalesce(first_frame, 0) AS firstFrame, coalesce(last_frame, 0) AS lastFrame`;
 
 export const peopleRepository = (db: Database) => {
