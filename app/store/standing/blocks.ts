@@ -1,6 +1,5 @@
 // A roster's embeddings lie in blocks too, so that a search reads a few long rows instead of one for each photo.
 import type { Condition } from '../../domain/faces/condition.ts';
-import { floatsFrom } from '../../domain/faces/embeddings.ts';
 import { bytesOf, wholeNumbersFrom } from '../shared/blobs.ts';
 import { Database } from '../shared/database.ts';
 
@@ -63,6 +62,7 @@ export const rosterBlockRepository = (db: Database) => ({
         groups,
         photos: wholeNumbersFrom(photos),
         entries: wholeNumbersFrom(entries),
-        vectors: floatsFrom(vectors),
+        // Each BLOB comes in memory of its own, so it is aligned, and a search need not copy it.
+        vectors: new Float32Array(vectors.buffer, vectors.byteOffset, vectors.length / 4),
       })),
 });
