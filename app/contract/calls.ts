@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import * as accounts from '../services/accounts/accounts.ts';
 import * as accountsActivity from '../services/accounts/activity.ts';
+import * as accountsAuditReading from '../services/accounts/audit-reading.ts';
 import * as accountsAudit from '../services/accounts/audit.ts';
 import * as accountsBlindReview from '../services/accounts/blind-review.ts';
 import * as accountsSessions from '../services/accounts/sessions.ts';
@@ -88,6 +89,7 @@ const BY_NAME = {
   ...callsIn(accounts),
   ...callsIn(accountsActivity),
   ...callsIn(accountsAudit),
+  ...callsIn(accountsAuditReading),
   ...callsIn(accountsBlindReview),
   ...callsIn(accountsSessions),
   ...callsIn(cases),

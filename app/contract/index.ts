@@ -61,7 +61,7 @@ export * from '../domain/faces/wording.ts';
 export * from '../domain/imports/wording.ts';
 export * from '../domain/models/wording.ts';
 export * from '../domain/statistics/wording.ts';
-export { verificationText } from '../domain/accounts/audit.ts';
+export { ACTIONS, verificationText } from '../domain/accounts/audit.ts';
 export type * from '../domain/shared/records.ts';
 export type * from '../domain/imports/imports.ts';
 export type * from '../domain/search/searches.ts';

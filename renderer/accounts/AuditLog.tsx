@@ -1,12 +1,13 @@
-import { Group, NativeSelect, Text, TextInput, Title } from '@mantine/core';
+import { Alert, Group, NativeSelect, Text, TextInput, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { count, verificationText } from '../../app/contract/index.ts';
+import { count, stampText, verificationText } from '../../app/contract/index.ts';
 import { Form, type Fields } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
 import { PagedList } from '../shared/PagedList.tsx';
 import { act, call, query } from '../shared/api.ts';
 import { withFile } from '../shared/files.tsx';
+import { AuditFilters, type Filter } from './AuditFilters.tsx';
 
 async function verify({ text }: Fields): Promise<string> {
   const verification = await call('verifyAudit', { head: text('head').replaceAll(/\s/g, '') || undefined });
@@ -17,8 +18,13 @@ async function verify({ text }: Fields): Promise<string> {
 export function AuditLog() {
   const { data: sizes = [] } = useQuery(query('countAudit', {}));
   const [shown, show] = useState(0);
-  const entries = sizes[shown] ?? 0;
+  const [filter, setFilter] = useState<Filter>({});
   const log = shown || undefined;
+  const which = { ...filter, log, ofCase: log ? undefined : filter.ofCase };
+  const { data: entries = 0, error } = useQuery({
+    ...query('countMatchingAudit', which),
+    meta: { shownInPlace: true },
+  });
   return (
     <div className="column" style={{ height: '100%' }}>
       <Group mb="sm" align="start">
@@ -48,31 +54,24 @@ export function AuditLog() {
         </ModalButton>
         <Form action="Export…" onSubmit={() => withFile('log', (file) => act('exportAudit', { file, log }))} />
       </Group>
+      <AuditFilters filter={which} withCases={!log} onChange={(changes) => setFilter({ ...filter, ...changes })} />
+      {error && <Alert color="red">{error.message}</Alert>}
       <PagedList
         role="list"
         aria-label="Audit log"
         count={entries}
-        rowHeight={26}
-        page={(page) => query('listAudit', { ...page, log })}
+        rowHeight={46}
+        page={(page) => query('readAudit', { ...page, ...which })}
       >
-        {({ number, at, actor, name, action, ids }) => (
-          <Group role="listitem" wrap="nowrap" gap="sm">
-            {(
-              [
-                [56, number],
-                [170, new Date(at).toLocaleString()],
-                [140, name ?? actor],
-                [160, action],
-              ] as const
-            ).map(([width, text]) => (
-              <Text key={width} size="sm" w={width} flex="none" truncate>
-                {text}
-              </Text>
-            ))}
-            <Text size="sm" c="dimmed" truncate>
-              {ids.replaceAll(/[{}"]/g, '').replaceAll(':', ' ').replaceAll(',', ', ')}
+        {({ number, at, action, sentence, seat }) => (
+          <div role="listitem">
+            <Text size="sm" truncate title={sentence}>
+              {sentence}
             </Text>
-          </Group>
+            <Text size="xs" c="dimmed" truncate>
+              {[`Entry ${number}`, stampText(at), action, seat].filter(Boolean).join(' · ')}
+            </Text>
+          </div>
         )}
       </PagedList>
     </div>

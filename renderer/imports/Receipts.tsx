@@ -5,6 +5,7 @@ import {
   fullName,
   importText,
   RECEIPT_STATUSES,
+  stampText,
   statusText,
   type Import,
   type ReceiptStatus,
@@ -138,7 +139,7 @@ export function Receipts() {
   const job = imports.find(({ id }) => id === importId);
   const choices = imports.map(({ id, createdAt, files, galleryId }) => ({
     value: String(id),
-    label: `${new Date(createdAt).toLocaleString()}: ${count(files, 'file')} into ${galleries.find((each) => each.id === galleryId)?.name}`,
+    label: `${stampText(createdAt)}: ${count(files, 'file')} into ${galleries.find((each) => each.id === galleryId)?.name}`,
   }));
   return (
     <Modal

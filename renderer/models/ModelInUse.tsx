@@ -1,5 +1,6 @@
 import { Button, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
+import { stampText } from '../../app/contract/index.ts';
 import { act, query } from '../shared/api.ts';
 import { changeModel, useModelInUse } from './in-use.ts';
 
@@ -14,7 +15,7 @@ export function ModelInUse() {
       {last && (
         <>
           <Text size="xs" c="dimmed">
-            Promoted {new Date(last.createdAt).toLocaleString()} by {last.createdBy}.
+            Promoted {stampText(last.createdAt)} by {last.createdBy}.
           </Text>
           <Button variant="default" size="xs" onClick={() => void changeModel(act('rollBack', {}))}>
             Roll back to {before?.model ?? 'the earlier model'}

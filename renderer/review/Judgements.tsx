@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { findingsText, judgementText, type Candidate } from '../../app/contract/index.ts';
+import { findingsText, judgementText, stampText, type Candidate } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { Form } from '../shared/Form.tsx';
 import { act, query } from '../shared/api.ts';
@@ -19,7 +19,7 @@ export function Judgements({ searchId, candidate: { face, standing } }: { search
             {judgementText(judgement)}
           </Text>
           <Text size="xs" c="dimmed">
-            {new Date(judgement.createdAt).toLocaleString()}. {findingsText(judgement)}
+            {stampText(judgement.createdAt)}. {findingsText(judgement)}
           </Text>
           <Text size="sm" className="path" style={{ whiteSpace: 'pre-wrap' }}>
             {judgement.notes}

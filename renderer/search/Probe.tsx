@@ -6,6 +6,7 @@ import {
   handlingText,
   joined,
   OTHER_ROLE,
+  stampText,
   type Gallery,
   type Search,
 } from '../../app/contract/index.ts';
@@ -109,7 +110,7 @@ export function Probe({ search, gallery }: { search: Search; gallery: Gallery })
       )}
       <Text size="xs" c="dimmed">
         {importId !== null && 'Only the files named on the command line were searched. '}
-        Model {model}. Started {new Date(createdAt).toLocaleString()} by {createdBy}.
+        Model {model}. Started {stampText(createdAt)} by {createdBy}.
       </Text>
     </Stack>
   );

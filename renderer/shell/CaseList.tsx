@@ -1,4 +1,5 @@
 import { Checkbox, Group, NavLink, Text } from '@mantine/core';
+import { stampText } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { useCases } from '../cases/recent.ts';
 import { Queue } from '../review/Queue.tsx';
@@ -39,7 +40,7 @@ export function CaseList() {
             key={id}
             component="button"
             label={name}
-            description={`${legalHold ? 'Under a legal hold. ' : ''}${reference && `${reference}. `}Created ${new Date(createdAt).toLocaleString()}${createdBy && ` by ${createdBy}`}`}
+            description={`${legalHold ? 'Under a legal hold. ' : ''}${reference && `${reference}. `}Created ${stampText(createdAt)}${createdBy && ` by ${createdBy}`}`}
             onClick={() => openCase(id)}
           />
         ))}

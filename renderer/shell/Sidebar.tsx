@@ -1,6 +1,6 @@
 import { Alert, Button, NavLink, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { count, soughtText } from '../../app/contract/index.ts';
+import { count, soughtText, stampText } from '../../app/contract/index.ts';
 import { useMay } from '../accounts/session.ts';
 import { CaseDetails } from '../cases/CaseDetails.tsx';
 import { NewGallery } from '../cases/NewGallery.tsx';
@@ -104,7 +104,7 @@ export function Sidebar() {
             noWrap
             leftSection={<Picture face={probe} view="thumbnail" size={40} />}
             label={soughtText(search)}
-            title={new Date(createdAt).toLocaleString()}
+            title={stampText(createdAt)}
             description={
               sent ? (
                 'To review'

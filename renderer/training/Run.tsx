@@ -1,5 +1,5 @@
 import { Alert, Button, Group, Progress, Stack, Text, Title } from '@mantine/core';
-import { durationText, type Retraining, type RetrainingProgress } from '../../app/contract/index.ts';
+import { durationText, stampText, type Retraining, type RetrainingProgress } from '../../app/contract/index.ts';
 import { Chart } from '../shared/Chart.tsx';
 import { Form } from '../shared/Form.tsx';
 import { ModalButton } from '../shared/ModalButton.tsx';
@@ -75,7 +75,7 @@ export function Run({ job }: { job: Retraining }) {
       <Title order={1} size="h3">
         {job.model}{' '}
         <Text span size="sm" c="dimmed">
-          From {job.base}, {job.preset}. Started {new Date(job.createdAt).toLocaleString()} by {job.createdBy}.
+          From {job.base}, {job.preset}. Started {stampText(job.createdAt)} by {job.createdBy}.
         </Text>
       </Title>
       {job.outcome ? <Result job={job} outcome={job.outcome} /> : <Controls job={job} />}

@@ -43,7 +43,7 @@ const ALLOWED: [roles: string[], inCase: boolean, methods: string][] = [
     false,
     `installModels addModel packBundle readBundle installBundle shareWorkspace targetNamed trainingPhotosNamed verifyOriginals
  evaluate calibrateModel occludeFolder adapt train pretrain ablation occlusionImpact randomMatching
- addAccount changeAccount setPolicy setLegalHold listHoldings planErasure erase countAudit listAudit
+ addAccount changeAccount setPolicy setLegalHold listHoldings planErasure erase countAudit countMatchingAudit readAudit listAudit
      verifyAudit exportAudit backUp planRestore restore addPairs summarisePairs pairsToLabel labelPair expectedTimes startRetraining awaitRetraining getRetraining
      runRetraining stopRetraining listRetrainings objectionTo promote rollBack validate 
      listValidations exportValidation createRoster listRosterRights setRosterRight eraseRoster reportUsage exportUsage sweepLater`,

@@ -166,6 +166,8 @@ test.runIf(has.electron && has.data)(
     await inspect('rules');
     await page.getByRole('tab', { name: 'Audit log' }).click();
     await expect(page.getByRole('listitem').first()).toContainText('erasure');
+    await page.getByLabel('Act', { exact: true }).selectOption('judgement');
+    await expect(page.getByRole('listitem').first()).toContainText('judged a candidate of search 1');
     await inspect('audit');
     await button('Verify…').click();
     await button('Verify the chain').click();

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
-import { verificationText } from '../../domain/accounts/audit.ts';
+import { ACTIONS, verificationText, type Action } from '../../domain/accounts/audit.ts';
+import { stampText } from '../../domain/shared/times.ts';
 import { handleOf, perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, table } from '../output.ts';
@@ -9,24 +10,40 @@ const backupOption = (): Option =>
     positiveInteger,
   );
 
+interface ListOptions extends Partial<Record<'case' | 'person' | 'from' | 'to', string>> {
+  last: number;
+  backup?: number;
+  act?: Action;
+}
+
 export const audit = new Command('audit').description('read and check the audit log');
 
 audit
   .command('list')
   .description('show the latest entries')
   .option('--last <n>', 'how many', positiveInteger, 50)
+  .option('--case <name>', 'only what was done in this case')
+  .option('--person <name>', 'only what this account did')
+  .addOption(new Option('--act <act>', 'only entries of this kind').choices(ACTIONS))
+  .option('--from <day>', 'from this day in UTC, as in 2030-01-31')
+  .option('--to <day>', 'up to and including this day')
   .addOption(backupOption())
-  .action(({ last, backup }: { last: number; backup?: number }, command: Command) =>
+  .action(({ last, backup, case: name, act, ...filter }: ListOptions, command: Command) =>
     perform(command, async ({ calls }) => {
-      const entries = (await calls.listAudit({ offset: 0, limit: last, log: backup })).toReversed();
-      const rows = entries.map(({ number, at, actor, name, action, ids }) => [
+      const ofCase = name === undefined ? undefined : (await calls.caseNamed({ name })).id;
+      const request = { ...filter, ofCase, action: act, offset: 0, limit: last, log: backup };
+      // A script gets the entries as they are stored, with no case's or subject's name.
+      const [entries, read] = await Promise.all([calls.listAudit(request), calls.readAudit(request)]);
+      const rows = read.map(({ number, at, action, sentence, seat }) => [
         String(number),
-        at,
-        name ?? actor,
+        stampText(at),
         action,
-        ids,
+        seat ? `${sentence} From ${seat}` : sentence,
       ]);
-      return { json: { entries }, lines: () => table(['Number', 'Time', 'Actor', 'Action', 'Ids'], rows) };
+      return {
+        json: { entries: entries.toReversed() },
+        lines: () => table(['Number', 'Time', 'Act', 'What happened'], rows.toReversed()),
+      };
     }),
   );
 

@@ -3,6 +3,7 @@ import type { Client } from '../../contract/calls.ts';
 import { isOverdue, type CaseDetails } from '../../domain/cases/records.ts';
 import { rosterUsedText } from '../../domain/rosters/standing.ts';
 import { outcomeText } from '../../domain/search/outcome-wording.ts';
+import { stampText } from '../../domain/shared/times.ts';
 import { joined, LACKED_FONTS } from '../../domain/shared/wording.ts';
 import { handleOf, perform } from '../action.ts';
 import { eraseOnceConfirmed } from '../erasing.ts';
@@ -84,7 +85,7 @@ cases
       const searches = await calls.listSearches({ caseId: await idOf(calls, name) });
       const rows = searches.map((each) => [
         String(each.id),
-        each.createdAt,
+        stampText(each.createdAt),
         joined([
           each.subject,
           ...each.probes.map(({ file }) => file),

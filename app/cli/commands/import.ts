@@ -5,6 +5,7 @@ import type { Import } from '../../domain/imports/imports.ts';
 import { tallyText } from '../../domain/imports/wording.ts';
 import { unlessCancelled } from '../../domain/shared/errors.ts';
 import type { TypedDetails } from '../../domain/shared/origin.ts';
+import { stampText } from '../../domain/shared/times.ts';
 import { handleOf, handleOfAll, perform, type Tools } from '../action.ts';
 import { caseOption, detailsIn, positiveInteger, withProvenance, withSpan } from '../options.ts';
 import { done, receiptLines, table, type Report } from '../output.ts';
@@ -92,7 +93,13 @@ imports
   .action((options: { case: string }, command: Command) =>
     perform(command, async ({ calls }) => {
       const all = await calls.listImports({ caseId: (await calls.caseNamed({ name: options.case })).id });
-      const rows = all.map((job) => [String(job.id), job.createdAt, job.state, tallyText(job), importText(job)]);
+      const rows = all.map((job) => [
+        String(job.id),
+        stampText(job.createdAt),
+        job.state,
+        tallyText(job),
+        importText(job),
+      ]);
       return { json: { imports: all }, lines: () => table(['Number', 'Made', 'State', 'Files', 'Origin'], rows) };
     }),
   );

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { progressText } from '../../domain/jobs/jobs.ts';
 import { replyOf } from '../../domain/shared/reply.ts';
+import { stampText } from '../../domain/shared/times.ts';
 import { perform } from '../action.ts';
 import { positiveInteger } from '../options.ts';
 import { done, table } from '../output.ts';
@@ -17,7 +18,7 @@ jobs
       const all = (await calls.listJobs({})).map(({ here, caseId, ...job }) => job);
       const rows = all.map((job) => [
         String(job.id),
-        job.createdAt,
+        stampText(job.createdAt),
         job.createdBy,
         job.caseName ?? '',
         job.kind,

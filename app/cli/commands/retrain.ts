@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { unlessCancelled } from '../../domain/shared/errors.ts';
+import { stampText } from '../../domain/shared/times.ts';
 import {
   comparisonTable,
   durationText,
@@ -84,7 +85,13 @@ retrain
   .action((_: object, command: Command) =>
     perform(command, async ({ calls }) => {
       const retrainings = await calls.listRetrainings({});
-      const rows = retrainings.map((job) => [String(job.id), job.createdAt, job.preset, job.base, stateText(job)]);
+      const rows = retrainings.map((job) => [
+        String(job.id),
+        stampText(job.createdAt),
+        job.preset,
+        job.base,
+        stateText(job),
+      ]);
       return { json: { retrainings }, lines: () => table(['Number', 'Started', 'Preset', 'From', 'State'], rows) };
     }),
   );

@@ -1,10 +1,10 @@
-import type { NamedEntry, Verification } from '../../domain/accounts/audit.ts';
+import type { Verification } from '../../domain/accounts/audit.ts';
 import { LEAD_NOTICE } from '../../domain/shared/wording.ts';
 import { claimSheet } from '../../formats/sheets/write.ts';
 import type { StoreContext } from '../context.ts';
 import { defineJob } from '../jobs/define.ts';
 import { defineCall } from '../shared/call.ts';
-import { ID, NAME, PAGE } from '../shared/fields.ts';
+import { ID, NAME } from '../shared/fields.ts';
 import { outputPath } from '../shared/file-fields.ts';
 
 const HEADER = ['Number', 'Time', 'Actor', 'Account', 'Action', 'Ids', 'Hash'];
@@ -12,12 +12,6 @@ const HEADER = ['Number', 'Time', 'Actor', 'Account', 'Action', 'Ids', 'Hash'];
 /** How many entries the workspace's own log has, then each that a restore has put beside it. `log` counts those from 1. */
 export const countAudit = defineCall('administer', {}, (context): number[] =>
   context.read((store) => [store.audit.log().count(), ...store.audit.others().map(({ entries }) => entries)]),
-);
-
-export const listAudit = defineCall(
-  'administer',
-  { offset: PAGE.offset, limit: ID, log: ID.optional() },
-  (context, { log, ...page }): NamedEntry[] => context.read((store) => store.audit.log(log).list(page)),
 );
 
 export function checkChain(context: StoreContext, head?: string): Verification {

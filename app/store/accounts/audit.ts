@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
-import type { AuditEntry, LogSummary, NamedEntry, Verification } from '../../domain/accounts/audit.ts';
+import type { AuditEntry, AuditFilter, LogSummary, NamedEntry, Verification } from '../../domain/accounts/audit.ts';
 import { found } from '../../domain/shared/errors.ts';
+import { keysOf } from '../../domain/shared/keyed.ts';
 import type { Page } from '../../domain/shared/records.ts';
 import type { Database } from '../shared/database.ts';
 
@@ -18,6 +19,41 @@ export function logIdOf(head: string): number {
 /** @param schema `main`, or `other` for an attached database */
 export function namedEntriesSql(schema: string): string {
   return `SELECT audit.*, name FROM ${schema}.audit LEFT JOIN ${schema}.accounts ON accounts.id = actor AND actor NOT LIKE 'os%'`;
+}
+
+/**
+ * Whether an entry's numbers stand for what has them today. A restore may have given them to another workspace's cases,
+ * so before the last one that holds only for a case whose creation this log has.
+ * @param caseId as SQL
+ */
+function isStillSql(caseId: string): string {
+  return `(number > (SELECT coalesce(max(number), 0) FROM audit WHERE action = 'restore') OR ${caseId} IN (
+    SELECT cases.id FROM audit AS made JOIN cases ON (cases.id, created_at) = (made.ids ->> 'case', made.at) WHERE made.action = 'case'))`;
+}
+
+const SEARCHES = 'searches JOIN galleries ON galleries.id = gallery_id';
+const IMPORTS = 'imports JOIN galleries ON galleries.id = gallery_id';
+
+/** Many entries name only a search or an import. */
+const CASE_OF = `coalesce(ids ->> 'case',
+  (SELECT case_id FROM ${SEARCHES} WHERE searches.id = ids ->> 'search' AND action != 'roster-access'),
+  (SELECT case_id FROM ${IMPORTS} WHERE imports.id = ids ->> 'import'))`;
+
+/** What was done with a search that has since been erased still belongs to the case in which it was started. */
+const IN_CASE = `(${CASE_OF} = @caseId OR action != 'roster-access' AND ids ->> 'search' IN (
+  SELECT ids ->> 'search' FROM audit WHERE action = 'search' AND ids ->> 'case' = @caseId)) AND ${isStillSql('@caseId')}`;
+
+const CONDITIONS: Record<keyof AuditFilter, string> = {
+  caseId: IN_CASE,
+  person: 'same_name(coalesce(name, actor), @person)',
+  action: 'action = @action',
+  from: 'at >= @from',
+  to: 'substr(at, 1, 10) <= @to',
+};
+
+function whereSql(filter: AuditFilter): string {
+  const used = keysOf(CONDITIONS).filter((key) => filter[key] !== undefined);
+  return used.length > 0 ? `WHERE ${used.map((key) => CONDITIONS[key]).join(' AND ')}` : '';
 }
 
 /** One chain of entries: the workspace's own or, by its id, another. */
@@ -44,7 +80,9 @@ function chain(db: Database, id?: number) {
     head,
     all,
 
-    count: () => db.get<{ entries: number }>(`SELECT count(*) AS entries FROM ${rows}`, { id })!.entries,
+    count: (filter: AuditFilter = {}) =>
+      db.get<{ entries: number }>(`SELECT count(*) AS entries FROM ${rows} ${whereSql(filter)}`, { id, ...filter })!
+        .entries,
 
     holds: (known: string) =>
       db.get(`SELECT 1 FROM ${rows} WHERE number = @number AND number || ':' || hash = @known`, {
@@ -54,8 +92,12 @@ function chain(db: Database, id?: number) {
       }) !== undefined,
 
     /** The newest first. */
-    list: (page: Page) =>
-      db.all<NamedEntry>(`SELECT * FROM ${rows} ORDER BY number DESC LIMIT @limit OFFSET @offset`, { id, ...page }),
+    list: (page: Page, filter: AuditFilter = {}) =>
+      db.all<NamedEntry>(`SELECT * FROM ${rows} ${whereSql(filter)} ORDER BY number DESC LIMIT @limit OFFSET @offset`, {
+        id,
+        ...page,
+        ...filter,
+      }),
 
     /** @param length how many entries it is known to have had */
     firstFault(length: number): Verification['fault'] {
@@ -107,6 +149,17 @@ export const auditRepository = (db: Database) => {
 
   return {
     withAction,
+
+    /** Those of these entries of the workspace's own log whose numbers can be looked up, each with its case if it has one. */
+    casesOf: (numbers: number[]) =>
+      new Map(
+        db
+          .all<{ number: number; caseId: number | null }>(
+            `SELECT number, ${CASE_OF} AS caseId FROM audit WHERE number IN (SELECT value FROM json_each(?)) AND ${isStillSql(CASE_OF)}`,
+            JSON.stringify(numbers),
+          )
+          .map(({ number, caseId }) => [number, caseId]),
+      ),
 
     /** The workspace's own log or, counted from 1, one that a restore has put beside it. */
     log: (other?: number) => (other ? found(others()[other - 1], 'log of a restored backup') : own),
