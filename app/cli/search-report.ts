@@ -39,7 +39,7 @@ function* lines({ search, candidates, receipts }: FileSearch): Generator<string>
       ]),
     ]),
   );
-  yield* ['', ...receiptLines(receipts)];
+  if (receipts.length > 0) yield* ['', ...receiptLines(receipts)];
 }
 
 export function reportOf(result: FileSearch): Report {

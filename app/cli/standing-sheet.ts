@@ -9,6 +9,7 @@ import {
   savedVersionText,
   type RosterDraft,
 } from '../domain/rosters/changes.ts';
+import { sameName } from '../domain/shared/names.ts';
 import { count } from '../domain/shared/wording.ts';
 import { handleOf } from './action.ts';
 import { note, receiptLines, type Report } from './output.ts';
@@ -59,14 +60,19 @@ export async function updateFromSheet(
   sheet: string,
   options: SheetOptions,
 ): Promise<Report> {
+  const isNew = !(await calls.listRosters({})).some(({ name }) => sameName(name, rosterName));
   const { rosterId, ...draft } = await calls.draftRoster({ rosterName, file: handleOf(sheet) });
   const { added, changed, removed, receipts } = draft;
   const json = { roster: rosterName, added, changed, removed, receipts };
   if (options.dryRun) {
-    await calls.discardRosterDraft({ rosterId });
+    await (isNew && draft.before === 0 ? calls.eraseRoster({ rosterId }) : calls.discardRosterDraft({ rosterId }));
+    const made = isNew ? `made the new roster “${rosterName}”, and ` : '';
     return {
       json,
-      lines: () => [`Nothing was changed. This sheet would have ${changeCountsText(draft)}.`, ...changeLines(draft)],
+      lines: () => [
+        `Nothing was changed. This sheet would have ${made}${changeCountsText(draft)}.`,
+        ...changeLines(draft),
+      ],
     };
   }
   const loss = await confirmed(command, draft, options).catch(async (error: unknown) => {

@@ -27,6 +27,7 @@ export function Readout({ transport, face }: { transport: Transport; face?: Case
         ? timesOf({ ...face, takenAt: takenAt ?? timeByFace(face, transport.secondsOf(frame)) })
         : { recordedAt: takenAt, correctedAt: null },
     ),
+    face?.timeTyped && 'time typed by hand',
   ]);
   return (
     <Text role="timer" size="xs" flex="none" truncate title={text}>
@@ -50,6 +51,7 @@ function GoTo({ transport }: { transport: Transport }) {
       field.value = '';
       field.blur();
     } catch (error) {
+      field.select();
       showError(error);
     }
   }

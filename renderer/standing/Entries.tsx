@@ -40,7 +40,15 @@ export function Entries({ roster, onOpen }: { roster: Roster; onOpen?: (entry: R
         page={(page) => query('findEntries', { ...wanted, ...page })}
       >
         {(entry) => (
-          <UnstyledButton className="pick" w="100%" h="100%" px="sm" disabled={!onOpen} onClick={() => onOpen?.(entry)}>
+          <UnstyledButton
+            key={entry.id}
+            className="pick"
+            w="100%"
+            h="100%"
+            px="sm"
+            disabled={!onOpen}
+            onClick={() => onOpen?.(entry)}
+          >
             <Group wrap="nowrap" gap="sm">
               {entry.photos[0] ? (
                 <Picture face={{ id: entry.photos[0].faceId }} view="thumbnail" size={FACE} />

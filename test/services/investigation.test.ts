@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { extractText } from 'unpdf';
 import { describe, expect, test } from 'vitest';
 import { AS_FOR_WINDOW } from '../support/client.ts';
+import { photoOf } from '../support/drawn.ts';
 import { londonPhoto, stillOf } from '../support/london.ts';
 import { filmed } from '../support/media.ts';
 import { has } from '../support/real.ts';
@@ -23,8 +26,8 @@ async function robbery(host?) {
     });
   }
   await film('door', [stillOf([0, 1, 2], { takenAt: '2030:01:31 14:05:00' }), stillOf([3, 4, 5])], {
-    clockShowed: '2030-02-01 09:04:30',
-    trueTime: '2030-02-01 09:00',
+    clockShowed: '2020-02-01 09:04:30',
+    trueTime: '2020-02-01 09:00',
   });
   await film('till', [stillOf([1, 0], { take: 1, takenAt: '2030:01:31 14:02:00' })]);
   const cards = () => solo('listPeople', { caseId, ...ALL });
@@ -159,7 +162,7 @@ describe.runIf(has.data)('on real faces', () => {
         time: '2030-01-31 14:00:30',
         standing: null,
         timeSource:
-          'Stated by the file. Corrected by -0:04:30, as its clock showed 2030-02-01 09:04:30 when it was 2030-02-01 09:00:00.',
+          'Stated by the file. Corrected by -0:04:30, as its clock showed 2020-02-01 09:04:30 when it was 2020-02-01 09:00:00.',
       },
       {
         lane: 'street',
@@ -193,6 +196,9 @@ test.runIf(has.ffmpeg)(
     expect(await solo('typeTime', { caseId, sha256, time: '2030-01-01 00:00:01', position: '0:03' })).toBe(
       '2029-12-31 23:59:58',
     );
+    await expect(solo('typeTime', { caseId, sha256, time: '2030-01-01 00:00', position: '5:00' })).rejects.toThrow(
+      'This video ends at',
+    );
     const [{ takenAt, track }] = await ordered();
     expect(takenAt).toBe(`2030-01-01 00:00:0${Math.round(track.seconds) - 2}`);
     expect(await list({ recordedFrom: '2030-01-01' })).toHaveLength(1);
@@ -206,8 +212,30 @@ test.runIf(has.ffmpeg)(
     expect(await set({ camera: 'Door' })).toMatchObject({ clockOffset: 85_800, trueTime: '2000-01-02 00:00:00' });
     expect(await set({ clockOffset: '5' })).toMatchObject({ clockOffset: 5, trueTime: null });
     await expect(set({ clockShowed: '2000-01-01 00:10' })).rejects.toThrow('needs both times');
+    await expect(set({ clockShowed: '2000-01-01 00:10', trueTime: '2999-01-01 00:10' })).rejects.toThrow(
+      'still to come',
+    );
   },
 );
+
+test('a search that may not grow says so: at the import, in its timeline and in the report, under its own number', async () => {
+  const { solo, site, pick, searchedCase } = desk();
+  await searchedCase(solo, 'Earlier');
+  const { caseId, searchId } = await searchedCase(solo, 'Later');
+  await solo('setPolicy', { requireAuthorisation: true });
+  site.put('more.png', await photoOf(30));
+  expect((await site.cli('import', 'more.png', '--case', 'Later')).stderr).toContain(
+    'could not be run against these files',
+  );
+  expect(await solo('getTimeline', { searchId })).toMatchObject({ unscored: 1 });
+  await solo('writeReport', { caseId, file: pick('report.pdf') });
+  const { text } = await extractText(new Uint8Array(readFileSync(join(site.folder, 'report.pdf'))), {
+    mergePages: true,
+  });
+  expect(text.replaceAll(/\s+/g, ' ')).toMatch(
+    /Search 2: .*Not complete: 1 face that was added later has not been searched/,
+  );
+});
 
 test('an admin can require an authorisation, and usage counts outlast an erasure', async () => {
   const { admin, investigator, first, second, site, pick, caseId, stills, ids, probe, searchId, review } = await team();

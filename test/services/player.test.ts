@@ -177,12 +177,27 @@ describe.runIf(has.ffmpeg)('a video in a case', () => {
     await expect(investigator('searchSpan', { ...other, firstFrame: 0, lastFrame: 47 })).rejects.toThrow(
       'Import it from 0:03 to 0:04 first',
     );
+    expect(await investigator('listJobs')).toEqual([]);
 
     const file = made.pick('other.likeness');
     await investigator('exportCase', { caseId, passphrase: PASSWORD, file });
     const far = desk();
     await far.solo('openArchive', { passphrase: PASSWORD, file: far.pick(join(made.site.folder, 'other.likeness')) });
     expect(sql(far.site.workspace, 'SELECT frame FROM places')).toHaveLength(1);
+  });
+
+  test('a frame of the sighting that is searched with is no lead for it', async () => {
+    const made = desk();
+    const { solo } = made;
+    const found = await made.searchedCase(solo);
+    const name = await bringFilm(made, solo, found);
+    const [walker] = await solo('listVideoSightings', name);
+    const searchId = await solo('searchFootage', { galleryId: found.stills, faceId: walker.id });
+    const before = await solo('listCandidates', { searchId, ...ALL });
+    await solo('takeFrame', { ...name, frame: 10 });
+    expect(await solo('listVideoSightings', name)).toHaveLength(2);
+    expect(await solo('listCandidates', { searchId, ...ALL })).toEqual(before);
+    expect(await solo('getSearch', { searchId })).toMatchObject({ unscored: 0, faces: before.length });
   });
 
   test('the command line lists sightings, searches a span and takes a frame', async () => {

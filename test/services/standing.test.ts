@@ -270,6 +270,10 @@ test('on the command line, --yes accepts removals up to a tenth', async () => {
   expect((await roster(everybody(5), '--remove-many', '4')).status).toBe(0);
 
   site.put('two.png', await photoOfTwo(1, 4));
+  expect((await site.cli('roster', 'custody.csv', '--standing', 'Custdy', '--dry-run')).stdout).toContain(
+    'made the new roster',
+  );
+  expect((await site.cli('rosters', 'list')).stdout).not.toContain('Custdy');
   const rank = (...options) => site.json('rank', 'two.png', '--case', 'New', '--roster', 'custody', ...options);
   expect((await rank()).candidates[0]).toMatchObject({
     rank: 1,

@@ -28,7 +28,9 @@ describe.runIf(has.electron)('first run', () => {
     await expect(page.getByRole('heading', { name: 'Cases' })).toBeVisible();
     await expect(page.getByText(/The strict model: .*403.*Going on to The open model/)).toBeVisible();
     expect(host.requests[1].range).toMatch(/^bytes=[1-9]/);
-    await expect(page.getByRole('banner')).toContainText('UntestedNo error ratesOn CPUAdminRetrainingModel open');
+    await expect(page.getByRole('banner')).toContainText(
+      'UntestedNo error ratesOn CPURostersAdminRetrainingModel open',
+    );
     await button('Model open').click();
     await expect(dialog).toContainText(has.tensorflow ? /tfjs4\.22\.0 on/ : 'training needs it');
     await inspect('system');

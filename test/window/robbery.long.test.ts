@@ -62,8 +62,8 @@ test.runIf(has.electron && has.data && has.ffmpeg)(
       await field('Exhibit reference').fill(`EX/${i + 1}`);
       await field('Camera').fill(camera);
       if (camera === 'Door') {
-        await field('Or: its clock showed').fill('2030-02-01 09:04:30');
-        await field('When it was').fill('2030-02-01 09:00');
+        await field('Or: its clock showed').fill('2020-02-01 09:04:30');
+        await field('When it was').fill('2020-02-01 09:00');
         await inspect('clock-check');
       }
       await button('Choose the files…').click();
@@ -190,7 +190,7 @@ test.runIf(has.electron && has.data && has.ffmpeg)(
       video: clip,
     };
     expect(
-      traces(site, { ...removed, authority: 'duty inspector', time: '2030-01-31 14:0', clock: '2030-02-01 09:04' }),
+      traces(site, { ...removed, authority: 'duty inspector', time: '2030-01-31 14:0', clock: '2020-02-01 09:04' }),
     ).toEqual([]);
   },
 );

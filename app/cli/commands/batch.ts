@@ -35,7 +35,7 @@ function reportOfBatch(
     String(row.search.id),
     soughtText(row.search),
     batchRowText(row, batch),
-    row.search.standingOut > 0 || row.standing ? standingText(row.standing) : '',
+    row.chanceHits !== null || row.standing ? standingText(row.standing) : '',
   ]);
   return {
     json: {

@@ -8,13 +8,14 @@ import type { TypedDetails } from '../../domain/shared/origin.ts';
 import { stampText } from '../../domain/shared/times.ts';
 import { handleOf, handleOfAll, perform, type Tools } from '../action.ts';
 import { caseOption, detailsIn, positiveInteger, withProvenance, withSpan } from '../options.ts';
-import { done, receiptLines, table, type Report } from '../output.ts';
+import { done, note, receiptLines, table, type Report } from '../output.ts';
 import { updateFromSheet, type SheetOptions } from '../standing-sheet.ts';
 
 type Target = TypedDetails & { case: string; gallery?: string };
 
 async function receiptsOf({ calls }: Tools, id: number): Promise<Report & { json: Pick<Import, 'state'> }> {
-  const { state, counts, undone } = await calls.getImport({ importId: id });
+  const { state, counts, undone, problem } = await calls.getImport({ importId: id });
+  if (problem) note(problem);
   const receipts = (await calls.listAllReceipts({ importId: id })).map(({ detectionId, image, ...receipt }) => receipt);
   const json = { import: id, state, counts, undone, receipts };
   return {

@@ -18,7 +18,7 @@ export interface Investigation {
 /** A report is read, not searched, so a longer chronology is left to the window. */
 const MOST_PRINTED = 300;
 
-function chronologyBlocks(timeline: Timeline, numberOf: (searchId: number) => number): Block[] {
+function chronologyBlocks(timeline: Timeline): Block[] {
   const { subject, sightings } = timeline;
   const rows = sightings
     .slice(0, MOST_PRINTED)
@@ -27,7 +27,7 @@ function chronologyBlocks(timeline: Timeline, numberOf: (searchId: number) => nu
       lane,
       joined([baseName(face.file), placeText(face), provenanceText({ exhibit: face.origins[0]?.exhibit })]),
       timeSourceText(face),
-      `Search ${numberOf(searchId)}, rank ${rank}`,
+      `Search ${searchId}, rank ${rank}`,
       standing ? standingText(standing) : 'NOT REVIEWED',
     ]);
   return [
@@ -45,14 +45,12 @@ function chronologyBlocks(timeline: Timeline, numberOf: (searchId: number) => nu
   ];
 }
 
-/** @param searchIds in the order in which the report numbers them */
-export function investigationBlocks({ people, batches, timelines }: Investigation, searchIds: number[]): Block[] {
-  const numberOf = (id: number): number => searchIds.indexOf(id) + 1;
+export function investigationBlocks({ people, batches, timelines }: Investigation): Block[] {
   const chronologies = timelines.filter(({ sightings }) => sightings.length > 0);
   return [
     ...batches.flatMap((batch): Block[] => {
       const { headline, detail } = batchText(batch);
-      const span = [...new Set([batch.searchIds[0]!, batch.searchIds.at(-1)!])].map(numberOf).join(' to ');
+      const span = [...new Set([batch.searchIds[0]!, batch.searchIds.at(-1)!])].join(' to ');
       return [
         { heading: `Searched for as one batch: ${batch.subjects > 1 ? 'searches' : 'search'} ${span}`, level: 2 },
         { text: `${headline}. ${detail}` },
@@ -67,6 +65,6 @@ export function investigationBlocks({ people, batches, timelines }: Investigatio
         ] satisfies Block[])
       : []),
     ...(chronologies.length > 0 ? [{ heading: 'Where and when', level: 1 } as const] : []),
-    ...chronologies.flatMap((timeline) => chronologyBlocks(timeline, numberOf)),
+    ...chronologies.flatMap(chronologyBlocks),
   ];
 }

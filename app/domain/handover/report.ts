@@ -24,7 +24,7 @@ import {
   type LoggedAdjustment,
 } from '../review/judgements.ts';
 import { fieldsText } from '../rosters/standing.ts';
-import { outcomeText, rowText, scopeText, soughtText } from '../search/outcome-wording.ts';
+import { outcomeText, rowText, scopeText, soughtText, unscoredText } from '../search/outcome-wording.ts';
 import { isOfRoster, type Candidate, type Search } from '../search/searches.ts';
 import type { Block } from '../shared/documents.ts';
 import { baseName, fullName } from '../shared/origin.ts';
@@ -40,6 +40,8 @@ export interface SearchRecord {
   gallery: string;
   detectors: string[];
   leftOut: LeftOut;
+  /** How many faces of its gallery it has not searched. */
+  unscored: number;
   rowsStandingOut: number;
   candidates: Candidate[];
   /** Of each lead, by its face, the others that share its row. */
@@ -144,13 +146,13 @@ export function caseBlocks(
       widths: [1, 4, 4, 5, 5],
       rows: [
         ['No.', 'Made', 'Searched with', 'Result', 'Leads'],
-        ...records.map((record, i) => {
+        ...records.map((record) => {
           const { search } = record;
           return [
-            String(i + 1),
+            String(search.id),
             `${when(search)} by ${search.createdBy}`,
             soughtText(search),
-            outcomeText(search).headline,
+            lines(outcomeText(search).headline, unscoredText(record.unscored)),
             leads(record),
           ];
         }),
@@ -210,7 +212,7 @@ function candidateBlocks(record: SearchRecord, candidate: Candidate, exhibits: E
   ];
 }
 
-export function searchBlocks(record: SearchRecord, number: number, exhibits: Exhibits): Block[] {
+export function searchBlocks(record: SearchRecord, exhibits: Exhibits): Block[] {
   const {
     search,
     model: { towers, calibration, licence },
@@ -224,8 +226,8 @@ export function searchBlocks(record: SearchRecord, number: number, exhibits: Exh
   const unlisted = rowsStandingOut - candidates.filter(({ standsOut }) => standsOut).length;
   const alsoStoodOut = `Stood out, and not judged a potential candidate: ${others.length > 0 ? `rank ${others.join(', ')}` : 'nobody'}${unlisted > 0 ? `, and ${unlisted} more` : ''}.`;
   return [
-    { heading: `Search ${number}: ${soughtText(search)}`, level: 1 },
-    { text: `${headline}.`, strong: true },
+    { heading: `Search ${search.id}: ${soughtText(search)}`, level: 1 },
+    { text: sentences(`${headline}.`, unscoredText(record.unscored)), strong: true },
     { text: detail },
     {
       pictures: search.probes.map((probe) => ({

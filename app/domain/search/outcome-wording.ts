@@ -74,6 +74,13 @@ export function outcomeText(outcome: Outcome): { headline: string; detail: strin
   };
 }
 
+/** For a search that is behind its gallery. Empty if it is not. */
+export function unscoredText(faces: number): string {
+  return faces > 0
+    ? `Not complete: ${count(faces, 'face that was added later has', 'faces that were added later have')} not been searched.`
+    : '';
+}
+
 /** The same for a row, with the other frames that it stands for. */
 export function rowText({
   face,
@@ -110,6 +117,6 @@ export function scopeText(search: Pick<Search, 'onFootage' | 'roster' | 'role'>)
   if (search.onFootage)
     return 'Footage against footage, with error rates that were measured for that. The sightings searched with, and the faces in their frames, are left out.';
   return search.roster
-    ? `${isOfRoster(search) ? 'Searched in' : 'The subject is from'} the ${rosterUsedText(search.roster)}.`
+    ? `${isOfRoster(search) ? 'Among the entries of' : 'The subject is from'} the ${rosterUsedText(search.roster)}.`
     : '';
 }

@@ -1,6 +1,7 @@
 // Where and when one subject may have been. It never shows anybody else.
 import type { CaseFace } from '../cases/records.ts';
 import { count, sentences } from '../shared/wording.ts';
+import { unscoredText } from './outcome-wording.ts';
 import type { Candidate } from './searches.ts';
 
 export const MOST_SIGHTINGS = 2000;
@@ -24,6 +25,8 @@ export interface Timeline {
   sightings: TimelineSighting[];
   /** How many more stand out than it has room for. */
   more: number;
+  /** How many faces the latest search of each gallery has yet to score. */
+  unscored: number;
 }
 
 export function laneOf({ origins }: CaseFace): string {
@@ -43,11 +46,12 @@ export function reviewStateOf({
   return standing.outcome === 'potential' && standing.peerReviewed ? 'peer reviewed' : 'judged';
 }
 
-export function timelineText({ sightings, zone, more }: Timeline): string {
+export function timelineText({ sightings, zone, more, unscored }: Timeline): string {
   const unreviewed = sightings.filter(({ standing }) => !standing).length;
   return sentences(
     `${count(sightings.length, 'sighting')}, of which ${unreviewed.toLocaleString('en')} ${unreviewed === 1 ? 'has' : 'have'} not been reviewed. Times are in ${zone}.`,
     more > 0 && `${count(more, 'weaker sighting is', 'weaker sightings are')} left out.`,
+    unscoredText(unscored),
     'Each is a lead, and a gap excludes nothing.',
   );
 }

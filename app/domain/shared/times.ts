@@ -158,6 +158,9 @@ export function offsetBetween(clockShowed: string, trueTime: string): number {
   const [showed = '', was = ''] = [clockShowed, trueTime].map((typed) => statedTimeIn(typed));
   if (showed.slice(CLOCK_LENGTH) !== was.slice(CLOCK_LENGTH))
     throw new Error('Give both times of a clock check in one zone, or both with none.');
+  // No zone is a day ahead of UTC.
+  if (clockSeconds(was) > Date.now() / 1000 + 86_400)
+    throw new Error(`A clock cannot have been checked at ${was}, which is still to come.`);
   return clockSeconds(was) - clockSeconds(showed);
 }
 

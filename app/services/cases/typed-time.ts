@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { found } from '../../domain/shared/errors.ts';
-import { spanIn } from '../../domain/shared/origin.ts';
+import { positionText, spanIn } from '../../domain/shared/origin.ts';
 import { secondsFinder, statedTimeIn } from '../../domain/shared/times.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID, NAME } from '../shared/fields.ts';
@@ -13,7 +13,8 @@ export const typeTime = defineCall(
   'investigate',
   { caseId: ID, sha256: z.hash('sha256'), time: NAME, position: NAME.optional() },
   (context, { caseId, sha256, time: typed, position }) => {
-    const time = typed.trim() ? statedTimeIn(typed, spanIn({ from: position }).start) : null;
+    const { start } = spanIn({ from: position });
+    const time = typed.trim() ? statedTimeIn(typed, start) : null;
     return context.write((store, stamp, log) => {
       found(store.cases.fileName(caseId, sha256), 'file in this case');
       const stated = store.typedTimes.statedBy(sha256);
@@ -23,6 +24,9 @@ export const typeTime = defineCall(
         );
       if (position?.trim() && !store.faces.isVideo(sha256))
         throw new Error('This file is no video, so it has no place to give a time to.');
+      const length = store.faces.lengthOf(sha256);
+      if (length && start > Math.ceil(length))
+        throw new Error(`This video ends at ${positionText(length)}, before that place.`);
       store.typedTimes.set(caseId, sha256, time, stamp);
       log('typed-time', { case: caseId, time: time === null ? null : secondsFinder('UTC')(time) });
       return time;

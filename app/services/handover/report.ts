@@ -54,6 +54,7 @@ function recordOf(store: Store, stored: StoredSearch, licence: Licence | null): 
     gallery: store.galleries.get(galleryId)!.name,
     detectors: store.faces.detectorsOf(id),
     leftOut: store.imports.countLeftOut(galleryId, importId),
+    unscored: store.searches.countUnscored(stored),
     rowsStandingOut: store.scores.count(id, { grouped: true, standingOut: true }),
     candidates,
     frames: new Map(
@@ -119,10 +120,7 @@ async function write(
 
   const blocks: Block[] = [
     ...caseBlocks({ ...facts, records, version: VERSION, showAllFaces }),
-    ...investigationBlocks(
-      facts.investigation,
-      searches.map(({ id }) => id),
-    ),
+    ...investigationBlocks(facts.investigation),
   ];
   for (const [i, record] of records.entries()) {
     counter(job, 'Searches')(i, records.length);
@@ -133,7 +131,7 @@ async function write(
     const pictures = await pMap(faces, async (face) => [face.id, await exhibit(face, faces)] as const, {
       concurrency: context.engine.capacity,
     });
-    blocks.push(...searchBlocks(record, i + 1, new Map(pictures)));
+    blocks.push(...searchBlocks(record, new Map(pictures)));
   }
   const document: Document = {
     title: TITLE + facts.details.name,

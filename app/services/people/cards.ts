@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Actor } from '../../domain/accounts/access.ts';
 import type { CaseFace } from '../../domain/cases/records.ts';
 import { whereabouts } from '../../domain/cases/wording.ts';
+import { companionsOf } from '../../domain/people/grouping.ts';
 import type { PeopleSummary, PersonCard } from '../../domain/people/people.ts';
 import { found } from '../../domain/shared/errors.ts';
 import { baseName } from '../../domain/shared/origin.ts';
@@ -11,7 +12,6 @@ import { bestTimeOf } from '../../domain/shared/times.ts';
 import type { Store } from '../../store/workspace.ts';
 import { caseFace, shownTo } from '../cases/faces.ts';
 import type { Context, StoreContext } from '../context.ts';
-import { facesBeside } from '../search/sightings.ts';
 import { defineCall } from '../shared/call.ts';
 import { ID, PAGE } from '../shared/fields.ts';
 
@@ -147,6 +147,17 @@ export const splitPerson = defineCall(
       return id;
     }),
 );
+
+/** The faces that share a frame with any of these. */
+function facesBeside(store: Store, faceIds: number[]): Set<number> {
+  const placed = store.people.placedWith(faceIds);
+  const own = new Set(faceIds);
+  return new Set(
+    companionsOf(placed).flatMap((others, i) =>
+      own.has(placed[i]!.faceId) ? others.map((other) => placed[other]!.faceId) : [],
+    ),
+  );
+}
 
 /** The user says that these are one person. @returns that person */
 export const joinPeople = defineCall(

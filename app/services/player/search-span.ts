@@ -14,6 +14,7 @@ import { packTrack, saveTrack, seenIn, type Seen } from '../imports/save-track.t
 import { counter, defineJob } from '../jobs/define.ts';
 import { embeddingsOf } from '../models/embeddings.ts';
 import { scoreAll } from '../search/scoring.ts';
+import { defineCall, type InputOf } from '../shared/call.ts';
 import { exactFrames, FRAME, openStream, originalOf, requireFrame, VIDEO } from './open-stream.ts';
 import type { IndexedStream } from './playback.ts';
 import { importsToAddTo, pathOf, sightingsIn } from './sightings.ts';
@@ -99,63 +100,76 @@ async function updateSearches({ context, name, galleries }: SpanSearch): Promise
   return problem;
 }
 
-/** What it has found stays if it is stopped. Resuming searches the part again, and adds only what is still missing. */
-export const searchSpan = defineJob(
-  { kind: 'span' },
-  'look',
-  { ...VIDEO, firstFrame: FRAME, lastFrame: FRAME },
-  async (context, { firstFrame, lastFrame, ...name }, job): Promise<SpanResult> => {
-    if (lastFrame < firstFrame) throw new Error('The part of a video to search must end after it begins.');
-    const [opened, model] = await Promise.all([openStream(context, name), context.models.model()]);
-    requireFrame(opened, lastFrame);
-    const span = { start: opened.positions[firstFrame]! / 1000, end: (opened.positions[lastFrame]! + 1) / 1000 };
-    const framesASample = Math.max(1, 1000 / FRAMES_A_SECOND / usualStepAt(opened.positions, firstFrame));
-    const search = { context, name, model, opened, framesASample, ...destinationOf(context, name, span) };
-    const task = { detector: model.detector, tower: model.towers.spot };
-    const analysed = pMapIterable(
-      exactFrames(opened, firstFrame, lastFrame, job.signal),
-      async (frame) => ({ frame, faces: await context.engine.run('facesOfFrame', { ...task, pixels: frame.pixels }) }),
-      { concurrency: context.engine.capacity },
-    );
+const REQUEST = { ...VIDEO, firstFrame: FRAME, lastFrame: FRAME };
 
-    const total = lastFrame - firstFrame + 1;
-    const tracker = new Tracker<Seen>(search.framesASample);
-    const added: number[] = [];
-    const met = new Set<number>();
-    async function gather(tracks: Track<Seen>[]): Promise<void> {
-      for (const track of tracks) {
-        const { id, isNew } = await keep(search, track);
-        if (isNew) added.push(id);
-        else if (!added.includes(id)) met.add(id);
-      }
+/** Fails unless that part may be searched. */
+async function prepare(
+  context: Context,
+  { firstFrame, lastFrame, ...name }: InputOf<typeof REQUEST>,
+): Promise<SpanSearch> {
+  if (lastFrame < firstFrame) throw new Error('The part of a video to search must end after it begins.');
+  const [opened, model] = await Promise.all([openStream(context, name), context.models.model()]);
+  requireFrame(opened, lastFrame);
+  const span = { start: opened.positions[firstFrame]! / 1000, end: (opened.positions[lastFrame]! + 1) / 1000 };
+  const framesASample = Math.max(1, 1000 / FRAMES_A_SECOND / usualStepAt(opened.positions, firstFrame));
+  return { context, name, model, opened, framesASample, ...destinationOf(context, name, span) };
+}
+
+/** What it has found stays if it is stopped. Resuming searches the part again, and adds only what is still missing. */
+const spanJob = defineJob({ kind: 'span' }, 'look', REQUEST, async (context, request, job): Promise<SpanResult> => {
+  const { firstFrame, lastFrame } = request;
+  const search = await prepare(context, request);
+  const { name, model, opened } = search;
+  const task = { detector: model.detector, tower: model.towers.spot };
+  const analysed = pMapIterable(
+    exactFrames(opened, firstFrame, lastFrame, job.signal),
+    async (frame) => ({ frame, faces: await context.engine.run('facesOfFrame', { ...task, pixels: frame.pixels }) }),
+    { concurrency: context.engine.capacity },
+  );
+
+  const total = lastFrame - firstFrame + 1;
+  const tracker = new Tracker<Seen>(search.framesASample);
+  const added: number[] = [];
+  const met = new Set<number>();
+  async function gather(tracks: Track<Seen>[]): Promise<void> {
+    for (const track of tracks) {
+      const { id, isNew } = await keep(search, track);
+      if (isNew) added.push(id);
+      else if (!added.includes(id)) met.add(id);
     }
-    let frames = 0;
-    let isWhole = false;
-    let problem;
-    try {
-      for await (const { frame, faces } of analysed) {
-        counter(job, 'Frames')(frame.frame - firstFrame, total);
-        await gather(tracker.step(frame.seconds, seenIn(frame, faces)));
-        frames++;
-      }
-      await gather(tracker.endAll());
-      isWhole = true;
-    } finally {
-      const { caseId, stream } = name;
-      context.write((_, __, log) =>
-        log('span-searched', {
-          case: caseId,
-          video: search.source,
-          stream,
-          firstFrame,
-          lastFrame,
-          frames,
-          whole: isWhole,
-          faces: added,
-        }),
-      );
-      problem = await updateSearches(search);
+  }
+  let frames = 0;
+  let isWhole = false;
+  let problem;
+  try {
+    for await (const { frame, faces } of analysed) {
+      counter(job, 'Frames')(frame.frame - firstFrame, total);
+      await gather(tracker.step(frame.seconds, seenIn(frame, faces)));
+      frames++;
     }
-    return { frames, lost: total - frames, known: met.size, added, problem };
-  },
-);
+    await gather(tracker.endAll());
+    isWhole = true;
+  } finally {
+    const { caseId, stream } = name;
+    context.write((_, __, log) =>
+      log('span-searched', {
+        case: caseId,
+        video: search.source,
+        stream,
+        firstFrame,
+        lastFrame,
+        frames,
+        whole: isWhole,
+        faces: added,
+      }),
+    );
+    problem = await updateSearches(search);
+  }
+  return { frames, lost: total - frames, known: met.size, added, problem };
+});
+
+/** It is checked first, so that a refusal leaves no job to resume. */
+export const searchSpan = defineCall('look', REQUEST, async (context, request) => {
+  await prepare(context, request);
+  return spanJob(context, request);
+});

@@ -84,6 +84,8 @@ export function addScores(
 async function scoreMore(context: Context, id: number, fresh = false): Promise<number> {
   const search = context.read((store) => found(store.searches.get(id), 'search'));
   if (context.read((store) => store.searches.isClosed(id))) return 0;
+  // A frame may have been taken from the very sighting that it searches with.
+  if (search.onFootage) context.writeQuietly((store) => store.searches.excludeBesideProbes(id));
   const model = await modelOf(context, search);
   const tower = model.towers[search.role];
   const probe = await probeOf(context, search, model);

@@ -1,7 +1,6 @@
 // A search with a spot, or with a person's best spots, among the case's other footage.
 import { qualityGroupOf } from '../../domain/faces/condition.ts';
 import { onFootage } from '../../domain/models/models.ts';
-import { companionsOf } from '../../domain/people/grouping.ts';
 import { found } from '../../domain/shared/errors.ts';
 import type { Store } from '../../store/workspace.ts';
 import { requireDetails } from '../cases/cases.ts';
@@ -12,17 +11,6 @@ import { ID } from '../shared/fields.ts';
 import { VERSION } from '../shared/settings.ts';
 
 const MOST_PROBES = 5;
-
-/** The faces that share a frame with any of these. */
-export function facesBeside(store: Store, faceIds: number[]): Set<number> {
-  const placed = store.people.placedWith(faceIds);
-  const own = new Set(faceIds);
-  return new Set(
-    companionsOf(placed).flatMap((others, i) =>
-      own.has(placed[i]!.faceId) ? others.map((other) => placed[other]!.faceId) : [],
-    ),
-  );
-}
 
 /**
  * The best that can be compared, from as many files as there are.
@@ -57,7 +45,8 @@ export async function addFootageSearch(
     const faces = probesAmong(store, known);
     if (model.defaultOf) store.promotions.keep(model.defaultOf);
     const id = store.searches.add({ galleryId, importId: null, onFootage: true }, faces, model, VERSION, stamp);
-    store.searches.exclude(id, [...known, ...facesBeside(store, faces)]);
+    store.searches.exclude(id, known);
+    store.searches.excludeBesideProbes(id);
     log('search', { case: caseId, search: id, gallery: galleryId, faces, onFootage: true, person: personId });
     return id;
   });

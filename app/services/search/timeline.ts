@@ -68,6 +68,9 @@ export function timelineOf(store: Store, searches: Search[]): Timeline {
     searchIds: searches.map(({ id }) => id),
     sightings,
     more,
+    unscored: new Map(searches.map((search) => [search.galleryId, search]))
+      .values()
+      .reduce((sum, search) => sum + store.searches.countUnscored(search), 0),
   };
 }
 

@@ -103,6 +103,13 @@ export const faceRepository = (db: Database) => ({
     db.get('SELECT 1 FROM stretches JOIN detections ON detections.id = detection_id WHERE sha256 = ?', sha256) !==
     undefined,
 
+  /** In seconds, if the video states it and has a face. */
+  lengthOf: (sha256: string) =>
+    db.get<{ length: number | null }>(
+      `SELECT max(length) AS length FROM faces ${WITH_IMAGE} WHERE detections.sha256 = ?`,
+      sha256,
+    )!.length,
+
   /** Of every face that anything has found in the same picture as this one. */
   boxesAround({ id, sha256, picture }: Face): Box[] {
     const sql = `SELECT box FROM faces ${WITH_IMAGE} WHERE detections.sha256 = @sha256 AND ${PICTURE} IN (@picture, @sha256)

@@ -212,6 +212,20 @@ export const searchRepository = (db: Database) => ({
     for (const faceId of faceIds) db.run('INSERT OR IGNORE INTO search_exclusions VALUES (?, ?)', id, faceId);
   },
 
+  /** Leaves out every face in the pictures searched with, and in those moments of a video. */
+  excludeBesideProbes(id: number): void {
+    db.run(
+      `INSERT OR IGNORE INTO search_exclusions SELECT search_id, other.id FROM search_probes
+       JOIN faces AS probe ON probe.id = search_probes.face_id JOIN detections AS own ON own.id = probe.detection_id
+       LEFT JOIN places AS here ON here.face_id = probe.id
+       JOIN detections USING (sha256) JOIN faces AS other ON other.detection_id = detections.id
+       LEFT JOIN places AS there ON there.face_id = other.id
+       WHERE search_id = ? AND iif(here.stream IS NULL, coalesce(here.picture, own.sha256) = coalesce(there.picture, own.sha256),
+         there.stream = here.stream AND there.first_frame <= here.last_frame AND there.last_frame >= here.first_frame)`,
+      id,
+    );
+  },
+
   /** The faces that it leaves out, among its gallery's members below a position. */
   excluded: (id: number, through: number): number[] =>
     db
