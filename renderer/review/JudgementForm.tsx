@@ -113,7 +113,7 @@ export function JudgementForm({ searchId, faceId, initial, onSaved }: Props) {
         size="xs"
         aria-label="Notes"
         placeholder="Notes (N)"
-        onKeyDown={({ key }) => key === 'Escape' && leaveNotes()}
+        onKeyDown={(event) => event.key === 'Escape' && leaveNotes()}
         value={notes}
         onChange={(event) => change({ notes: event.currentTarget.value })}
       />

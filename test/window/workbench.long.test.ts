@@ -80,7 +80,7 @@ describe.runIf(has.electron)('the window', () => {
     await button('A still').click();
     await expect(imports).toContainText('Imported 1 file into “Stills”');
     await button(/Stills\s*1 spot/).click();
-    await page.getByLabel('Faces in Stills').getByRole('button').click();
+    await page.getByLabel('Faces in Stills').getByTitle('image.png').click();
     await expect(candidates.first()).toContainText('7.png');
     await page.keyboard.press('Enter');
     await expect(page.getByRole('region', { name: 'ID photo', exact: true })).toContainText('7.png');
