@@ -43,6 +43,7 @@ describe.runIf(has.electron)('in the window', () => {
     await dialog.getByLabel('Type “Quay”').fill('Quay');
     await dialog.getByLabel('A file').check();
     await dialog.getByLabel('Find it by its name').fill('still 5');
+    await expect(dialog.getByRole('radio', { name: /still 5/ })).toBeVisible();
     for (const key of ['Enter', 'Tab', 'Enter']) await page.keyboard.press(key);
     await expect(button('Erase for good')).toBeHidden();
     await dialog.getByRole('radio', { name: /still 5/ }).check();
