@@ -95,14 +95,14 @@ test.runIf(has.electron)('a screen that cannot be drawn says so, and its diagnos
   const { page, button, createCase, answerDialog, choose, inspect } = await open(site);
   await createCase('Quayside');
   await page.evaluate(`(() => {
-    const { toLocaleString } = Date.prototype;
-    window.mend = () => void (Date.prototype.toLocaleString = toLocaleString);
-    Date.prototype.toLocaleString = () => undefined.Quayside;
+    const { toISOString } = Date.prototype;
+    window.mend = () => void (Date.prototype.toISOString = toISOString);
+    Date.prototype.toISOString = () => undefined.Quayside;
   })()`);
   await choose('cases');
   await expect(page.getByRole('alert')).toContainText('a fault in Likeness');
-  await inspect('failure');
   await page.evaluate('mend()');
+  await inspect('failure');
   await button('Back to the cases').press('Enter');
   await expect(button('Quayside')).toBeVisible();
 
